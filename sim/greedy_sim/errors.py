@@ -1,0 +1,94 @@
+"""The errors that users meet, and the helpers that word them."""
+
+import operator
+import os
+import sys
+from collections.abc import Iterable
+from typing import Any
+
+_LIBRARIES = sys.stdlib_module_names | {"greedy_sim", "numpy", "pandas", "scipy"}
+_LONGEST_QUOTE = 200
+
+
+class GreedySimError(Exception):
+    """A job could not be done. The message is written for the person who asked for it."""
+
+
+class BadInput(GreedySimError, ValueError):
+    """An option, name or file is wrong."""
+
+
+class StrategyError(GreedySimError):
+    """A strategy raised an exception, made an illegal move or ran out of time."""
+
+    def __init__(self, reason: str, label: str = "") -> None:
+        super().__init__(reason, label)
+        self.reason = reason
+        self.label = label
+
+    def __str__(self) -> str:
+        return f"{self.label}: {self.reason}" if self.label else self.reason
+
+
+class NotStationary(BaseException):
+    """A strategy being tabulated needs more than the position.
+
+    Not an Exception, so that a strategy's own `except Exception` lets it through.
+    """
+
+
+def choices(name: str, known: Iterable[str]) -> str:
+    """The end of a sentence about an unknown name: the nearest known one, then all of them."""
+    import difflib
+
+    names = sorted(known)
+    nearest = difflib.get_close_matches(name.lower(), names, n=1)
+    listed = f"choose from {', '.join(names)}"
+    return f"did you mean {nearest[0]} ({listed})?" if nearest else f"{listed}."
+
+
+def whole_number(name: str, value: Any, low: int, high: int) -> int:
+    """`value` as an int, if it is a whole number within its limits."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if isinstance(value, bool) or not hasattr(value, "__index__") or not low <= value <= high:
+        raise BadInput(
+            f"{name} must be a whole number from {low:,} to {high:,}, not {quote(value)}."
+        )
+    return operator.index(value)
+
+
+def quote(value: object) -> str:
+    """A user's value, cut to fit in a sentence."""
+    return _tidy(repr(value))
+
+
+def explain(error: BaseException, position: str = "") -> str:
+    """An exception from a user's code on one line: the file and line, the cause, the position."""
+    place = ""
+    trace = error.__traceback__
+    while trace:
+        frame = trace.tb_frame
+        if str(frame.f_globals.get("__name__")).partition(".")[0] not in _LIBRARIES:
+            place = f"{os.path.basename(frame.f_code.co_filename)} line {trace.tb_lineno}: "
+        trace = trace.tb_next
+    if isinstance(error, SyntaxError) and error.filename:
+        place = f"{os.path.basename(error.filename)} line {error.lineno or 1}: "
+        cause = f"{type(error).__name__}: {error.msg}"
+    elif isinstance(error, SystemExit):
+        cause = "called exit() instead of returning a move"
+    elif isinstance(error, MemoryError):
+        cause = "used more memory than the cap allows"
+    elif isinstance(error, GreedySimError):
+        cause = str(error).removesuffix(".")
+    else:
+        cause = _tidy(f"{type(error).__name__}: {error}").removesuffix(":")
+    return place + cause + (f", at {position}" if position else "")
+
+
+def _tidy(text: str) -> str:
+    import re
+
+    # Addresses differ from run to run, and reasons go into files that must not.
+    text = re.sub(r" at 0x[0-9a-fA-F]+", "", " ".join(text[: 10 * _LONGEST_QUOTE].split()))
+    return text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "..."

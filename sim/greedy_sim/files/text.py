@@ -1,0 +1,99 @@
+"""Text in and out: any common encoding, and users' words kept harmless."""
+
+import codecs
+import os
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from greedy_sim.errors import BadInput
+
+MEGABYTE = 2**20
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_NOT_TEXT = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf")
+_HIDDEN = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def read_bytes(path: str | Path, most_megabytes: int) -> bytes:
+    try:
+        check_size(str(path), os.stat(path).st_size, most_megabytes)
+        with open(path, "rb") as file:
+            data = file.read(most_megabytes * MEGABYTE + 1)  # A pipe has no size to check first.
+    except FileNotFoundError:
+        raise BadInput(f"There is no file {path}; check its name and folder.") from None
+    except IsADirectoryError:
+        raise BadInput(f"{path} is a folder; name a file.") from None
+    except OSError as error:
+        raise BadInput(f"{path} cannot be read: {error.strerror}.") from None
+    check_size(str(path), len(data), most_megabytes)
+    return data
+
+
+def check_size(name: str, size: int, most_megabytes: int) -> None:
+    if size > most_megabytes * MEGABYTE:
+        raise BadInput(f"{name} is larger than the limit of {most_megabytes:,} MB.")
+
+
+def read_text(path: str | Path, most_megabytes: int) -> str:
+    return decode(str(path), read_bytes(path, most_megabytes))
+
+
+def decode(name: str, data: bytes) -> str:
+    """Text with plain newlines and no byte-order mark."""
+    not_text = BadInput(f"{name} is not a plain text file; save it as text or CSV.")
+    if data.startswith(_NOT_TEXT):
+        raise not_text
+    encoding = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), "utf-8")
+    if encoding == "utf-8" and 0 in data[:2]:
+        encoding = "utf-16-le" if data[0] else "utf-16-be"
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError:
+        text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
+    text = text.rstrip("\x00\x1a")
+    if "\x00" in text:
+        raise not_text
+    return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def printable(text: str) -> str:
+    """One line that cannot drive a terminal: control characters are spelled out."""
+    return _HIDDEN.sub(lambda match: ascii(match[0])[1:-1], unicodedata.normalize("NFC", text))
+
+
+def inert(text: str) -> str:
+    """Text that begins with a name, in a form that no spreadsheet takes for a formula."""
+    text = printable(text)
+    return "./" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def check_folder(folder: Path) -> None:
+    """BadInput unless files can go into `folder`, once it is made. Nothing is written."""
+    nearest = next(path for path in [folder, *folder.absolute().parents] if os.path.lexists(path))
+    if not nearest.is_dir():
+        raise BadInput(f"{nearest} is a file, where a folder is needed; choose another name.")
+    if not os.access(nearest, os.W_OK):
+        raise BadInput(f"The folder {nearest} cannot be written to; choose another.")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[TextIO]:
+    """Write a file that appears whole or not at all."""
+    path = path.resolve()  # Write through a link, rather than over it.
+    draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
+    try:
+        with open(draft, "w", encoding="utf-8", newline="") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""Greedy Coins, and Pig on the same engine."""

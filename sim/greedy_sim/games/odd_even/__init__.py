@@ -1,0 +1,1 @@
+"""The odd/even betting game."""
