@@ -1,0 +1,1 @@
+"""Exact evaluation, optimal play and best responses, for stationary strategies."""
