@@ -1,0 +1,121 @@
+"""A strategy's parameters: reading `odd=0.6,stay=0.7` or `5..15`, and writing them canonically."""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+from itertools import product
+from typing import Any, NamedTuple
+
+from greedy_sim.errors import BadInput, choices, quote
+
+MOST_ENTRANTS = 2_000
+_RANGE = re.compile(r"([-+]?\d+)\s*\.\.\s*([-+]?\d+)")
+_KINDS = {"int": "a whole number", "float": "a number", "bool": "true or false", "str": "text"}
+
+
+class Parameter(NamedTuple):
+    name: str
+    kind: str
+    """The name of its type, or "" if that is not known."""
+    default: str | None
+    """In canonical form; None if it must be given."""
+    keyword_only: bool = False
+
+
+def parameters_of(maker: Callable[..., Any]) -> list[Parameter]:
+    """The named parameters of a class or function."""
+    import inspect
+
+    found = []
+    for parameter in inspect.signature(maker).parameters.values():
+        if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
+            continue
+        required = parameter.default is parameter.empty
+        kind = getattr(parameter.annotation, "__name__", str(parameter.annotation))
+        if kind not in _KINDS:
+            # Not int: a default of 1 does not rule out 0.5.
+            kind = {float: "float", bool: "bool", str: "str"}.get(type(parameter.default), "")
+        default = None if required else show(parameter.default)
+        keyword_only = parameter.kind is parameter.KEYWORD_ONLY
+        found.append(Parameter(parameter.name, kind, default, keyword_only))
+    return found
+
+
+def show(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float):
+        return str(value).removesuffix(".0")
+    return str(value) if isinstance(value, int | str) else quote(value)
+
+
+def settings(owner: str, parameters: Sequence[Parameter], text: str) -> list[dict[str, Any]]:
+    """The keyword arguments that `text` stands for, in declared order: one set for each entrant."""
+    by_name = {parameter.name: parameter for parameter in parameters}
+    values: dict[str, Sequence[Any]] = {}
+    for position, item in enumerate(text.split(",") if text.strip() else []):
+        name, named, value = (part.strip() for part in item.rpartition("="))
+        if not parameters:
+            raise BadInput(f"{owner} takes no parameters; remove ':{text}'.")
+        if not named:
+            if position >= len(parameters):
+                raise BadInput(f"{owner} takes only {', '.join(by_name)}, not {quote(text)}.")
+            name = parameters[position].name
+        if name not in by_name:
+            name = name.lower().replace("-", "_")
+        if name not in by_name:
+            raise BadInput(f"{owner} has no parameter {quote(name)}; {choices(name, by_name)}")
+        if name in values:
+            raise BadInput(f"{owner} is given {name} twice; remove one.")
+        values[name] = _values(owner, by_name[name], value)
+    for parameter in parameters:
+        if parameter.default is None and parameter.name not in values:
+            raise BadInput(f"{owner} needs a value, as in {usage(owner, parameters)}.")
+    names = [name for name in by_name if name in values]
+    if math.prod(len(values[name]) for name in names) > MOST_ENTRANTS:
+        raise BadInput(f"{owner}:{text} is more than the limit of {MOST_ENTRANTS:,} entrants.")
+    return [dict(zip(names, row, strict=True)) for row in product(*(values[n] for n in names))]
+
+
+def _values(owner: str, parameter: Parameter, text: str) -> Sequence[Any]:
+    if parameter.kind != "str" and len(text) < 40 and (ends := _RANGE.fullmatch(text)):
+        low, high = int(ends[1]), int(ends[2])
+        if low > high:
+            raise BadInput(f"The range {text} runs backwards; write {owner}:{high}..{low}.")
+        return range(low, min(high, low + MOST_ENTRANTS) + 1)
+    readers: dict[str, Callable[[str], Any]] = {
+        "int": int,
+        "float": _finite,
+        "bool": lambda word: {"true": True, "false": False, "1": True, "0": False}[word.lower()],
+        "str": str,
+    }
+    for kind in [parameter.kind] if parameter.kind else readers:
+        try:
+            return [readers[kind](text)]
+        except (ValueError, KeyError):
+            continue
+    raise BadInput(f"{owner}'s {parameter.name} must be {_KINDS[kind]}, not {quote(text)}.")
+
+
+def _finite(text: str) -> float:
+    if not math.isfinite(float(text)):
+        raise ValueError(text)
+    return float(text)
+
+
+def suffix(parameters: Sequence[Parameter], setting: dict[str, Any]) -> str:
+    """The end of a label: `:8` for a sole parameter, else `:odd=0.6,stay=0.7`."""
+    if len(parameters) == 1 and setting:
+        return ":" + show(*setting.values())
+    return ":" * bool(setting) + ",".join(f"{k}={show(v)}" for k, v in setting.items())
+
+
+def in_full(parameters: Sequence[Parameter], setting: dict[str, Any]) -> str:
+    """Every value, defaults too: equal for two spellings of one entrant."""
+    return ",".join(show(setting.get(p.name, p.default)) for p in parameters)
+
+
+def usage(owner: str, parameters: Sequence[Parameter]) -> str:
+    """Such as `hold-at:N` or `habit:odd=0.6,stay=0.7`."""
+    values = {p.name: p.name.upper() if p.default is None else p.default for p in parameters}
+    return owner + suffix(parameters, values)

@@ -1,0 +1,165 @@
+"""A user's code, with the helper modules and data files that it needs, ready to be shipped."""
+
+import ast
+import hashlib
+import importlib.util
+import posixpath
+import re
+import sys
+import warnings
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
+
+from greedy_sim.entrants.copies import Program
+from greedy_sim.errors import BadInput
+from greedy_sim.files.text import decode
+from greedy_sim.games.registry import GAMES
+
+MOST_SOURCE_MEGABYTES = 50
+_CODING_LINE = re.compile(r"\A((?:.*\n)?[ \t]*#.*?)coding[:=]")
+_WELL_KNOWN = sys.stdlib_module_names | {"greedy_sim", "greedy_strategies", "numpy", "pandas"}
+
+Reader = Callable[[str], bytes | None]
+"""The bytes at a path below the entry's folder, or None."""
+
+
+@dataclass(frozen=True)
+class Source:
+    program: Program
+    digest: str
+    beside: dict[str, bytes] = field(default_factory=dict)
+    """Helper modules and data files, by path from the entry's folder."""
+
+    @property
+    def libraries(self) -> list[str]:
+        """What to import before the entry starts, so that `numpy.random` can be seeded."""
+        code = b"".join([self.program.text.encode(), self.program.pickled, *self.beside.values()])
+        if b"greedy_s" in code:
+            return ["numpy.random", "greedy_sim.games.registry"]
+        return ["numpy.random"] if re.search(rb"numpy|pandas|scipy", code) else []
+
+
+def file_source(filename: str, data: bytes, read: Reader) -> Source:
+    """The file, each module beside it that it imports, and each file whose name it quotes."""
+    text = python_text(filename, data)
+    raw: dict[str, bytes] = {}
+    beside: dict[str, bytes] = {}
+    pending = [(filename, text)]
+    while pending:
+        for path in _needs(*pending.pop(), read):
+            if path == filename or path in raw or (content := read(path)) is None:
+                continue
+            raw[path] = beside[path] = content
+            if path.endswith(".py"):
+                pending.append((path, python_text(path, content)))
+                beside[path] = pending[-1][1].encode()
+    helpers = {path.split("/")[0].removesuffix(".py") for path in raw if path.endswith(".py")}
+    digest = hashlib.sha256(b"".join([data, *(raw[path] for path in sorted(raw))])).hexdigest()
+    return Source(Program(filename, text, tuple(sorted(helpers))), digest, beside)
+
+
+def object_source(name: str, thing: Any) -> Source:
+    """A function, class or instance from a running program, copied with the globals it uses."""
+    import cloudpickle
+
+    module = sys.modules.get(thing.__module__)
+    by_value = module and module.__name__ not in cloudpickle.list_registry_pickle_by_value()
+    try:
+        if by_value:
+            cloudpickle.register_pickle_by_value(module)
+        pickled = cloudpickle.dumps(thing)
+    except Exception as error:
+        raise BadInput(
+            f"{name} cannot be copied to a process ({error}); put it in a file."
+        ) from None
+    finally:
+        if by_value:
+            cloudpickle.unregister_pickle_by_value(module)
+    return Source(Program(name, pickled=pickled), "")
+
+
+def python_text(name: str, data: bytes) -> str:
+    """Decoded as Python would, else as an editor might have saved it."""
+    try:
+        text = importlib.util.decode_source(data)
+    except (SyntaxError, UnicodeError, LookupError):
+        text = "\x00"
+    if "\x00" in text:
+        text = decode(name, data)
+    return _CODING_LINE.sub(r"\1", text)  # From here on it is UTF-8, whatever it declared.
+
+
+@lru_cache(maxsize=64)
+def parse(text: str) -> ast.Module:
+    """Empty if the text is not Python: the entry's own process reports why."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return ast.parse(text)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return ast.Module([], [])
+
+
+def has_strategy(text: str) -> bool:
+    """Whether a file that another imports is an entry too. A die's `roll()` does not count."""
+    facts = {f.name: set(f.facts) for game in GAMES.values() for f in game.functions}
+    for node in parse(text).body:
+        if isinstance(node, ast.FunctionDef) and node.name in facts:
+            required = node.args.args[: len(node.args.args) - len(node.args.defaults)]
+            if required and {argument.arg for argument in required} <= facts[node.name]:
+                return True
+        elif isinstance(node, ast.ClassDef):
+            methods = {item.name for item in node.body if isinstance(item, ast.FunctionDef)}
+            if node.bases and methods & set(facts):
+                return True
+    return False
+
+
+def _needs(path: str, text: str, read: Reader) -> Iterator[str]:
+    """Paths that the file may import or open."""
+    nodes = list(ast.walk(parse(text)))
+    for node in nodes:
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            name = posixpath.normpath(node.value.replace("\\", "/"))
+            if re.fullmatch(r"\w[^\x00\n:]{0,200}\.\w+", name) and not name.endswith(".py"):
+                yield name
+        elif isinstance(node, ast.Import):
+            for alias in node.names:
+                bound = alias.asname or alias.name
+                used = [
+                    n.attr for n in nodes if isinstance(n, ast.Attribute) and _is(n.value, bound)
+                ]
+                yield from _module_paths(alias.name.split("."), used, read)
+        elif isinstance(node, ast.ImportFrom):
+            package = path.split("/")[: -node.level] if node.level else []
+            module = package + (node.module.split(".") if node.module else [])
+            for alias in node.names:
+                yield from _module_paths([*module, alias.name], [alias.name], read)
+
+
+def _is(node: ast.expr, name: str) -> bool:
+    return isinstance(node, ast.Name) and node.id == name
+
+
+def _module_paths(parts: list[str], used: list[str], read: Reader) -> Iterator[str]:
+    if parts[0] in _WELL_KNOWN:
+        # A neighbour called random.py is this entry's helper only if it has what the entry uses.
+        neighbour = python_text(parts[0], read(parts[0] + ".py") or b"")
+        if not used or has_strategy(neighbour) or not set(used) <= _defined(neighbour):
+            return
+    for depth in range(1, len(parts) + 1):
+        yield "/".join(parts[:depth]) + ".py"
+        yield "/".join(parts[:depth]) + "/__init__.py"
+
+
+def _defined(text: str) -> set[str]:
+    names = set()
+    for node in parse(text).body:
+        if isinstance(node, ast.FunctionDef | ast.ClassDef):
+            names.add(node.name)
+        elif isinstance(node, ast.Assign | ast.AnnAssign):
+            stored = (n for n in ast.walk(node) if isinstance(n, ast.Name))
+            names.update(name.id for name in stored if isinstance(name.ctx, ast.Store))
+    return names

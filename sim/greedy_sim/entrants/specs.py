@@ -1,0 +1,193 @@
+"""What `-s SPEC` names, and the label that it gets."""
+
+import hashlib
+import os
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from greedy_sim.entrants import catalogue
+from greedy_sim.entrants.entry import Entry
+from greedy_sim.entrants.parameters import in_full, settings, suffix
+from greedy_sim.entrants.sources import MOST_SOURCE_MEGABYTES, file_source, object_source
+from greedy_sim.errors import BadInput, choices, quote
+from greedy_sim.files.text import decode, inert, read_bytes
+from greedy_sim.games.game import Game, Table
+from greedy_sim.games.registry import GAMES
+from greedy_sim.games.strategy import Strategy
+
+Spec: TypeAlias = str | os.PathLike[str] | Strategy | Callable[..., Any]
+"""Text as `-s` takes it, a path, a strategy or its class, or a plain function."""
+Specs: TypeAlias = Spec | Iterable[Spec] | Mapping[str, Spec]
+Named: TypeAlias = tuple[str, Spec]
+
+# pandas would read these labels as missing values.
+_MISSING = re.compile(r"NA|N/A|n/a|NULL|null|None|NaN|nan|<NA>|#N/?A( N/A)?|1\.#(IND|QNAN)")
+
+
+class WrongGame(BadInput):
+    """The spec means nothing in this game, though it may in another."""
+
+
+def named_specs(specs: Specs | None) -> list[Named]:
+    """Each spec with the label that it was given in Python, or ""."""
+    if isinstance(specs, Mapping):
+        return [(str(name), spec) for name, spec in specs.items()]
+    many = isinstance(specs, Iterable) and not isinstance(specs, str)
+    listed: Any = specs if many else [] if specs is None else [specs]
+    return [("", os.fspath(spec) if isinstance(spec, os.PathLike) else spec) for spec in listed]
+
+
+def entries(game: Game[Any], rules: Any, named: Named, base: Path = Path()) -> list[Entry]:
+    """The entries that one spec names, with relative paths taken from `base`."""
+    name, spec = named
+    if isinstance(spec, str | os.PathLike):
+        text = os.fspath(spec)
+        if not name:
+            name, text = _split_name(text, base)
+        found, many = _from_text(game, rules, text, base)
+    else:
+        found, many = [_from_object(game, rules, spec)], False
+    if name:
+        prefix = name.removesuffix("/")
+        labels = [f"{prefix}/{entry.label}" if many else name for entry in found]
+        found = [
+            replace(entry, label=label, identity=f"{label}={entry.identity}", renamed=True)
+            for label, entry in zip(labels, found, strict=True)
+        ]
+    for entry in found:
+        if _MISSING.fullmatch(entry.label):
+            raise BadInput(f"pandas would read the label {entry.label} as missing; choose another.")
+    return [replace(entry, label=inert(entry.label)) for entry in found]
+
+
+def _path(base: Path, text: str) -> Path:
+    return base / os.path.expanduser(text)
+
+
+def _exists(base: Path, text: str) -> bool:
+    return bool(text) and os.path.exists(_path(base, text))
+
+
+def _split_name(text: str, base: Path) -> tuple[str, str]:
+    cuts = [cut.start() for cut in re.finditer("=", text.partition(":")[0])]
+    if not cuts or _split_file(text, base):
+        return "", text
+    cut = next((cut for cut in cuts if cut and _split_file(text[cut + 1 :], base)), cuts[-1])
+    if not text[:cut].strip():
+        raise BadInput(f"{quote(text)} has no name before its =; write NAME=SPEC.")
+    return text[:cut].strip(), text[cut + 1 :].strip()
+
+
+def _split_file(text: str, base: Path) -> tuple[str, str] | None:
+    """The existing path that `text` begins with, and what follows its colon."""
+    for cut in [len(text), *(colon.start() for colon in re.finditer(":", text))]:
+        if _exists(base, text[:cut]):
+            return text[:cut], text[cut + 1 :]
+    return None
+
+
+def _from_text(game: Game[Any], rules: Any, text: str, base: Path) -> tuple[list[Entry], bool]:
+    """The entries, and whether a NAME is a prefix for them rather than a label."""
+    name, _, arguments = (part.strip() for part in text.partition(":"))
+    if listing := catalogue.find(game, name):
+        found = _from_listing(listing, arguments)
+        return found, len(found) > 1
+    if split := _split_file(text, base):
+        path = _path(base, split[0])
+        if path.is_dir() or path.suffix.lower() == ".zip":
+            return _from_folder(rules, path, *split), True
+        return [_from_file(rules, path, *split)], False
+    if re.search(r"[/\\]|\.(py|csv|zip)\b", name, re.IGNORECASE):
+        raise BadInput(f"There is no file or folder {name}; check its name and where it is.")
+    if _exists(base, name + ".py"):
+        raise BadInput(f"There is no strategy called {quote(name)}; did you mean {name}.py?")
+    if homes := [other.name for other in GAMES.values() if catalogue.find(other, name)]:
+        raise WrongGame(f"{name} is a strategy for {' and '.join(homes)}, not for {game.name}.")
+    known = [listing.name for listing in catalogue.listings(game)]
+    raise WrongGame(f"{game.name} has no strategy called {quote(name)}; {choices(name, known)}")
+
+
+def _from_listing(listing: catalogue.Listing, arguments: str) -> list[Entry]:
+    found = []
+    for setting in settings(listing.name, listing.parameters, arguments):
+        selector = suffix(listing.parameters, setting)
+        label = listing.name + selector
+        identity = f"{listing.name}:{in_full(listing.parameters, setting)}"
+        entry = Entry(label, identity, digest=listing.digest)
+        if isinstance(listing.maker, type):
+            try:
+                found.append(replace(entry, strategy=listing.maker(**setting)))
+            except ValueError as error:
+                raise BadInput(f"{label}: {error}") from None
+        else:
+            source = object_source(listing.maker.__name__, listing.maker)
+            found.append(replace(entry, source=source, selector=selector[1:], renamed=True))
+    return found
+
+
+def _from_folder(rules: Any, path: Path, typed: str, selector: str) -> list[Entry]:
+    from greedy_sim.entrants.folders import folder_entries
+
+    if selector:
+        raise BadInput(f"{typed} is a folder of entries and takes nothing after a colon.")
+    if not (found := folder_entries(path, rules)):
+        raise BadInput(f"{typed} holds no entries; it needs .py files or policies.")
+    return found
+
+
+def _from_file(rules: Any, path: Path, typed: str, selector: str) -> Entry:
+    from greedy_sim import policies
+
+    label, identity = Path(os.path.normpath(typed)).as_posix(), os.path.realpath(path)
+    if path.suffix.lower() in (".csv", ".tsv"):
+        if selector:
+            raise BadInput(f"{typed} is a policy and takes nothing after a colon.")
+        data = read_bytes(path, policies.MOST_POLICY_MEGABYTES)
+        try:
+            table = policies.read_policy(typed, decode(typed, data), rules)
+        except policies.OtherRules as error:
+            raise WrongGame(str(error)) from None
+        return Entry(label, identity, table, digest=hashlib.sha256(data).hexdigest())
+    if path.suffix.lower() != ".py":
+        raise BadInput(f"{typed} is not a .py file, a policy.csv, a folder or a zip; rename it.")
+
+    def read(beside: str) -> bytes | None:
+        neighbour = path.parent / beside
+        return read_bytes(neighbour, MOST_SOURCE_MEGABYTES) if os.path.isfile(neighbour) else None
+
+    try:
+        source = file_source(path.name, read_bytes(path, MOST_SOURCE_MEGABYTES), read)
+    except BadInput as error:
+        return Entry(label, identity, reason=str(error).removesuffix("."))
+    return Entry(label, identity, source=source, selector=selector, digest=source.digest)
+
+
+def _from_object(game: Game[Any], rules: Any, thing: Any) -> Entry:
+    cls = thing if isinstance(thing, type) else type(thing)
+    label = getattr(thing, "__name__", cls.__name__)
+    identity = f"{label}@{id(thing)}"
+    if issubclass(cls, Strategy):
+        if not issubclass(cls, game.strategy_class):
+            raise WrongGame(f"{label} is not a strategy for {game.name}.")
+        if isinstance(thing, Table):
+            if thing.rules != rules:
+                raise WrongGame(f"A solution for the rules '{thing.rules}' cannot play '{rules}'.")
+            return Entry("solution", identity, thing)
+        listing = next((one for one in catalogue.listings(game) if one.maker is cls), None)
+        if listing and thing is cls:
+            return _from_listing(listing, "")[0]
+        if listing:
+            given = {p.name: getattr(thing, p.name, "?") for p in listing.parameters}
+            return Entry(listing.name + suffix(listing.parameters, given), identity, thing)
+        return Entry(label, identity, source=object_source(label, thing))
+    if not callable(thing):
+        raise BadInput(f"{quote(thing)} is not a spec, a strategy or a function.")
+    names = [function.name for function in game.functions]
+    if label not in names and any(f.name == label for g in GAMES.values() for f in g.functions):
+        raise WrongGame(f"{label}() is not a strategy for {game.name}.")
+    return Entry(
+        label, identity, source=object_source(label if label in names else names[0], thing)
+    )

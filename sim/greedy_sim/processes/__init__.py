@@ -1,0 +1,1 @@
+"""Helper processes that answer over pipes and never outlive their parent."""
