@@ -1,0 +1,3 @@
+from greedy_sim.cli.main import main
+
+main()

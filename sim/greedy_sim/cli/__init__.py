@@ -1,0 +1,1 @@
+"""The `greedy-sim` command: all prompting and printing."""

@@ -1,0 +1,77 @@
+"""The command group, and how failures become one sentence and an exit status.
+
+Commands import the library inside their functions, so that `--help` needs only click.
+"""
+
+import io
+import os
+import sys
+import warnings
+from typing import Any, NoReturn
+
+import click
+
+from greedy_sim.cli import entrants, exact, play, tournament
+from greedy_sim.errors import BadInput, GreedySimError, choices
+from greedy_sim.files.text import printable
+
+FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+
+
+class Commands(click.Group):
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        name = "analyse" if args[0] == "analyze" else args[0]
+        if name not in self.commands and not name.startswith("-"):
+            raise BadInput(f"There is no command {name!r}; {choices(name, self.commands)}")
+        return super().resolve_command(ctx, [name, *args[1:]])
+
+
+@click.group(
+    cls=Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog="\b\nExample:\n  greedy-sim tournament coins --target 50",
+)
+@click.version_option(package_name="greedy-sim")
+def cli() -> None:
+    """Which strategy is best, and by how much? Tournaments, exact answers and play for Greedy
+    Coins, Pig, odd/even and word guess."""
+
+
+for module in tournament, entrants, exact, play:
+    for command in module.COMMANDS:
+        cli.add_command(command)
+
+
+def main() -> NoReturn:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Unused here, and slow to start.
+    for stream in sys.stdin, sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace" if stream is sys.stdin else "backslashreplace")
+    warnings.formatwarning = lambda message, *_: f"Warning: {printable(str(message))}\n"  # type: ignore[assignment]
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: list[str]) -> int:
+    """The exit status."""
+    try:
+        return int(cli.main(arguments, "greedy-sim", standalone_mode=False) or 0)
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+        return 0
+    except click.ClickException as error:
+        return _fail(" ".join(error.format_message().split()), BAD_INPUT)
+    except GreedySimError as error:
+        return _fail(str(error), BAD_INPUT if isinstance(error, BadInput) else FAILED)
+    except OSError as error:
+        place = f" ({error.filename})" if error.filename else ""
+        return _fail(f"{error.strerror or error}{place}.", FAILED)
+    except MemoryError:
+        return _fail("There is not enough memory; use smaller rules or fewer --jobs.", FAILED)
+    except (click.Abort, KeyboardInterrupt):
+        click.echo("Interrupted.", err=True)
+        return INTERRUPTED
+
+
+def _fail(message: str, status: int) -> int:
+    click.echo(f"Error: {printable(message)}", err=True)
+    return status

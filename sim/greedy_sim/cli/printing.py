@@ -1,0 +1,48 @@
+"""Tables and figures for a terminal."""
+
+import json
+import math
+import unicodedata
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import click
+
+from greedy_sim.files.text import printable
+
+
+def say(line: str = "") -> None:
+    click.echo(printable(line))
+
+
+def warn(line: str) -> None:
+    click.echo(printable(line), err=True)
+
+
+def print_json(figures: Mapping[str, Any]) -> None:
+    """JSON has no infinity, so an endless figure is null."""
+    finite = {name: None if value == math.inf else value for name, value in figures.items()}
+    click.echo(json.dumps(finite, indent=2, allow_nan=False))
+
+
+def print_table(header: Sequence[str], rows: Sequence[Sequence[str]], align: str) -> None:
+    """`align` has a < or > for each column."""
+    lines = [[printable(cell) for cell in row] for row in [header, *rows]]
+    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        padded = (
+            cell + " " * (width - _width(cell))
+            if side == "<"
+            else " " * (width - _width(cell)) + cell
+            for cell, width, side in zip(line, widths, align, strict=True)
+        )
+        click.echo("  ".join(padded).rstrip())
+
+
+def _width(text: str) -> int:
+    visible = (char for char in text if not unicodedata.combining(char))
+    return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in visible)
+
+
+def plural(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"

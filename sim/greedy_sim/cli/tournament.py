@@ -1,0 +1,128 @@
+"""The `tournament` command."""
+
+from __future__ import annotations
+
+import shlex
+from itertools import groupby
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from greedy_sim.cli import options
+from greedy_sim.cli.printing import plural, print_table, say, warn
+
+if TYPE_CHECKING:
+    from greedy_sim.tournaments.results import Finished
+    from greedy_sim.tournaments.tables import Standing
+
+
+@click.command(
+    epilog=options.examples(
+        "tournament",
+        "tournament coins --target 50 -s hold-at:5..15 -s alice.py",
+        "tournament pig -s submissions/ --exact --out contest",
+    )
+)
+@click.argument("game", required=False)
+@click.option(
+    "-s",
+    "--strategy",
+    "strategies",
+    multiple=True,
+    metavar="SPEC",
+    help="An entrant: a name, a range, a .py file, a policy, a folder or a zip. Repeatable.",
+)
+@click.option("--against", metavar="SPEC", help="Each entrant meets only this opponent.")
+@click.option(
+    "--games",
+    type=int,
+    metavar="N",
+    help="Per pairing, half in each seat.  [100,000; odd-even: 2,000; word-guess: every word]",
+)
+@click.option("--exact", is_flag=True, help="Solve stationary pairings instead of playing them.")
+@options.seed
+@click.option("--out", metavar="DIR", help="The results folder.  [a new one under results/]")
+@click.option("--per-game", is_flag=True, help="Also write games.csv, with a row for each game.")
+@click.option("--max-rounds", type=int, metavar="N", help="Stop a longer game as unfinished.")
+@options.time_limit
+@click.option("--jobs", type=int, metavar="N", help="Worker processes.  [one for each core]")
+@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+@click.option("--resume", metavar="DIR", help="Go on with a run that was cut short.")
+@options.rule_options
+def tournament(
+    strategies: tuple[str, ...],
+    out: str | None,
+    jobs: int | None,
+    scheduler: str | None,
+    resume: str | None,
+    **given: Any,
+) -> None:
+    """Rank strategies in a round robin.
+
+    GAME is coins, pig, odd-even or word-guess; without it, coins and odd-even are both played.
+    Without -s, a varied built-in field is entered.
+    """
+    from greedy_sim.entrants.specs import named_specs
+    from greedy_sim.tournaments.job import start_or_resume
+    from greedy_sim.tournaments.options import Options
+    from greedy_sim.tournaments.results import Finished
+    from greedy_sim.tournaments.run import Runner
+
+    own = {name: given.pop(name) for name in list(given) if name in vars(Options())}
+    chosen = Options(strategies=named_specs(strategies), rules=given, **own)
+    runner = Runner(jobs, scheduler, progress=True)
+    try:
+        folder = start_or_resume(runner, chosen, out, resume)
+    finally:
+        if runner.resumable:
+            where = shlex.quote(str(runner.resumable))
+            warn(f"The run is unfinished. To go on: greedy-sim tournament --resume {where}")
+    _print_results(Finished(folder))
+
+
+def _print_results(finished: Finished) -> None:
+    verdicts = finished.verdicts()
+    for game, rows in groupby(finished.standings(), lambda row: row.game):
+        _print_standings(list(rows))
+        if out := [row for row in verdicts if row.game == game and row.reason]:
+            total = sum(row.game == game for row in verdicts)
+            say()
+            say(f"{len(out)} of {plural(total, 'entrant')} disqualified:")
+            for row in out:
+                say(f"  {row.strategy}: {row.reason}")
+        say()
+    for note in finished.run["notes"]:
+        say(note)
+    say(f"Seed: {finished.run['seed']}")
+    say(f"Results: {finished.folder}")
+
+
+def _print_standings(rows: list[Standing]) -> None:
+    say(f"{rows[0].game} ({rows[0].rules})")
+    close = [
+        not row.lead_is_clear and bool(row.games or chaser.games) and row.place != chaser.place
+        for row, chaser in zip(rows, rows[1:], strict=False)
+    ]
+    table = [
+        [
+            str(row.place),
+            row.strategy,
+            f"{row.score:.2%}",
+            f"{row.ci_low:.2%} to {row.ci_high:.2%}" if row.games else "exact",
+            f"{row.games:,}",
+            f"{row.unfinished:,}",
+            "~" if unclear else "",
+        ]
+        for row, unclear in zip(rows, [*close, False], strict=True)
+    ]
+    header = ["place", "strategy", "score", "95% interval", "games", "unfinished", ""]
+    used = [True] * 4 + [any(r.games for r in rows), any(r.unfinished for r in rows), True]
+    header, *table = (
+        [c for c, keep in zip(line, used, strict=True) if keep] for line in [header, *table]
+    )
+    print_table(header, table, "><" + ">" * (len(header) - 2))
+    if any(close):
+        say("~ The lead over the next row could be noise; more --games would tell.")
+
+
+COMMANDS = [tournament]

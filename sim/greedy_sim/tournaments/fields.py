@@ -1,0 +1,148 @@
+"""The field of each game in a run: who was named, who loaded, and who may play."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from greedy_sim.entrants.entry import Entrant, Entry
+from greedy_sim.entrants.loading import Loading, check_time_limit, distinct
+from greedy_sim.entrants.specs import Named, WrongGame, entries
+from greedy_sim.errors import BadInput, whole_number
+from greedy_sim.exact.registry import solver_for
+from greedy_sim.games.game import MOST_ROUNDS, Game
+from greedy_sim.games.registry import DEFAULT_GAMES, find_game
+from greedy_sim.rule_options import find_rules
+from greedy_sim.tournaments.options import Options
+
+_REASONS_SHOWN = 5
+
+Loader = Callable[[Loading, Sequence[Entry]], Iterable[list[Entrant]]]
+
+
+@dataclass(frozen=True)
+class Field:
+    """One game's part of a run. It has `entries` at first, and `entrants` once they are loaded."""
+
+    game: Game[Any]
+    rules: Any
+    games: int
+    max_rounds: int
+    entries: Sequence[Entry] = ()
+    opponent_entry: Entry | None = None
+    entrants: Sequence[Entrant] = ()
+    """In label order. The one opponent of `--against` is here only if it was also entered."""
+    opponent: Entrant | None = None
+
+    @cached_property
+    def everyone(self) -> dict[str, Entrant]:
+        extra = [self.opponent] if self.opponent else []
+        return {entrant.label: entrant for entrant in [*self.entrants, *extra]}
+
+    def shortage(self, late: dict[str, str] | None = None) -> str:
+        """Why no games can be played, if so. `late` holds the reasons that play has added."""
+        out = {label: one.reason for label, one in self.everyone.items() if one.reason}
+        out |= late or {}
+        if self.opponent and self.opponent.label in out:
+            return f"The opponent {self.opponent.label} cannot play: {out[self.opponent.label]}."
+        needed = 1 if self.opponent else len(self.game.seats)
+        usable = sum(entrant.label not in out for entrant in self.entrants)
+        if usable >= needed:
+            return ""
+        start = f"Too few usable entrants for {self.game.name}: {usable}, and it needs {needed}"
+        reasons = [f"; {label} is out: {out[label]}" for label in sorted(out)]
+        more = len(reasons) - _REASONS_SHOWN
+        ending = f"; and {more} more" if more > 0 else "" if reasons else "; add one with -s"
+        return start + "".join(reasons[:_REASONS_SHOWN]) + ending + "."
+
+
+def name_fields(options: Options, base: Path) -> list[Field]:
+    """Check the options and read the specs, without running anyone's code."""
+    check_time_limit(options.time_limit)
+    games = [find_game(name) for name in ([options.game] if options.game else DEFAULT_GAMES)]
+    fields = []
+    for game, rules in zip(games, find_rules(games, options.rules, base), strict=True):
+        if options.exact:
+            solver_for(rules)
+        if options.against and len(game.seats) == 1:
+            raise BadInput(f"{game.name} is played alone, so it takes no --against.")
+        max_rounds = game.default_max_rounds(rules)
+        if options.max_rounds is not None:
+            max_rounds = whole_number("--max-rounds", options.max_rounds, 1, MOST_ROUNDS)
+        fields.append(Field(game, rules, game.games_to_play(rules, options.games), max_rounds))
+    if options.against:
+        found = _in_each(fields, ("", options.against), base)
+        if any(len(some) > 1 for some in found):
+            raise BadInput(f"--against takes one strategy, but {options.against} is several.")
+        pairs = zip(fields, found, strict=True)
+        fields = [replace(field, opponent_entry=some[0]) for field, some in pairs if some]
+    if not options.strategies:
+        return [replace(field, entries=_default_entries(field)) for field in fields]
+    by_field = zip(*(_in_each(fields, named, base) for named in options.strategies), strict=True)
+    return [
+        replace(field, entries=distinct(entry for some in found for entry in some))
+        for field, found in zip(fields, by_field, strict=True)
+    ]
+
+
+def _in_each(fields: Sequence[Field], named: Named, base: Path) -> list[list[Entry]]:
+    """A spec's entries in each game. It must mean something in at least one."""
+    found, errors = [], []
+    for field in fields:
+        try:
+            found.append(entries(field.game, field.rules, named, base))
+        except WrongGame as error:
+            found.append([])
+            errors.append(error)
+    if len(errors) == len(fields):
+        raise max(errors, key=lambda error: "did you mean" in str(error))
+    return found
+
+
+def _default_entries(field: Field) -> list[Entry]:
+    specs = field.game.default_field(field.rules)
+    found = (entry for spec in specs for entry in entries(field.game, field.rules, ("", spec)))
+    taken = field.opponent_entry and field.opponent_entry.identity
+    return [replace(entry, optional=True) for entry in found if entry.identity != taken]
+
+
+def load_fields(
+    fields: Sequence[Field], options: Options, load: Loader
+) -> tuple[list[Field], list[str]]:
+    """The fields that can be played, and notes on anything left out of them."""
+    loaded, notes = [], []
+    for field in fields:
+        loading = Loading(field.game, field.rules, options.seed or 0, options.time_limit)
+        opponent = None
+        if field.opponent_entry:
+            opponent, *others = loading(field.opponent_entry)
+            if others:
+                raise BadInput(f"--against takes one strategy; name one, such as {opponent.label}.")
+        entrants = []
+        for entry, some in zip(field.entries, load(loading, field.entries), strict=True):
+            entrants += some
+            if not some:
+                notes.append(
+                    f"{entry.label} is left out of {field.game.name}: it cannot play these rules."
+                )
+        entrants = distinct(entrants)
+        if opponent:
+            distinct([*entrants, opponent])  # Its label must not be another entrant's.
+        loaded.append(replace(field, entrants=entrants, opponent=opponent))
+    playable = [field for field in loaded if not field.shortage()]
+    if not playable:
+        raise BadInput(max(loaded, key=lambda field: len(_at_home(field))).shortage())
+    notes += [field.shortage() for field in loaded if field.shortage() and _at_home(field)]
+    placed = {label for field in playable for label in _at_home(field)}
+    return [_without_visitors(field, placed) for field in playable], notes
+
+
+def _at_home(field: Field) -> set[str]:
+    return {one.entry_label for one in field.entrants if not one.for_another_game}
+
+
+def _without_visitors(field: Field, placed: set[str]) -> Field:
+    """With no GAME, a file needs a strategy for only one of the games."""
+    stay = [e for e in field.entrants if not (e.for_another_game and e.entry_label in placed)]
+    return replace(field, entrants=stay)

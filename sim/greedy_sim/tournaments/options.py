@@ -1,0 +1,65 @@
+"""What a tournament was asked to do: everything that its results depend on."""
+
+import shlex
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from greedy_sim.entrants.loading import TIME_LIMIT
+from greedy_sim.entrants.specs import Named, Spec
+from greedy_sim.rule_options import flag
+
+
+@dataclass(frozen=True)
+class Options:
+    game: str | None = None
+    strategies: list[Named] = field(default_factory=list)
+    against: Spec | None = None
+    rules: dict[str, Any] = field(default_factory=dict)
+    games: int | None = None
+    max_rounds: int | None = None
+    time_limit: float = TIME_LIMIT
+    per_game: bool = False
+    exact: bool = False
+    seed: int | None = None
+
+    @property
+    def uses_objects(self) -> bool:
+        """Whether an entrant is a Python object, which no later run could find again."""
+        specs = [self.against or "", *(spec for _, spec in self.strategies)]
+        return not all(isinstance(spec, str) for spec in specs)
+
+    def as_json(self) -> dict[str, Any]:
+        return vars(self) | {
+            "strategies": sorted([name, _text(spec)] for name, spec in self.strategies),
+            "against": self.against and _text(self.against),
+        }
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Options":
+        return cls(**stored | {"strategies": [(name, spec) for name, spec in stored["strategies"]]})
+
+    def differences(self, stored: "Options") -> list[str]:
+        """The options that are given here and are not as in the stored run."""
+        mine, theirs, usual = self.as_json(), stored.as_json(), Options().as_json()
+        names = [
+            f.name for f in fields(self) if mine[f.name] not in (usual[f.name], theirs[f.name])
+        ]
+        if "rules" in names:
+            names.remove("rules")
+            names += [name for name, value in self.rules.items() if stored.rules.get(name) != value]
+        return [{"game": "GAME", "strategies": "-s"}.get(name, flag(name)) for name in names]
+
+    def command(self) -> str:
+        """The command line that repeats the run."""
+        stored, usual = self.as_json(), Options().as_json()
+        words = ["greedy-sim", "tournament", *filter(None, [stored.pop("game")])]
+        for name, spec in stored.pop("strategies"):
+            words += ["-s", f"{name}={spec}" if name else spec]
+        for name, value in (stored.pop("rules") | stored).items():
+            if value != usual.get(name):
+                words += [flag(name)] if value is True else [flag(name), str(value)]
+        return shlex.join(words)
+
+
+def _text(spec: Spec) -> str:
+    return spec if isinstance(spec, str) else f"<{getattr(spec, '__name__', type(spec).__name__)}>"

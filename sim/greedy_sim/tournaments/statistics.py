@@ -1,0 +1,67 @@
+"""Scores with 95% intervals that stay right at 0% and 100%."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+Z = 1.959963984540054
+SAME = 1e-11
+
+
+class Cell(NamedTuple):
+    """One strategy's score in one seat against one opponent. An exact one has no games."""
+
+    score: float
+    games: int = 0
+    variance: float = 0.0
+    """Of `score`."""
+
+
+class Estimate(NamedTuple):
+    score: float
+    low: float
+    high: float
+    variance: float
+
+
+def simulated(wins: int, losses: int, unfinished: int) -> Cell:
+    games = wins + losses + unfinished
+    score = (wins + unfinished / 2) / games
+    return Cell(score, games, max(0, (wins + unfinished / 4) / games - score**2) / games)
+
+
+def estimate(cells: Sequence[Cell]) -> Estimate:
+    """The mean of the cells' scores. Only the simulated ones widen its interval.
+
+    It is Wilson's interval, narrowed by the design effect: games against a known opponent from a
+    known seat vary less than games picked from them all.
+    """
+    score = math.fsum(cell.score for cell in cells) / len(cells)
+    played = [cell for cell in cells if cell.games]
+    if not played:
+        return Estimate(score, score, score, 0.0)
+    mean = math.fsum(cell.score for cell in played) / len(played)
+    variance = math.fsum(cell.variance for cell in played) / len(played) ** 2
+    games = len(played) ** 2 / math.fsum(1 / cell.games for cell in played)
+    unseen = Z**2 / games  # What a result that has not come up yet could add.
+    effect = min(1, (variance * games + unseen) / (mean * (1 - mean) + unseen))
+    low, high = wilson(mean, games / effect)
+    share = len(played) / len(cells)
+    low, high = score - share * (mean - low), score + share * (high - mean)
+    return Estimate(score, max(0.0, low), min(1.0, high), variance * share**2)
+
+
+def wilson(share: float, games: float) -> tuple[float, float]:
+    pull = Z**2 / games
+    middle = (share + pull / 2) / (1 + pull)
+    reach = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    return min(share, middle - reach), max(share, middle + reach)
+
+
+def lead_is_clear(leader: Estimate, chaser: Estimate, shared_variance: float) -> bool:
+    """Newcombe's test of a difference. In games against each other, luck counts twice."""
+    down, up = leader.score - leader.low, chaser.high - chaser.score
+    spread = math.sqrt(leader.variance * chaser.variance)
+    opposed = shared_variance / spread if spread else float(shared_variance > 0)
+    noise = math.sqrt(down**2 + up**2 + 2 * opposed * down * up)
+    return leader.score - chaser.score > noise + SAME

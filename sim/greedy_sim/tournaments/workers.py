@@ -1,0 +1,62 @@
+"""Where tasks run. One job, many jobs and a Dask cluster all sit behind an Executor."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TypeVar
+
+from greedy_sim.errors import BadInput, whole_number
+from greedy_sim.processes.pool import Inline, Pool
+
+MOST_JOBS = 1_024
+_QUEUED_PER_JOB = 8
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Workers:
+    executor: Executor
+    window: int = 1
+    """How many calls may be under way. It bounds the memory that results wait in."""
+
+    def in_order(
+        self, work: Callable[[Item], Result], items: Iterable[Item]
+    ) -> Iterator[tuple[Item, Result]]:
+        """Results in the order of the items, so that nothing depends on who finishes first."""
+        waiting: deque[tuple[Item, Future[Result]]] = deque()
+        for item in items:
+            waiting.append((item, self.executor.submit(work, item)))
+            while waiting and (len(waiting) >= self.window or waiting[0][1].done()):
+                item, future = waiting.popleft()
+                yield item, future.result()
+        for item, future in waiting:
+            yield item, future.result()
+
+
+@contextmanager
+def open_workers(jobs: int | None, scheduler: str | None) -> Iterator[Workers]:
+    if scheduler is not None:
+        if jobs is not None:
+            raise BadInput(
+                "--jobs is for this machine and --scheduler for a cluster; give only one."
+            )
+        from greedy_sim.tournaments.cluster import connect
+
+        with connect(scheduler) as (executor, threads):
+            yield Workers(executor, _QUEUED_PER_JOB * threads)
+        return
+    jobs = _cores() if jobs is None else whole_number("--jobs", jobs, 1, MOST_JOBS)
+    if jobs == 1:
+        yield Workers(Inline())
+    else:
+        with Pool(jobs) as pool:
+            yield Workers(pool, _QUEUED_PER_JOB * jobs)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,122 @@
+"""Odd/even strategies that do not try to predict their opponent."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from greedy_sim import Floats, Ints, OddEvenRules, OddEvenStrategy, OddEvenView
+from greedy_strategies.limits import within
+
+
+class RandomBet(OddEvenStrategy):
+    """Bets anything from 1 to the maximum, all alike."""
+
+    name = "random"
+
+    def bet(self, view: OddEvenView) -> Floats:
+        return np.full((len(view), view.rules.max_bet), 1 / view.rules.max_bet)
+
+
+@dataclass
+class Fixed(OddEvenStrategy):
+    """Always bets N."""
+
+    name = "fixed"
+    n: int = 1
+
+    def prepare(self, rules: OddEvenRules) -> None:
+        within("N", self.n, 1, rules.max_bet)
+
+    def bet(self, view: OddEvenView) -> int:
+        return self.n
+
+
+class Cycle(OddEvenStrategy):
+    """Bets 1, 2, 3 and so on up to the maximum, and then starts again."""
+
+    name = "cycle"
+
+    def bet(self, view: OddEvenView) -> int:
+        return view.rounds % view.rules.max_bet + 1
+
+
+class Martingale(OddEvenStrategy):
+    """Doubles its bet after a loss, up to the maximum, and goes back to 1 after a win."""
+
+    name = "martingale"
+
+    def bet(self, view: OddEvenView) -> Ints:
+        return np.where(view.last_result < 0, np.minimum(2 * view.my_last, view.rules.max_bet), 1)
+
+
+@dataclass
+class Paroli(OddEvenStrategy):
+    """Doubles its bet after a win, and goes back to 1 after a loss or this many wins in a row."""
+
+    name = "paroli"
+    wins: int = 3
+
+    def __post_init__(self) -> None:
+        within("wins", self.wins, 1, 30)
+
+    def start(self, rules: OddEvenRules, games: int) -> None:
+        self.streak = np.zeros(games, np.int64)
+
+    def bet(self, view: OddEvenView) -> Ints:
+        streak = (self.streak[view.games] + 1) % self.wins * (view.last_result > 0)
+        self.streak[view.games] = streak
+        return np.minimum(1 << streak, view.rules.max_bet)
+
+
+@dataclass
+class Proportional(OddEvenStrategy):
+    """Bets a share of its money, rounded and kept within the limits."""
+
+    name = "proportional"
+    share: float = 0.05
+
+    def __post_init__(self) -> None:
+        within("share", self.share, 0, 1)
+
+    def bet(self, view: OddEvenView) -> Ints:
+        return np.clip((view.money * self.share + 0.5).astype(np.int64), 1, view.rules.max_bet)
+
+
+@dataclass
+class Habit(OddEvenStrategy):
+    """A simulated person: likes odd bets, keeps a parity that won, and bets more after a win.
+
+    With chance `stay` it keeps its parity after a win and changes it after a loss. Otherwise it
+    picks afresh, odd with chance `odd`. Its bet is from the upper half after a win, else the lower.
+    """
+
+    name = "habit"
+    odd: float = 0.6
+    stay: float = 0.7
+
+    def __post_init__(self) -> None:
+        within("odd", self.odd, 0, 1)
+        within("stay", self.stay, 0, 1)
+
+    def bet(self, view: OddEvenView) -> Ints:
+        follows, fresh, size = view.rng.random((3, len(view)))
+        won = view.last_result > 0
+        by_habit = (view.my_last & 1) == won
+        odd = np.where((follows < self.stay) & (view.rounds > 0), by_habit, fresh < self.odd)
+        bets_of_parity = (view.rules.max_bet + odd) // 2
+        rank = ((size + won) / 2 * bets_of_parity).astype(np.int64)
+        return np.minimum(2 * rank + 2 - odd, view.rules.max_bet)
+
+
+class OptimalBet(OddEvenStrategy):
+    """Plays the equilibrium mix for its money: nothing beats it, and it exploits nobody."""
+
+    name = "optimal"
+
+    def prepare(self, rules: OddEvenRules) -> None:
+        from greedy_sim import solve
+
+        self.solution: OddEvenStrategy = solve(rules).strategy
+
+    def bet(self, view: OddEvenView) -> Floats:
+        return np.asarray(self.solution.bet(view))
