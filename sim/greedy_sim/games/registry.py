@@ -7,11 +7,13 @@ from greedy_sim.games.coins.game import Coins
 from greedy_sim.games.coins.rules import PIG, CoinsRules
 from greedy_sim.games.game import Game
 from greedy_sim.games.odd_even.game import OddEven
+from greedy_sim.games.word_guess.game import WordGuess
 
 _ALL: list[Game[Any]] = [
     Coins("coins", CoinsRules()),
     Coins("pig", PIG),
     OddEven("odd-even"),
+    WordGuess("word-guess"),
 ]
 GAMES = {game.name: game for game in _ALL}
 DEFAULT_GAMES = ("coins", "odd-even")

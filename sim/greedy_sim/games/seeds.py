@@ -26,5 +26,5 @@ def generator(*parts: object) -> np.random.Generator:
     return np.random.Generator(np.random.SFC64(seed_from(*parts)))
 
 
-def chosen_generator(seed: int | None) -> np.random.Generator:
-    return generator(chosen_seed(seed))
+def chosen_generator(seed: int | np.random.Generator | None) -> np.random.Generator:
+    return seed if isinstance(seed, np.random.Generator) else generator(chosen_seed(seed))

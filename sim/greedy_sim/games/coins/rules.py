@@ -35,7 +35,7 @@ def read_faces(faces: str | Mapping[int, int] | Iterable[Any]) -> Faces:
             return tuple((int(points), int(weight or 1)) for points, _, weight in parts)
         if isinstance(faces, Mapping):
             return tuple(faces.items())
-        pairs = [face if isinstance(face, Iterable) else (face, 1) for face in faces]
+        pairs: list[Any] = [face if isinstance(face, Iterable) else (face, 1) for face in faces]
         return tuple((points, weight) for points, weight in pairs)
     except (TypeError, ValueError):
         raise BadInput(
@@ -49,7 +49,7 @@ class CoinsRules:
     """The score that wins, and what a flip can show as (points, weight). 0 points is a bust."""
 
     target: int = 20
-    faces: Faces = coin_faces(3)
+    faces: Faces = ((0, 1), (1, 3), (2, 3), (3, 1))
 
     def __post_init__(self) -> None:
         target = whole_number("--target", self.target, 1, HIGHEST_TARGET)

@@ -38,7 +38,7 @@ class OddEven(Game[OddEvenRules]):
     def default_field(self, rules: OddEvenRules) -> list[str]:
         return [
             *("random", "fixed", "cycle", "martingale", "paroli", "proportional"),
-            *("habit", "frequency", "markov:2", "optimal"),
+            *("habit", "frequency", "markov:2", "optimal", "mind-reader"),
         ]
 
     def default_max_rounds(self, rules: OddEvenRules) -> int:

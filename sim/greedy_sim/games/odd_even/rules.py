@@ -56,7 +56,7 @@ class OddEvenRules:
 def settle(odd_bet: Ints, even_bet: Ints) -> Ints:
     """What Odd takes from Even: the sum of the bets if it is odd, else minus that sum."""
     stake = odd_bet + even_bet
-    return stake * (2 * (stake & 1) - 1)
+    return np.asarray(stake * (2 * (stake & 1) - 1))
 
 
 def winnings(side: str, bet: Ints, other_bet: Ints) -> Ints:

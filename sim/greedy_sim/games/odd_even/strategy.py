@@ -54,13 +54,31 @@ class OddEvenView(View):
         return answer.astype(np.float64)
 
     def _from_prediction(self, answer: Array) -> Array:
-        """Bets that win if the likelier parity comes, sized by how likely it is."""
         max_bet = self.rules.max_bet
         lean = 2 * self._checked_prediction(answer) - 1
         expects_odd = np.where(lean == 0, self.rng.random(len(lean)) < 0.5, lean > 0)
         size = 1 + (abs(lean) * (max_bet - 1)).astype(np.int64)
         bet = size + ((size ^ expects_odd ^ (self.side == "odd")) & 1)
         return np.maximum(np.where(bet > max_bet, bet - 2, bet), 1)
+
+
+class ReplayView(OddEvenView):
+    """Recorded choices, shown to a strategy in Even's seat.
+
+    Even wins by matching parity, so the chance that it bets odd is its prediction. The `last`
+    arrays hold what was recorded, which may be any whole number, and 0 where nothing was.
+    """
+
+    def _checked(self, answer: Array) -> Array:
+        if answer.ndim < 2 and answer.dtype.kind in "iu":  # It may echo a recorded 0.
+            answer = np.where(answer < 0, answer, 2 - answer % 2)
+        return super()._checked(answer)
+
+    def _from_prediction(self, answer: Array) -> Array:
+        mixes = np.zeros((len(self), self.rules.max_bet))
+        mixes[:, 0] = self._checked_prediction(answer)
+        mixes[:, 1] = 1 - mixes[:, 0]
+        return mixes
 
 
 class OddEvenStrategy(Strategy):
@@ -82,4 +100,12 @@ class Predictor(OddEvenStrategy):
         """For each game, the chance that the opponent's next bet is odd. Called once a round."""
 
     def bet(self, view: OddEvenView) -> ArrayLike:
-        return view._from_prediction(np.asarray(self.predict(view)))
+        return self.bet_on(self.predict(view), view)
+
+    @staticmethod
+    def bet_on(odd_chance: ArrayLike, view: OddEvenView) -> ArrayLike:
+        """Bets that win if the likelier parity comes, sized by how likely it is."""
+        return view._from_prediction(np.asarray(odd_chance))
+
+    def _answer(self, view: OddEvenView) -> ArrayLike:
+        return Predictor.bet(self, view) if isinstance(view, ReplayView) else self.bet(view)

@@ -1,0 +1,61 @@
+"""Dream hands on disk: one number a line."""
+
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from greedy_sim.cards.hands import HAND_SIZE, Hand, card_value
+from greedy_sim.errors import BadInput
+from greedy_sim.files.sheets import plain
+from greedy_sim.files.text import read_text, replacing
+
+
+def split_cards(text: str) -> list[str]:
+    """The cards on a line. No card is 0, so `7,0` can only be a spreadsheet's 7.0."""
+    cells = re.split(r"[\s;|]+|,(?!0+\b)", text.partition("#")[0])
+    return [cell for cell in cells if plain(cell)]
+
+
+def load_hand(path: str | os.PathLike[str]) -> Hand:
+    """Read a dream hand, as saved here or by an editor or a spreadsheet."""
+    values: list[int] = []
+    last = 1
+    for number, line in enumerate(read_text(Path(path), 1).split("\n"), 1):
+        for card in [] if line.startswith("sep=") else split_cards(line):
+            try:
+                values.append(card_value(card))
+            except BadInput as error:
+                raise BadInput(f"{path} line {number}: {error}") from None
+            if len(values) > HAND_SIZE:
+                raise BadInput(
+                    f"{path} line {number}: this is a sixth card; a hand has {HAND_SIZE}."
+                )
+            last = number
+    if len(values) < HAND_SIZE:
+        raise BadInput(
+            f"{path} line {last}: the file ends after {len(values)} of the {HAND_SIZE} cards; "
+            "add the rest."
+        )
+    return Hand(values)
+
+
+def check_destination(path: Path) -> None:
+    if path.is_dir():
+        raise BadInput(f"{path} is a folder; name a file.")
+    if not path.absolute().parent.is_dir():
+        raise BadInput(f"There is no folder {path.parent}; make it, or save elsewhere.")
+    if path.exists() and not path.is_file():
+        raise BadInput(f"{path} is not an ordinary file; save elsewhere.")
+
+
+def save_hand(
+    path: str | os.PathLike[str], hand: Hand | Iterable[int | str], *, force: bool = False
+) -> None:
+    """Write a dream hand, whole or not at all. Only with `force` does it replace a file."""
+    values = (hand if isinstance(hand, Hand) else Hand(hand)).values
+    check_destination(Path(path))
+    if Path(path).exists() and not force:
+        raise BadInput(f"{path} exists already; choose another name, or use --force.")
+    with replacing(Path(path)) as file:
+        file.writelines(f"{value}\n" for value in values)

@@ -1,0 +1,124 @@
+"""The `menu`, `change` and `hand` commands."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import click
+
+from greedy_sim.cli import options, prompts
+from greedy_sim.cli.printing import explain_os_error, print_json, say
+from greedy_sim.errors import BadInput
+
+_NEGATIVE_NUMBERS = {"ignore_unknown_options": True}  # So that -5 gets our message, not click's.
+
+
+@click.command(epilog=options.examples("menu"))
+@options.seed
+def menu(seed: int | None) -> None:
+    """Sit at the card table: change, High Card, hands, dream hands and word guess."""
+    from greedy_sim.cards.hand_files import load_hand
+    from greedy_sim.cards.hands import deal_hand
+    from greedy_sim.cli import card_table as table
+    from greedy_sim.cli.play_word_guess import UNLIMITED, play_word_guess
+    from greedy_sim.games.seeds import chosen_generator
+
+    def save_dream_hand() -> None:
+        hand = table.ask_for_hand()
+        table.save(table.ask_for_file("File to save it in?"), hand)
+
+    rng = chosen_generator(seed)
+    actions: dict[str, Callable[[], None] | None] = {
+        "Make change": table.ask_for_change,
+        "High card": lambda: table.high_card(rng),
+        "Deal hand": lambda: table.show_deal(deal_hand(rng)),
+        "Save dream hand": save_dream_hand,
+        "Display dream hand": lambda: table.show_cards(
+            load_hand(table.ask_for_file("Which file?"))
+        ),
+        "Word guess": lambda: play_word_guess({"lives": UNLIMITED}, rng),
+        "Quit": None,
+    }
+    answers = {str(number): action for number, action in enumerate(actions.values(), 1)}
+    with prompts.until_input_ends():
+        while True:
+            for number, title in enumerate(actions, 1):
+                say(f"{number}. {title}")
+            hint = "That is not a valid option; type a number from 1 to 7."
+            if not (action := prompts.choose("Choose an option (1-7):", answers, hint)):
+                raise prompts.EndOfInput
+            try:
+                action()
+            except BadInput as error:
+                say(f"Error: {error}")
+            except OSError as error:
+                say(f"Error: {explain_os_error(error)}")
+            say()
+
+
+@click.command(context_settings=_NEGATIVE_NUMBERS, epilog=options.examples("change 3.59 '$20'"))
+@click.argument("cost")
+@click.argument("tendered")
+@options.as_json
+def change(cost: str, tendered: str, as_json: bool) -> None:
+    """Make change in dollars, quarters, dimes, nickels and pennies."""
+    from greedy_sim.cards.change import make_change
+    from greedy_sim.cli.card_table import show_change
+
+    due = make_change(cost, tendered)
+    if not as_json:
+        show_change(due)
+        return
+    note = {"message": f"Customer still owes money: ${due.owed:,}"} if due.owed else {}
+    print_json(vars(due) | {"total": float(due.total), "owed": float(due.owed)} | note)
+
+
+@click.group(epilog=options.examples("hand deal"))
+def hand() -> None:
+    """Deal a hand of five cards, or save and show a dream hand."""
+
+
+@hand.command(epilog=options.examples("hand deal --seed 7"))
+@options.seed
+def deal(seed: int | None) -> None:
+    """Deal five cards, with their highest, lowest, total and average."""
+    from greedy_sim.cards.hands import deal_hand
+    from greedy_sim.cli.card_table import show_deal
+
+    show_deal(deal_hand(seed))
+
+
+@hand.command(
+    context_settings=_NEGATIVE_NUMBERS,
+    epilog=options.examples("hand save dream.txt ace 10 jack queen king"),
+)
+@click.argument("file", type=Path)
+@click.argument("values", nargs=-1, metavar="[VALUE]...")
+@click.option("--force", is_flag=True, help="Overwrite FILE without asking.")
+def save(file: Path, values: tuple[str, ...], force: bool) -> int:
+    """Save a dream hand of five numbers or names. Without them, it asks."""
+    from greedy_sim.cards.hand_files import check_destination, split_cards
+    from greedy_sim.cards.hands import Hand
+    from greedy_sim.cli import card_table
+
+    check_destination(file)
+    try:
+        cards = Hand(split_cards(" ".join(values))) if values else card_table.ask_for_hand()
+        return 0 if card_table.save(file, cards, force) else 1
+    except prompts.EndOfInput:
+        raise BadInput(
+            f"The input ended, so {file} was not saved; give the five cards as arguments, and "
+            "--force to overwrite."
+        ) from None
+
+
+@hand.command(epilog=options.examples("hand show dream.txt"))
+@click.argument("file")
+def show(file: str) -> None:
+    """Show a saved dream hand by name."""
+    from greedy_sim.cards.hand_files import load_hand
+    from greedy_sim.cli.card_table import show_cards
+
+    show_cards(load_hand(file))
+
+
+COMMANDS = [menu, change, hand]

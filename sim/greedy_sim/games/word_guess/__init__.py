@@ -1,0 +1,1 @@
+"""Word guess: find a secret word letter by letter."""
