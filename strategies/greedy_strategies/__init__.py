@@ -10,6 +10,7 @@ from greedy_strategies.bettors import (
     Proportional,
     RandomBet,
 )
+from greedy_strategies.classics import Aaronson, Ctw, Seer, Shannon
 from greedy_strategies.coins import (
     Flips,
     HoldAt,
@@ -20,3 +21,35 @@ from greedy_strategies.coins import (
     ScoringTurns,
 )
 from greedy_strategies.learners import Frequency, Markov
+from greedy_strategies.mind_reader import MindReader
+from greedy_strategies.words import Candidates, Entropy, LetterFrequency, Lookahead, RandomLetter
+
+__all__ = [
+    "Aaronson",
+    "Candidates",
+    "Ctw",
+    "Cycle",
+    "Entropy",
+    "Fixed",
+    "Flips",
+    "Frequency",
+    "Habit",
+    "HoldAt",
+    "KeepPace",
+    "LetterFrequency",
+    "Lookahead",
+    "Markov",
+    "Martingale",
+    "MindReader",
+    "NeverHold",
+    "OptimalBet",
+    "OptimalHold",
+    "Paroli",
+    "Proportional",
+    "RandomBet",
+    "RandomHold",
+    "RandomLetter",
+    "ScoringTurns",
+    "Seer",
+    "Shannon",
+]

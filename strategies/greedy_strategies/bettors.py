@@ -65,7 +65,7 @@ class Paroli(OddEvenStrategy):
     def bet(self, view: OddEvenView) -> Ints:
         streak = (self.streak[view.games] + 1) % self.wins * (view.last_result > 0)
         self.streak[view.games] = streak
-        return np.minimum(1 << streak, view.rules.max_bet)
+        return np.asarray(np.minimum(1 << streak, view.rules.max_bet))
 
 
 @dataclass
@@ -73,7 +73,7 @@ class Proportional(OddEvenStrategy):
     """Bets a share of its money, rounded and kept within the limits."""
 
     name = "proportional"
-    share: float = 0.05
+    share: float = 0.1
 
     def __post_init__(self) -> None:
         within("share", self.share, 0, 1)
@@ -105,7 +105,7 @@ class Habit(OddEvenStrategy):
         odd = np.where((follows < self.stay) & (view.rounds > 0), by_habit, fresh < self.odd)
         bets_of_parity = (view.rules.max_bet + odd) // 2
         rank = ((size + won) / 2 * bets_of_parity).astype(np.int64)
-        return np.minimum(2 * rank + 2 - odd, view.rules.max_bet)
+        return np.asarray(np.minimum(2 * rank + 2 - odd, view.rules.max_bet))
 
 
 class OptimalBet(OddEvenStrategy):

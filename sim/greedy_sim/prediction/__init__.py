@@ -1,0 +1,1 @@
+"""People's recorded choices: recording them, replaying them, and finding their habits."""

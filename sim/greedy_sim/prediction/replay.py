@@ -1,0 +1,142 @@
+"""`greedy_sim.predict`: recorded choices replayed past predictors, each person from scratch."""
+
+from __future__ import annotations
+
+import math
+import os
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from greedy_sim.entrants.loading import (
+    TIME_LIMIT,
+    Loading,
+    check_time_limit,
+    distinct,
+    until_settled,
+)
+from greedy_sim.entrants.specs import Specs, entries, named_specs
+from greedy_sim.errors import BadInput
+from greedy_sim.games.arrays import Floats, Ints
+from greedy_sim.games.odd_even.rules import OddEvenRules
+from greedy_sim.games.odd_even.strategy import ReplayView
+from greedy_sim.games.odd_even.table import as_mixes
+from greedy_sim.games.registry import GAMES
+from greedy_sim.games.seeds import chosen_seed, generator
+from greedy_sim.games.strategy import Player, Strategy
+from greedy_sim.prediction.choices import Round, read_people
+from greedy_sim.tournaments.statistics import wilson
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+PREDICTORS = ("frequency", "markov:2", "shannon", "seer", "aaronson", "ctw", "mind-reader")
+RULES = OddEvenRules()
+_MOST_PEOPLE = 2_000
+
+
+class Accuracy(NamedTuple):
+    strategy: str
+    accuracy: float
+    ci_low: float
+    ci_high: float
+    log_loss: float
+    """In nats a round; NaN for a predictor that gives no probabilities, or is wrongly certain."""
+    people: int
+    rounds: int
+
+
+def predict(
+    file: str | os.PathLike[str],
+    strategies: Specs | None = None,
+    *,
+    seed: int = 0,
+    time_limit: float = TIME_LIMIT,
+) -> pd.DataFrame:
+    """How well each strategy predicts the parity of the choices in `file`, best first.
+
+    The columns are `strategy`, `accuracy`, `ci_low`, `ci_high`, `log_loss`, `people`, `rounds`.
+    """
+    import pandas as pd
+
+    return pd.DataFrame(accuracies(os.fspath(file), strategies, seed, time_limit))
+
+
+def accuracies(file: str, specs: Specs | None, seed: int, time_limit: float) -> list[Accuracy]:
+    game, people = GAMES["odd-even"], read_people(file)
+    loading = Loading(game, RULES, chosen_seed(seed), check_time_limit(time_limit), tabulate=False)
+    named = named_specs(specs) or named_specs(PREDICTORS)
+    found = distinct(entry for spec in named for entry in entries(game, RULES, spec))
+    rows = []
+    for entrant in distinct(one for entry in found for one in loading(entry)):
+        if not entrant.strategy:
+            raise BadInput(f"{entrant.label} cannot predict: {entrant.reason}.")
+        rows.append(
+            _score(entrant.label, people, replay(entrant.label, entrant.strategy, people, seed))
+        )
+    return sorted(rows, key=lambda row: -row.accuracy)
+
+
+def replay(
+    label: str, strategy: Strategy, people: Sequence[list[Round]], seed: int
+) -> list[Floats]:
+    """For each person and round, the chance that the strategy gave to an odd choice."""
+    batch = min(_MOST_PEOPLE, strategy._batch_limit or _MOST_PEOPLE)
+    chances = []
+    try:
+        for start in range(0, len(people), batch):
+            some = people[start : start + batch]
+            chances += until_settled(partial(_replay_batch, label, strategy, some, (seed, start)))
+    finally:
+        strategy._close()
+    return chances
+
+
+def _replay_batch(
+    label: str, strategy: Strategy, people: Sequence[list[Round]], seed: tuple[int, int]
+) -> list[Floats]:
+    player = Player(label, strategy, generator(*seed, label))
+    lengths = np.array([len(rounds) for rounds in people])
+    starts = lengths.cumsum() - lengths
+    recorded: Ints = np.array([one for rounds in people for one in rounds]).T
+    chances = np.empty(lengths.sum())
+    player.start(RULES, len(people))
+    for number in range(lengths.max()):
+        (games,) = (lengths > number).nonzero()
+        rows = starts[games] + number
+        theirs, mine, result = recorded[:, rows - 1] * (number > 0)
+        money = np.full(len(games), RULES.money)
+        seen = money, money, number, mine, theirs, -result
+        answer = player.ask(ReplayView(games, player.rng, RULES, "even", *seen))
+        chances[rows] = as_mixes(answer, RULES.max_bet)[:, ::2].sum(axis=1)
+    return np.split(chances, starts[1:])
+
+
+def credit(rounds: list[Round], odd_chance: Floats) -> tuple[Floats, Floats]:
+    """For each round, 1 for a hit and a half for a 50:50, and the chance given to what came."""
+    given = np.where([one.choice % 2 for one in rounds], odd_chance, 1 - odd_chance)
+    return np.where(abs(given - 0.5) < 1e-12, 0.5, given > 0.5), given
+
+
+def _score(label: str, people: Sequence[list[Round]], chances: list[Floats]) -> Accuracy:
+    hits, given = zip(*map(credit, people, chances), strict=True)
+    totals, lengths = np.array([h.sum() for h in hits]), np.array([len(h) for h in hits])
+    accuracy, likelihood = float(totals.sum() / lengths.sum()), np.concatenate(given)
+    loss = float(-np.log(likelihood).mean()) if likelihood.min() > 0 else math.nan
+    low, high = _interval(accuracy, totals, lengths)
+    return Accuracy(label, accuracy, low, high, loss + 0.0, len(people), int(lengths.sum()))
+
+
+def _interval(accuracy: float, hits: Floats, lengths: Ints) -> tuple[float, float]:
+    """95%, over people (Korn and Graubard), and never narrower than over independent rounds."""
+    people, rounds = len(lengths), float(lengths.sum())
+    if people > 1 and 0 < accuracy < 1:
+        from scipy.special import ndtri, stdtrit
+
+        variance = ((hits - accuracy * lengths) ** 2).sum() / rounds**2 * people / (people - 1)
+        variance *= (stdtrit(people - 1, 0.975) / ndtri(0.975)) ** 2
+        rounds = min(rounds, accuracy * (1 - accuracy) / max(variance, 1e-300))
+    low, high = wilson(accuracy, float(rounds))
+    return max(0.0, low), min(1.0, high)
