@@ -15,7 +15,7 @@ from greedy_sim.entrants.specs import Spec
 from greedy_sim.errors import BadInput
 from greedy_sim.exact.registry import solver_for
 from greedy_sim.exact.solver import Columns, Pairing, Solved
-from greedy_sim.files.text import check_folder, replacing
+from greedy_sim.files.text import check_folder, replacing, write_bytes
 from greedy_sim.games.coins.rules import CoinsRules
 from greedy_sim.games.game import Table
 from greedy_sim.games.odd_even.rules import OddEvenRules
@@ -24,7 +24,7 @@ from greedy_sim.rule_options import game_and_rules
 if TYPE_CHECKING:
     import pandas as pd
 
-POLICY = "policy.csv"
+POLICY, PICTURE = "policy.csv", "policy.png"
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +64,12 @@ class Solution:
         return pd.DataFrame({"rules": self.rules, **part}).round({"win_chance": 12})
 
     def _write(self, folder: Path) -> None:
+        from greedy_sim.reports.canvas import shortened
+        from greedy_sim.reports.policy_plots import policy_plot
+
         folder.mkdir(parents=True, exist_ok=True)
+        title = f"Best response to {shortened(self.against)}" if self.against else "Optimal play"
+        write_bytes(folder / PICTURE, policy_plot(self._solved, f"{title}\n{self.rules[:70]}"))
         with replacing(folder / POLICY) as file:
             for number, part in enumerate(self._solved.policy()):
                 self._frame(part).to_csv(file, header=not number, index=False, lineterminator="\n")
@@ -104,7 +109,7 @@ def solve(
     time_limit: float = TIME_LIMIT,
     **rules: Any,
 ) -> Solution:
-    """Optimal play, or the best response to `against`. `out` is a folder for policy.csv.
+    """Optimal play, or the best response to `against`. `out` gets policy.csv and policy.png.
 
     `game` is a name, with rule options as keywords, or the rules that a strategy is given.
     """

@@ -50,7 +50,7 @@ def solve(game: str, as_json: bool, **given: Any) -> None:
     say()
     click.echo(solution.summary)
     if given["out"] is not None:
-        say(f"Wrote {analysis.POLICY} and its picture to {given['out']}")
+        say(f"Wrote {analysis.POLICY} and {analysis.PICTURE} to {given['out']}")
 
 
 @click.command(

@@ -11,7 +11,8 @@ from typing import Any, NoReturn
 
 import click
 
-from greedy_sim.cli import entrants, exact, play, tournament
+from greedy_sim.cli import cards, entrants, exact, play, predict, report, tournament
+from greedy_sim.cli.printing import explain_os_error
 from greedy_sim.errors import BadInput, GreedySimError, choices
 from greedy_sim.files.text import printable
 
@@ -37,7 +38,7 @@ def cli() -> None:
     Coins, Pig, odd/even and word guess."""
 
 
-for module in tournament, entrants, exact, play:
+for module in tournament, entrants, exact, play, predict, report, cards:
     for command in module.COMMANDS:
         cli.add_command(command)
 
@@ -47,7 +48,7 @@ def main() -> NoReturn:
     for stream in sys.stdin, sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace" if stream is sys.stdin else "backslashreplace")
-    warnings.formatwarning = lambda message, *_: f"Warning: {printable(str(message))}\n"  # type: ignore[assignment]
+    warnings.formatwarning = lambda message, *_: f"Warning: {printable(str(message))}\n"
     sys.exit(run(sys.argv[1:]))
 
 
@@ -63,8 +64,7 @@ def run(arguments: list[str]) -> int:
     except GreedySimError as error:
         return _fail(str(error), BAD_INPUT if isinstance(error, BadInput) else FAILED)
     except OSError as error:
-        place = f" ({error.filename})" if error.filename else ""
-        return _fail(f"{error.strerror or error}{place}.", FAILED)
+        return _fail(explain_os_error(error), FAILED)
     except MemoryError:
         return _fail("There is not enough memory; use smaller rules or fewer --jobs.", FAILED)
     except (click.Abort, KeyboardInterrupt):

@@ -40,7 +40,9 @@ class Cup:
         coins = self._rules.coins
         if coins and re.fullmatch(f"[HT]{{{coins}}}", flip.upper()):
             return int(flip.upper().replace("H", "1").replace("T", "0"), 2)
-        firsts = [] if coins else np.unique(tickets(self._rules), return_index=True)[1].tolist()
+        firsts: list[int] = (
+            [] if coins else np.unique(tickets(self._rules), return_index=True)[1].tolist()
+        )
         faces = {self._look(ticket): ticket for ticket in firsts}
         if flip not in faces and not (self.is_die and flip == "0"):
             wanted = f"{coins} letters H or T" if coins else f"one of {', '.join(faces)}"

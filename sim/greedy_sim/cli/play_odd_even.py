@@ -18,6 +18,7 @@ from greedy_sim.games.odd_even.rules import SIDES, OddEvenRules, is_broke
 from greedy_sim.games.odd_even.strategy import OddEvenStrategy, OddEvenView
 from greedy_sim.games.scoreboard import Scoreboard
 from greedy_sim.games.strategy import Player
+from greedy_sim.prediction.choices import Round
 
 if TYPE_CHECKING:
     from greedy_sim.exact.coach import OddEvenCoach
@@ -68,7 +69,7 @@ class Game:
         self._rules, self._seat, self._computer = rules, seat, computer
         self._recorder = recorder
         self._money = [rules.money, rules.even_money]
-        self._rounds: list[tuple[int, int, bool]] = []  # The person's bet, the other, and a win.
+        self._rounds: list[Round] = []
         self._coach: OddEvenCoach | None = None
         if coached:
             from greedy_sim.exact.coach import OddEvenCoach
@@ -97,7 +98,7 @@ class Game:
         bets, money = [int(bet[0]) for bet in bet_arrays], [int(purse[0]) for purse in purses]
         yours, theirs = self._yours_first(bets)
         won = money[self._seat] > self._money[self._seat]
-        self._rounds.append((yours, theirs, won))
+        self._rounds.append(Round(yours, theirs, 1 if won else -1))
         self._money = money
         if self._recorder:
             self._recorder.add(
@@ -112,7 +113,8 @@ class Game:
             )
         winner, parity = ("you win", self._seat) if won else ("the computer wins", 1 - self._seat)
         say(
-            f"You bet {yours} and the computer bet {theirs}: {sum(bets)} is {SIDES[parity]}, so {winner} {sum(bets)}."
+            f"You bet {yours} and the computer bet {theirs}: "
+            f"{sum(bets)} is {SIDES[parity]}, so {winner} {sum(bets)}."
         )
         self._say_purses()
         if self._coach:
@@ -129,9 +131,7 @@ class Game:
         elif you_lost:
             say(f"Sorry, the computer won in {played}. Better luck next time!")
         else:
-            say(
-                f"You quit after {played} with {yours}; the computer has {theirs}. Thanks for playing!"
-            )
+            say(f"You quit after {played} with {yours} against {theirs}. Thanks for playing!")
         if self._coach:
             from greedy_sim.cli.coaching import sum_up
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import shlex
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -99,10 +99,7 @@ def _print_results(finished: Finished) -> None:
 
 def _print_standings(rows: list[Standing]) -> None:
     say(f"{rows[0].game} ({rows[0].rules})")
-    close = [
-        not row.lead_is_clear and bool(row.games or chaser.games) and row.place != chaser.place
-        for row, chaser in zip(rows, rows[1:], strict=False)
-    ]
+    close = [not row.lead_is_clear and row.place != chaser.place for row, chaser in pairwise(rows)]
     table = [
         [
             str(row.place),

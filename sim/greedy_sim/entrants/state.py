@@ -67,8 +67,8 @@ def snapshot(thing: object, own_modules: Collection[str]) -> bytes:
 
 def _global_generators() -> list[Any]:
     numpy_random = sys.modules.get("numpy.random")
-    draws = [random.random, numpy_random.random] if numpy_random else [random.random]
-    return [draw.__self__ for draw in draws]  # type: ignore[attr-defined]
+    draws: list[Any] = [random.random, numpy_random.random] if numpy_random else [random.random]
+    return [draw.__self__ for draw in draws]
 
 
 def generators() -> bytes:

@@ -13,6 +13,8 @@ from greedy_sim.errors import BadInput, quote
 
 Value = TypeVar("Value")
 
+FORMAT_VERSION = 1
+"""Of every stored CSV file that has no `format_version` column."""
 _SEPARATORS = ",;\t|"
 _TITLE_LINES = 50
 _YES = {"true", "yes", "y", "t", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar"}
@@ -31,6 +33,7 @@ class Sheet:
         self._header_line, self.separator, self.header = self._find_header(required)
         self.columns = {column: index for index, column in enumerate(self.header) if column}
         self._row: list[str] = []
+        self._versioned = "format_version" in self.columns
 
     def _find_header(self, required: Collection[str]) -> tuple[int, str, list[str]]:
         closest: list[str] = []
@@ -59,6 +62,8 @@ class Sheet:
                     raise self.error(f"it has {len(row)} cells, but the header has {width}")
                 if row[last : last + 1] and _column(row[last]) == self.header[last]:
                     continue  # A header again, where two files were joined.
+                if self._versioned and self.cell("format_version", whole) > FORMAT_VERSION:
+                    raise self.error("its format_version is too new; upgrade greedy-sim")
                 yield self
         except csv.Error as error:
             raise self.error(f"the next row cannot be read ({error}); check its quotes") from None

@@ -51,17 +51,20 @@ def decode(name: str, data: bytes) -> str:
     not_text = BadInput(f"{name} is not a plain text file; save it as text or CSV.")
     if data.startswith(_NOT_TEXT):
         raise not_text
-    encoding = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), "utf-8")
-    if encoding == "utf-8" and 0 in data[:2]:
-        encoding = "utf-16-le" if data[0] else "utf-16-be"
     try:
-        text = data.decode(encoding)
+        text = data.decode(encoding_of(data))
     except UnicodeDecodeError:
         text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
     text = text.rstrip("\x00\x1a")
     if "\x00" in text:
         raise not_text
     return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def encoding_of(data: bytes) -> str:
+    """As far as the first bytes tell."""
+    unmarked = "utf-8-sig" if 0 not in data[:2] else "utf-16-le" if data[0] else "utf-16-be"
+    return next((encoding for mark, encoding in _MARKS if data.startswith(mark)), unmarked)
 
 
 def printable(text: str) -> str:
@@ -97,3 +100,8 @@ def replacing(path: Path) -> Iterator[TextIO]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_bytes(path: Path, data: bytes) -> None:
+    with replacing(path) as file:
+        file.buffer.write(data)

@@ -107,7 +107,7 @@ def play_block(task: Task, block: Block, strategies: Sequence[Strategy]) -> Outc
 
 
 def _solve(task: Task) -> dict[int, Outcome]:
-    outcomes = {}
+    outcomes: dict[int, Outcome] = {}
     exact = [block for block in task.blocks if not block.deal]
     for label in {block.labels[0] for block in exact}:
         blocks = [block for block in exact if block.labels[0] == label]

@@ -61,7 +61,7 @@ def connect(address: str) -> Iterator[tuple[Executor, int]]:
             client.wait_for_workers(1, timeout=_WORKER_SECONDS)
         except TimeoutError:
             raise BadInput(
-                f"The scheduler at {address} has no workers; start one with `dask worker {address}`."
+                f"The scheduler at {address} has no workers; start one with `dask worker`."
             ) from None
         yield _Cluster(client.get_executor(pure=False)), max(2, sum(client.nthreads().values()))
     except (dask.KilledWorker, CancelledError, dask.comm.CommClosedError) as error:

@@ -17,7 +17,15 @@ FORMAT_VERSION = 1
 RUN, LOCK = "run.json", "run.lock"
 STANDINGS, MATCHUPS, ENTRANTS, GAMES = "standings.csv", "matchups.csv", "entrants.csv", "games.csv"
 DEFAULT_PARENT = Path("results")
-_KEYS = {"complete": bool, "seed": int, "command": str, "rules": dict, "entrants": list}
+_KEYS = {
+    "complete": bool,
+    "seed": int,
+    "command": str,
+    "rules": dict,
+    "entrants": list,
+    "versions": dict,
+    "notes": list,
+}
 
 
 def check_free(folder: Path) -> None:

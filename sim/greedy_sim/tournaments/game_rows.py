@@ -11,7 +11,7 @@ from greedy_sim.games.scoreboard import Scoreboard
 HOUSE = "house"
 """The opponent in a game that is played alone."""
 
-_COLUMNS = (
+COLUMNS = (
     *("game", "first_strategy", "second_strategy", "game_number"),
     *("winner", "rounds", "first_total", "second_total"),
 )
@@ -20,8 +20,7 @@ _READ_AS_MISSING = {"nan", "null", "n/a"}
 
 def header(games: Sequence[Game[Any]]) -> bytes:
     return (
-        _line([*_COLUMNS, *(name for game in games for name in game.extra_columns)]).encode()
-        + b"\n"
+        _line([*COLUMNS, *(name for game in games for name in game.extra_columns)]).encode() + b"\n"
     )
 
 

@@ -67,7 +67,7 @@ def start_or_resume(
     rules = {name: _plain(value) for name, value in options.rules.items() if value is not None}
     if "faces" in rules:
         rules["faces"] = ",".join(f"{points}:{n}" for points, n in read_faces(rules["faces"]))
-    options = replace(options, **plain | {"rules": rules})
+    options = replace(replace(options, **plain), rules=rules)
     if resume is None:
         return runner.start(options, None if out is None else Path(out))
     if out is not None and Path(out).resolve() != Path(resume).resolve():

@@ -1,7 +1,7 @@
 """What a tournament was asked to do: everything that its results depend on."""
 
 import shlex
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from greedy_sim.entrants.loading import TIME_LIMIT
@@ -36,7 +36,7 @@ class Options:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Options":
-        return cls(**stored | {"strategies": [(name, spec) for name, spec in stored["strategies"]]})
+        return replace(cls(**stored), strategies=[(n, spec) for n, spec in stored["strategies"]])
 
     def differences(self, stored: "Options") -> list[str]:
         """The options that are given here and are not as in the stored run."""

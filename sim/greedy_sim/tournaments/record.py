@@ -57,7 +57,7 @@ def stored_options(folder: Path, run: dict[str, Any], given: Options) -> Options
         whole = all(keys <= set(row) for row in run["entrants"])
     except (KeyError, TypeError, ValueError):
         whole = False
-    if not whole or not {"versions", "notes", "started_in", "resumable"} <= set(run):
+    if not whole or not {"started_in", "resumable"} <= set(run):
         raise damaged(folder, f"{RUN} does not say what was run")
     if changed := given.differences(options):
         raise BadInput(f"--resume keeps the run's own options; leave out {', '.join(changed)}.")

@@ -4,15 +4,20 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, get_type_hints
 
+import numpy as np
+
 from greedy_sim.errors import BadInput
 from greedy_sim.files import sheets
-from greedy_sim.files.text import read_text
+from greedy_sim.files.text import encoding_of, read_text
+from greedy_sim.games.arrays import Ints
+from greedy_sim.games.game import MOST_ROUNDS
 from greedy_sim.tournaments import folder as files
+from greedy_sim.tournaments.game_rows import COLUMNS
 from greedy_sim.tournaments.tables import Matchup, Standing, Verdict
 
 if TYPE_CHECKING:
@@ -21,6 +26,7 @@ if TYPE_CHECKING:
 Row = TypeVar("Row", Standing, Matchup, Verdict)
 
 _MOST_MEGABYTES = 2_000
+_GAMES_AT_ONCE = 500_000
 _READERS: dict[type, Callable[[str], Any]] = {
     str: str,
     int: sheets.whole,
@@ -53,9 +59,7 @@ class Finished:
             raise BadInput(
                 f"{folder} is unfinished; finish it with: greedy-sim tournament --resume {folder}"
             )
-        if not isinstance(self.run.get("rows"), dict) or not isinstance(
-            self.run.get("notes"), list
-        ):
+        if not isinstance(self.run.get("rows"), dict):
             raise files.damaged(folder, f"{files.RUN} does not describe a finished run")
 
     def standings(self) -> list[Standing]:
@@ -68,6 +72,45 @@ class Finished:
 
     def verdicts(self) -> list[Verdict]:
         return self._read(files.ENTRANTS, Verdict)
+
+    def games(self) -> Iterator[pd.DataFrame]:
+        """games.csv a part at a time, as it can be larger than memory; nothing if not recorded."""
+        import pandas as pd
+
+        expected, path = self.run["rows"].get(files.GAMES), self.folder / files.GAMES
+        if expected is None:
+            return
+        if not path.is_file():
+            raise files.damaged(self.folder, f"{files.GAMES} is missing")
+        with open(path, "rb") as file:
+            start = file.read(4096)
+        encoding = encoding_of(start)
+        sheet = sheets.Sheet(str(path), start.decode(encoding, "ignore"), COLUMNS)
+        kinds = dict.fromkeys(["first_strategy", "second_strategy", "word"], "str")
+        kinds |= dict.fromkeys(["rounds", "first_total", "second_total"], "int64")
+        try:
+            with pd.read_csv(
+                path, sep=sheet.separator, encoding=encoding, dtype=kinds, chunksize=_GAMES_AT_ONCE
+            ) as parts:
+                for part in parts:
+                    expected -= len(part)
+                    if not part["rounds"].between(1, MOST_ROUNDS).all():
+                        raise ValueError
+                    yield part
+        except (ValueError, KeyError):
+            raise files.damaged(self.folder, f"{files.GAMES} cannot be read") from None
+        if expected:
+            raise files.damaged(self.folder, f"{files.GAMES} has the wrong number of rows")
+
+    def lengths(self) -> dict[str, Ints]:
+        """For each game, how many of the recorded games had each length."""
+        counts: dict[str, Ints] = {}
+        for part in self.games():
+            for game, rounds in part.groupby("game")["rounds"]:
+                before = counts.get(str(game), np.zeros(0, np.int64))
+                counts[str(game)] = np.bincount(rounds, minlength=len(before))
+                counts[str(game)][: len(before)] += before
+        return counts
 
     def _read(self, name: str, kind: type[Row]) -> list[Row]:
         path = self.folder / name
@@ -99,13 +142,12 @@ def read_results(folder: str | os.PathLike[str]) -> Results:
     import pandas as pd
 
     finished = Finished(Path(folder))
-    games = finished.folder / files.GAMES
-    names = dict.fromkeys(["first_strategy", "second_strategy", "word"], str)
+    games = list(finished.games())
     return Results(
         pd.DataFrame(finished.standings()),
         pd.DataFrame(finished.matchups()),
         pd.DataFrame(finished.verdicts()),
-        pd.read_csv(games, dtype=names) if games.exists() else None,
+        pd.concat(games) if games else None,
         finished.run["seed"],
         finished.run["notes"],
         finished.folder,

@@ -10,8 +10,8 @@ from typing import Any
 from greedy_sim.entrants.entry import Entrant, Entry
 from greedy_sim.entrants.loading import Loading
 from greedy_sim.errors import GreedySimError
-from greedy_sim.games.seeds import chosen_seed
 from greedy_sim.files.text import replacing
+from greedy_sim.games.seeds import chosen_seed
 from greedy_sim.progress import progress_bar
 from greedy_sim.tournaments import folder as files
 from greedy_sim.tournaments import game_rows, record, tables
@@ -80,9 +80,10 @@ class Runner:
                 if shortage := field.shortage(totals.failures[name]):
                     self.resumable = None
                     raise GreedySimError(shortage)
-            if schedule.options.per_game:
-                _write_games(folder, schedule, totals, journal)
-        rows = _write_tables(folder, schedule.fields.values(), totals)
+            rows = (
+                _write_games(folder, schedule, totals, journal) if schedule.options.per_game else {}
+            )
+        rows |= _write_tables(folder, schedule.fields.values(), totals)
         notes = [
             f"In {game}, {', '.join(labels[:-1])} and {labels[-1]} behave identically, so they tie."
             for game, groups in schedule.twins.items()
@@ -139,12 +140,17 @@ def _replayed(journal: Journal, blocks: Iterator[Block]) -> Iterator[tuple[Block
         yield block, outcome
 
 
-def _write_games(folder: Path, schedule: Schedule, totals: Totals, journal: Journal) -> None:
+def _write_games(
+    folder: Path, schedule: Schedule, totals: Totals, journal: Journal
+) -> dict[str, int]:
+    games = 0
     with replacing(folder / files.GAMES) as file:
         file.buffer.write(game_rows.header([field.game for field in schedule.fields.values()]))
         for block, outcome in _replayed(journal, schedule.blocks()):
-            if totals.counts(block):
+            if outcome.tally and totals.counts(block):
                 file.buffer.write(outcome.rows)
+                games += outcome.tally.games
+    return {files.GAMES: games}
 
 
 def _write_tables(folder: Path, fields: Iterable[Field], totals: Totals) -> dict[str, int]:

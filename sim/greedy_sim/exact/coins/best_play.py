@@ -29,7 +29,7 @@ class BestPlay:
     def _solve_diagonal(self, score: Ints, opponent: Ints, against: CoinsTable | None) -> None:
         # A way to play a turn comes down to two chances: that it scores, and that it scores and
         # goes on to win. The first guess at what a bust is worth comes from next door.
-        bust = 1 - self.theirs[opponent, np.minimum(score + 1, self.rules.target - 1)]
+        bust: Floats = 1 - self.theirs[opponent, np.minimum(score + 1, self.rules.target - 1)]
         wins, scores = np.zeros((2, len(score)))
         if against:
             plan = against.plan_of[opponent, score]

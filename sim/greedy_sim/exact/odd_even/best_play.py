@@ -52,9 +52,9 @@ def _stalling(rules: OddEvenRules, side: str, other_mixes: Floats, worth: Floats
     possible = other_mixes[::-1, None, :] > 0
     safe = np.ones(len(choice), bool)
     while True:
-        stays = (after_round(rules, side, safe * 1.0, win=0) >= possible).all(axis=2)
+        stays = np.asarray((after_round(rules, side, safe * 1.0, win=0) >= possible).all(axis=2))
         if not (safe & ~stays.any(axis=1)).any():
-            return np.where(safe, stays.argmax(axis=1), choice)
+            return np.asarray(np.where(safe, stays.argmax(axis=1), choice))
         safe &= stays.any(axis=1)
 
 
@@ -65,7 +65,7 @@ def equilibrium(rules: OddEvenRules) -> tuple[Floats, float]:
     of the two mixes against each other, which is Newton's method. Should that not settle, they are
     what Odd's mixes guarantee, which is Hoffman and Karp's: slower, but sure to converge.
     """
-    values = (np.arange(len(rules.purses)) + 1) / (len(rules.purses) + 1)
+    values: Floats = (np.arange(len(rules.purses)) + 1) / (len(rules.purses) + 1)
     for sweep in range(_MOST_SWEEPS):
         odd, even = _solve_rounds(rules, values)
         before, values = values, Walk(rules, "odd", odd, even).scores

@@ -21,7 +21,7 @@ def after_round(rules: OddEvenRules, side: str, values: Floats, win: float = 1.0
     """(purse, own bet, other's bet): the value of where the round leads. Going broke is 0."""
     margin = rules.least_money
     padded = np.concatenate([np.zeros(margin), values, np.full(margin, win)])
-    return padded[rules.purses[:, None, None] + swings(rules, side)]
+    return np.asarray(padded.take(rules.purses[:, None, None] + swings(rules, side)))
 
 
 class Walk:

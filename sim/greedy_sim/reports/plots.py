@@ -1,0 +1,213 @@
+"""The plots of one game's results."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from greedy_sim.games.arrays import Floats, Ints
+from greedy_sim.reports.canvas import BLUE, GREY, ORANGE, WIDTH, drawing, new_axes, png, shortened
+from greedy_sim.tournaments.statistics import estimate
+from greedy_sim.tournaments.tables import Matchup, Standing
+
+_MOST_ROWS = 300
+_MOST_NAMED_CELLS = 40
+_MOST_WRITTEN_CELLS = 16
+_MOST_RANGES = 8
+_VALUE = re.compile(r"(?<=[:=])-?\d+(\.\d+)?(?=,|$)")
+
+
+class Plot(NamedTuple):
+    name: str
+    caption: str
+    png: bytes
+
+
+def plots(
+    standings: Sequence[Standing],
+    matchups: Sequence[Matchup],
+    seats: Sequence[str],
+    lengths: Ints | None,
+) -> list[Plot]:
+    """`lengths` counts the games of each length, if they were recorded."""
+    with drawing():
+        drawn = [_standings(standings)]
+        if len(seats) > 1:
+            drawn += [_head_to_head(standings, matchups), _seats(standings, matchups, seats)]
+        drawn += _ranges(standings)
+        if lengths is not None:
+            drawn.append(_lengths(standings[0].game, lengths))
+    return drawn
+
+
+def _names(rows: Sequence[Standing]) -> list[str]:
+    return [f"{row.place}. {shortened(row.strategy)}" for row in rows]
+
+
+def _ladder(title: str, rows: Sequence[Standing]) -> Axes:
+    """A line for each entrant. The figure grows, so that names never shrink."""
+    axes = new_axes(title, 1.5 + len(rows) * (0.3 if len(rows) <= 25 else 0.19))
+    axes.set_yticks(range(len(rows)), _names(rows))
+    axes.set_ylim(len(rows) - 0.4, -0.6)
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.tick_params(labeltop=len(rows) > 25, top=len(rows) > 25)
+    axes.grid()
+    return axes
+
+
+def _cut_note(rows: Sequence[Standing]) -> str:
+    return f" Only the first {_MOST_ROWS} are drawn." if len(rows) > _MOST_ROWS else ""
+
+
+def _bars(rows: Sequence[Standing]) -> tuple[Floats, Floats]:
+    """Scores, and how far their intervals reach down and up."""
+    score, low, high = np.array([(row.score, row.ci_low, row.ci_high) for row in rows]).T
+    return score, np.array([score - low, high - score])
+
+
+def _standings(rows: Sequence[Standing]) -> Plot:
+    shown = rows[:_MOST_ROWS]
+    axes = _ladder(f"Standings in {rows[0].game}", shown)
+    score, reach = _bars(shown)
+    axes.errorbar(
+        score, range(len(shown)), xerr=reach, fmt="o", color=BLUE, markersize=4, capsize=3
+    )
+    axes.set_xlabel("score, with its 95% interval")
+    caption = "A score is the share of games won, over all opponents and seats."
+    return Plot("standings", caption + _cut_note(rows), png(axes))
+
+
+def _head_to_head(rows: Sequence[Standing], matchups: Sequence[Matchup]) -> Plot:
+    row_of = {row.strategy: number for number, row in enumerate(rows)}
+    # With --against there is one opponent: the only one that everyone has met.
+    met = defaultdict(set)
+    for matchup in matchups:
+        met[matchup.strategy].add(matchup.opponent)
+    sole = sorted(set.intersection(*(met[label] for label in row_of)))[:1]
+    column_of = {sole[0]: 0} if sole else row_of
+    sums, counts = np.zeros((2, len(rows), len(column_of)))
+    for matchup in matchups:
+        if matchup.strategy in row_of and matchup.opponent in column_of:
+            cell = row_of[matchup.strategy], column_of[matchup.opponent]
+            sums[cell] += matchup.score
+            counts[cell] += 1
+    scores = np.ma.masked_where(counts == 0, sums / np.maximum(counts, 1))
+    named = len(rows) <= _MOST_NAMED_CELLS
+    height = min(WIDTH, 2.6 + 0.45 * len(rows))
+    axes = new_axes("Head to head", height, 6.5 if len(column_of) <= 3 else WIDTH)
+    reach = max(0.02, float(abs(scores - 0.5).max()))
+    edges = 0.5, len(column_of) + 0.5, len(rows) + 0.5, 0.5
+    axes.set_facecolor("#bbbbbb")
+    image = axes.imshow(
+        scores,
+        "PuOr",
+        aspect="auto",
+        interpolation="nearest",
+        vmin=0.5 - reach,
+        vmax=0.5 + reach,
+        extent=edges,
+    )
+    axes.figure.colorbar(image, format=PercentFormatter(1), label="the row's score")
+    size = 10 if len(rows) <= 25 else 8
+    if named:
+        axes.set_yticks(range(1, len(rows) + 1), _names(rows), size=size)
+    if sole:
+        axes.set_xticks([1], [shortened(sole[0])])
+    elif named:
+        axes.set_xticks(
+            range(1, len(rows) + 1),
+            _names(rows),
+            size=size,
+            rotation=50,
+            ha="right",
+            rotation_mode="anchor",
+        )
+    axes.set_xlabel("opponent" if named or sole else "opponent, by row of the standings")
+    axes.set_ylabel("" if named else "entrant, by row of the standings")
+    if len(rows) <= _MOST_WRITTEN_CELLS:
+        for row, column in np.argwhere(counts):
+            score = scores[row, column]
+            ink = "white" if abs(score - 0.5) > 0.6 * reach else "black"
+            text = f"{score:.0%}" if len(column_of) > 9 else f"{score:.1%}"
+            axes.text(column + 1, row + 1, text, ha="center", va="center", color=ink, size=8)
+    caption = "The row's score against the column, over both seats: purple wins and orange loses."
+    return Plot("head-to-head", caption, png(axes))
+
+
+def _seats(rows: Sequence[Standing], matchups: Sequence[Matchup], seats: Sequence[str]) -> Plot:
+    cells = defaultdict(list)
+    for matchup in matchups:
+        cells[matchup.strategy, matchup.seat].append(matchup.cell)
+    overall = estimate([matchup.cell for matchup in matchups if matchup.seat == seats[0]])
+    shown = rows[:_MOST_ROWS]
+    axes = _ladder(f"The {seats[0]} seat scores {overall.score:.1%} overall", shown)
+    scores = [[estimate(cells[row.strategy, seat]).score for row in shown] for seat in seats]
+    axes.hlines(range(len(shown)), scores[0], scores[1], color=GREY, linewidth=1)
+    for seat, values, colour, marker in zip(seats, scores, (BLUE, ORANGE), "ox", strict=True):
+        axes.plot(
+            values, range(len(shown)), marker, color=colour, markersize=5, label=f"{seat} seat"
+        )
+    axes.set_xlabel("score from each seat")
+    axes.figure.legend(loc="outside upper right", ncols=2)
+    spread = f" ({overall.low:.2%} to {overall.high:.2%})" if overall.high > overall.low else ""
+    caption = (
+        f"The first seat's advantage: {seats[0]} scores {overall.score:.2%}{spread}; 50% is fair."
+    )
+    return Plot("first-seat", caption + _cut_note(rows), png(axes))
+
+
+def _ranges(rows: Sequence[Standing]) -> Iterator[Plot]:
+    """A plot for each set of entrants whose labels differ in one number."""
+    families: dict[str, dict[float, Standing]] = defaultdict(dict)
+    for row in rows:
+        for value in _VALUE.finditer(row.strategy):
+            pattern = f"{row.strategy[: value.start()]}N{row.strategy[value.end() :]}"
+            families[pattern][float(value[0])] = row
+    largest = sorted(families, key=lambda pattern: (-len(families[pattern]), pattern))
+    for number, pattern in enumerate(largest[:_MOST_RANGES], 1):
+        values = sorted(families[pattern])
+        if len(values) < 2:
+            return
+        members = [families[pattern][value] for value in values]
+        score, reach = _bars(members)
+        axes = new_axes(f"Score of {shortened(pattern)}", 4)
+        axes.errorbar(values, score, reach, fmt="o-", color=BLUE, markersize=4, linewidth=1)
+        best = int(score.argmax())
+        axes.plot(
+            values[best], score[best], "*", color=ORANGE, markersize=13, label="highest", zorder=3
+        )
+        axes.xaxis.set_major_locator(MaxNLocator(integer=all(v.is_integer() for v in values)))
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        axes.set(xlabel="N", ylabel="score")
+        axes.grid()
+        axes.legend()
+        caption = f"The highest score is {members[best].strategy}'s, {score[best]:.2%}."
+        yield Plot(f"parameter-{number}", caption, png(axes))
+
+
+def _lengths(game: str, counts: Ints) -> Plot:
+    lengths, share = np.arange(len(counts)), counts / counts.sum()
+    median, most = share.cumsum().searchsorted([0.5, 0.99]).tolist()
+    axes = new_axes("Game lengths", 3.6)
+    if most > 20 * median:  # A few endless games would squeeze the rest into one bar.
+        edges = np.unique(np.geomspace(1, len(counts), 60).round()) - 0.5
+        axes.set_xscale("log")
+        axes.xaxis.set_major_formatter("{x:,.0f}")
+    else:
+        step = 1 + most // 80
+        edges = np.arange(0.5, most + 2 * step, step)
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.stairs(np.histogram(lengths, edges, weights=share)[0], edges, fill=True, color=BLUE)
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    unit = {"odd-even": "rounds", "word-guess": "guesses"}.get(game, "turns")
+    axes.set(xlabel=unit, ylabel="share of games")
+    axes.grid(axis="y")
+    caption = (
+        f"Of {counts.sum():,} games, half were over within {median:,} {unit}; the mean was "
+        f"{(lengths * share).sum():,.1f} and the longest {len(counts) - 1:,}."
+    )
+    return Plot("game-lengths", caption, png(axes))
