@@ -99,11 +99,12 @@ class Habit(OddEvenStrategy):
         within("stay", self.stay, 0, 1)
 
     def bet(self, view: OddEvenView) -> Ints:
-        follows, fresh, size = view.rng.random((3, len(view)))
+        follows, fresh, size = view.rng.random((3, len(view)), np.float32)
         won = view.last_result > 0
         by_habit = (view.my_last & 1) == won
-        odd = np.where((follows < self.stay) & (view.rounds > 0), by_habit, fresh < self.odd)
-        bets_of_parity = (view.rules.max_bet + odd) // 2
+        habitual = (follows < self.stay) & (view.rounds > 0)
+        odd = habitual & by_habit | ~habitual & (fresh < self.odd)
+        bets_of_parity = (view.rules.max_bet + odd) >> 1
         rank = ((size + won) / 2 * bets_of_parity).astype(np.int64)
         return np.asarray(np.minimum(2 * rank + 2 - odd, view.rules.max_bet))
 

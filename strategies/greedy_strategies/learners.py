@@ -20,15 +20,15 @@ class Markov(Predictor):
 
     def start(self, rules: OddEvenRules, games: int) -> None:
         self.context = np.zeros(games, np.int64)  # The last parities, as bits.
-        self.counts = np.zeros((2, games << self.order), np.int32)  # (parity, game and context)
+        self.counts = np.zeros((games << self.order, 2), np.int32)  # (game and context, parity)
 
     def predict(self, view: OddEvenView) -> Floats:
         first, context = view.games << self.order, self.context[view.games]
         parity = view.their_last & 1
         if view.rounds > self.order:
-            self.counts[parity, first + context] += 1
+            self.counts.ravel()[2 * (first + context) + parity] += 1
         self.context[view.games] = context = (2 * context + parity) & ((1 << self.order) - 1)
-        evens, odds = self.counts.take(first + context, axis=1)
+        evens, odds = self.counts.take(first + context, axis=0).T
         return np.asarray((odds + 1) / (evens + odds + 2))
 
 

@@ -5,8 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from greedy_sim.entrants.loading import Loading
-from greedy_sim.entrants.specs import WrongGame, entries
 from greedy_sim.games.game import Game
 from greedy_sim.games.strategy import Player
 
@@ -21,6 +19,8 @@ class Opponent:
 
     def check(self, possible_rules: Sequence[Any]) -> None:
         """A bare name has only to exist. A file or a parameter can be wrong in more ways."""
+        from greedy_sim.entrants.specs import WrongGame, entries
+
         for rules in possible_rules:
             try:
                 found = entries(self._game, rules, ("", self._spec))
@@ -34,6 +34,8 @@ class Opponent:
 
     def player(self, rules: Any) -> Player:
         if not self._player or rules != self._rules:
+            from greedy_sim.entrants.loading import Loading
+
             self.close()
             entrant = Loading(self._game, rules, tabulate=False).one(self._spec)
             assert entrant.strategy

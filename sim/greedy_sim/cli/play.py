@@ -84,7 +84,8 @@ def _play_the_computer(name: str, given: dict[str, Any], own: dict[str, Any], rn
 
         solver_for(by_seat[0])
     with closing(Opponent(game, own["opponent"] or usual[name], rng.spawn(1)[0])) as opponent:
-        opponent.check(by_seat)
+        if own["opponent"]:
+            opponent.check(by_seat)
         if name == "odd-even":
             from greedy_sim.cli import play_odd_even
             from greedy_sim.prediction.recording import Recorder

@@ -14,7 +14,7 @@ from greedy_sim.cli.printing import say
 from greedy_sim.errors import BadInput, quote
 from greedy_sim.games.arrays import Bools, Ints
 from greedy_sim.games.coins import engine
-from greedy_sim.games.coins.rules import PIG, CoinsRules, tickets
+from greedy_sim.games.coins.rules import PIG, CoinsRules
 from greedy_sim.games.coins.strategy import CoinsStrategy, CoinsView
 from greedy_sim.games.game import MOST_ROUNDS
 from greedy_sim.games.scoreboard import Scoreboard
@@ -33,32 +33,28 @@ class Cup:
         self._rules, self._rng = rules, rng
         self.is_die = rules.faces == PIG.faces
         self.title = "COINS" if rules.coins else "DIE" if self.is_die else "FACE"
-        self._script = deque(map(self._ticket, re.findall(r"[^,\s]+", script or "")))
+        # What each face looks like, unless it is a row of coins. A die's bust is its 1.
+        self._faces = {str(points or int(self.is_die)): points for points, _ in rules.faces}
+        self._script = deque(map(self._read, re.findall(r"[^,\s]+", (script or "").upper())))
         self.showing = ""
 
-    def _ticket(self, flip: str) -> int:
+    def _read(self, flip: str) -> str:
         coins = self._rules.coins
-        if coins and re.fullmatch(f"[HT]{{{coins}}}", flip.upper()):
-            return int(flip.upper().replace("H", "1").replace("T", "0"), 2)
-        firsts: list[int] = (
-            [] if coins else np.unique(tickets(self._rules), return_index=True)[1].tolist()
-        )
-        faces = {self._look(ticket): ticket for ticket in firsts}
-        if flip not in faces and not (self.is_die and flip == "0"):
-            wanted = f"{coins} letters H or T" if coins else f"one of {', '.join(faces)}"
+        if not (re.fullmatch(f"[HT]{{{coins}}}", flip) if coins else flip in self._faces):
+            wanted = f"{coins} letters H or T" if coins else f"one of {', '.join(self._faces)}"
             raise BadInput(f"Each of --flips must be {wanted}, not {quote(flip)}.")
-        return faces.get(flip, 0)
+        return flip
 
-    def _look(self, ticket: int) -> str:
-        if coins := self._rules.coins:
-            return f"{ticket:0{coins}b}".replace("1", "H").replace("0", "T")
-        return str(tickets(self._rules)[ticket] or int(self.is_die))
+    def _random(self) -> str:
+        if self._rules.coins:
+            return "".join(self._rng.choice(["H", "T"], self._rules.coins))
+        chances = [self._rules.bust_chance, *self._rules.chances]
+        return str(self._rng.choice(list(self._faces), p=chances))
 
     def throw(self, flips: int) -> Ints:
-        points = tickets(self._rules)
-        ticket = self._script.popleft() if self._script else int(self._rng.integers(len(points)))
-        self.showing = f"{self.title} : {self._look(ticket)}"
-        return points[ticket : ticket + flips]
+        flip = self._script.popleft() if self._script else self._random()
+        self.showing = f"{self.title} : {flip}"
+        return np.full(flips, flip.count("H") if self._rules.coins else self._faces[flip])
 
 
 class Person(CoinsStrategy):

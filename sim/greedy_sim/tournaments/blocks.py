@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from greedy_sim.entrants.hosted import Hosted
 from greedy_sim.entrants.loading import until_settled
 from greedy_sim.errors import StrategyError
@@ -16,6 +18,8 @@ from greedy_sim.games.scoreboard import Scoreboard, Tally
 from greedy_sim.games.seeds import generator
 from greedy_sim.games.strategy import Player, Strategy
 from greedy_sim.tournaments.game_rows import game_rows
+
+_LARGE_ARRAY = 30 * 2**20
 
 
 class Block(NamedTuple):
@@ -58,6 +62,9 @@ class Task:
 
 def run_task(task: Task) -> list[Outcome | None]:
     """An outcome for each block, or None where one of its entrants has already failed."""
+    # Freeing one large array makes glibc keep freed memory from then on. Otherwise it hands back
+    # each turn's arrays and faults them in again, which costs a third of the time.
+    np.empty(_LARGE_ARRAY, np.uint8)
     outcomes = _solve(task)
     failed: set[str] = set()
     seated: dict[tuple[str, int], Strategy] = {}  # Kept, so that a process serves many blocks.

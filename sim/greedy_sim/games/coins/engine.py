@@ -7,9 +7,10 @@ from typing import Protocol
 import numpy as np
 
 from greedy_sim.games.arrays import Bools, Ints
-from greedy_sim.games.coins.rules import CoinsRules, end_turn, flip, tickets
+from greedy_sim.games.coins.rules import CoinsRules, end_turn, flip
 from greedy_sim.games.coins.strategy import CoinsView
 from greedy_sim.games.coins.table import CoinsTable
+from greedy_sim.games.lottery import Lottery
 from greedy_sim.games.scoreboard import UNFINISHED, Scoreboard
 from greedy_sim.games.strategy import Player
 
@@ -56,12 +57,12 @@ class FlipByFlip:
     observer: Observer = Observer()  # noqa: RUF009
 
     def turn(self, games: Ints, score: Ints, opponent: Ints, playing: Bools) -> Ints:
+        self.observer.turn_begins(score, opponent)
         gain = np.zeros_like(score)
         (rows,) = playing.nonzero()  # The games whose turn goes on.
+        pot = np.zeros(len(rows), score.dtype)
         # Strategies get int64, in which their own arithmetic cannot overflow.
-        games, score, opponent = (fact.astype(np.int64) for fact in (games, score, opponent))
-        self.observer.turn_begins(score, opponent)
-        pot = np.zeros(len(rows), np.int64)
+        facts = np.array([games, score, opponent], np.int64)
         flips = 0
         while len(rows):
             flips += 1
@@ -73,28 +74,24 @@ class FlipByFlip:
             if not len(choosing):
                 break
             rows, pot = rows.take(choosing), pot.take(choosing)
-            view = CoinsView(
-                games.take(rows),
-                self.player.rng,
-                self.rules,
-                score.take(rows),
-                opponent.take(rows),
-                pot,
-                np.full(len(rows), flips),
+            which, mine, theirs = facts.take(rows, axis=1)
+            this_turn = pot.astype(np.int64), np.full(len(rows), flips)
+            holds = self.player.ask(
+                CoinsView(which, self.player.rng, self.rules, mine, theirs, *this_turn)
             )
-            holds = self.player.ask(view)
             if holds.dtype != bool:
                 holds = self.player.rng.random(len(rows)) < holds
             self.observer.chose(holds)
-            (flipping,) = (~holds).nonzero()
-            rows, pot = rows.take(flipping), pot.take(flipping)
+            if holds.any():
+                (flipping,) = (~holds).nonzero()
+                rows, pot = rows.take(flipping), pot.take(flipping)
         return gain
 
 
 def thrower(rules: CoinsRules, chance: np.random.Generator) -> Callable[[int], Ints]:
-    points = tickets(rules)
-    ticket_type = np.uint16 if len(points) <= 2**16 else np.uint32  # Fewer bits draw faster.
-    return lambda flips: points.take(chance.integers(len(points), size=flips, dtype=ticket_type))
+    points, weights = np.array([rules.faces]).transpose(2, 0, 1)
+    faces = Lottery(points, weights / weights.sum())
+    return lambda flips: faces.draw(np.zeros(flips, np.int32), chance)
 
 
 def play(rules: CoinsRules, seats: Sequence[Seat], max_turns: int, board: Scoreboard) -> None:

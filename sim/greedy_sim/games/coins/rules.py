@@ -125,15 +125,6 @@ def end_turn(rules: CoinsRules, score: Ints, pot: Ints) -> tuple[Ints, Bools]:
 
 
 @lru_cache(maxsize=8)
-def tickets(rules: CoinsRules) -> Ints:
-    """The points of each equally likely result of a flip. With coins, its index's bits are they."""
-    if rules.coins:
-        return np.bitwise_count(np.arange(2**rules.coins)).astype(np.int64)
-    points, weights = zip(*rules.faces, strict=True)
-    return np.repeat(points, weights)
-
-
-@lru_cache(maxsize=8)
 def possible_totals(rules: CoinsRules) -> Ints:
     """Every score or pot below the target that the faces can add up to, from 0."""
     possible = np.zeros(rules.target + MOST_POINTS, bool)

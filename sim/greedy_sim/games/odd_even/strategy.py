@@ -56,10 +56,12 @@ class OddEvenView(View):
     def _from_prediction(self, answer: Array) -> Array:
         max_bet = self.rules.max_bet
         lean = 2 * self._checked_prediction(answer) - 1
-        expects_odd = np.where(lean == 0, self.rng.random(len(lean)) < 0.5, lean > 0)
+        expects_odd = lean > 0
+        (undecided,) = (lean == 0).nonzero()
+        expects_odd[undecided] = self.rng.random(len(undecided)) < 0.5
         size = 1 + (abs(lean) * (max_bet - 1)).astype(np.int64)
         bet = size + ((size ^ expects_odd ^ (self.side == "odd")) & 1)
-        return np.maximum(np.where(bet > max_bet, bet - 2, bet), 1)
+        return np.maximum(bet - 2 * (bet > max_bet), 1)
 
 
 class ReplayView(OddEvenView):

@@ -1,0 +1,43 @@
+"""Speed and memory, as ratios to baselines that are measured in the same run.
+
+    python experiments/benchmark.py [SECTION]...
+
+Run it with nothing else running. It exits 1 if a target is missed.
+"""
+
+import argparse
+import sys
+
+from benchmarks import contests, exact, scaling, simulation, words
+from benchmarks.measure import Skipped
+
+SECTIONS = {
+    "simulation": [simulation.against_c, simulation.against_open_spiel, simulation.move_by_move],
+    "odd-even": [simulation.learners, simulation.mind_reader],
+    "scaling": [scaling.two_jobs, scaling.flat_memory, scaling.start_up],
+    "exact": [exact.against_open_spiel, exact.against_simulation, exact.growth],
+    "words": [words.dictionary],
+    "contest": [contests.class_of_200, contests.checkpoints],
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
+    chosen = parser.parse_args().sections or SECTIONS
+    if unknown := set(chosen) - set(SECTIONS):
+        parser.error(f"there is no section {unknown.pop()}; choose from {', '.join(SECTIONS)}")
+    missed = False
+    for section in chosen:
+        for measure in SECTIONS[section]:
+            try:
+                for row in measure():
+                    print(row, flush=True)
+                    missed |= not row.met
+            except Skipped as why:
+                print(f"skipped: {section}, {measure.__name__.replace('_', ' ')}: {why}")
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

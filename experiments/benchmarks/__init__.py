@@ -1,0 +1,1 @@
+"""The sections of the benchmark, and the baselines that they measure against."""
