@@ -16,8 +16,8 @@ def _solve(target: int) -> float:
 
 
 def against_open_spiel() -> Iterator[Row]:
-    pig = need("pyspiel", "open-spiel").load_game("pig", {"winscore": 20})
-    solver = need("open_spiel.python.algorithms.value_iteration", "open-spiel")
+    pig = need("pyspiel").load_game("pig", {"winscore": 20})
+    solver = need("open_spiel.python.algorithms.value_iteration")
 
     def theirs() -> float:
         values = solver.value_iteration(pig, depth_limit=-1, threshold=1e-9, cyclic_game=True)

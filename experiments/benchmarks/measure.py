@@ -21,11 +21,11 @@ class Skipped(Exception):
     """A peer or a file that the measure needs is not installed."""
 
 
-def need(module: str, package: str) -> Any:
+def need(module: str) -> Any:
     try:
         return importlib.import_module(module)
-    except ImportError:
-        raise Skipped(f"{package} is not installed") from None
+    except ImportError as error:
+        raise Skipped(f"{error.name} is not installed; it is in the extra `benchmark`") from None
 
 
 @dataclass(frozen=True)
@@ -115,7 +115,7 @@ def race(
 
 def run_command(*arguments: object) -> tuple[float, float]:
     """The seconds that greedy-sim takes, and the peak megabytes of all its processes together."""
-    psutil = need("psutil", "psutil")
+    psutil = need("psutil")
     with tempfile.TemporaryDirectory() as folder:
         start, peak = time.perf_counter(), 0
         process = psutil.Popen(

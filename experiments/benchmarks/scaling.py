@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterator
 from functools import partial
 
@@ -10,8 +11,15 @@ from benchmarks.measure import COMMAND, Row, run_command, timed
 _PAIR = "tournament", "pig", "-s", "hold-at:20", "-s", "hold-at:25", "--seed", 1
 
 
+def _long_run(jobs: int) -> None:
+    """Not through `run_command`, whose watch on memory would take part of the second core."""
+    with tempfile.TemporaryDirectory() as folder:
+        command = [*COMMAND, *map(str, _PAIR), "--games=200000000", f"--jobs={jobs}"]
+        subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL, check=True)
+
+
 def two_jobs() -> Iterator[Row]:
-    runs = (partial(run_command, *_PAIR, "--games", 150_000_000, "--jobs", jobs) for jobs in (1, 2))
+    runs = (partial(_long_run, jobs) for jobs in (1, 2))
     (one, _), (two, _) = timed(*runs, repeats=2)
     yield Row("--jobs 2 against one job", one / two, f"{two:.1f} s against {one:.1f} s", 1.7)
 

@@ -33,7 +33,7 @@ def against_c() -> Iterator[Row]:
 
 
 def against_open_spiel() -> Iterator[Row]:
-    pig = need("pyspiel", "open-spiel").load_game("pig", {"winscore": 100, "horizon": 10_000})
+    pig = need("pyspiel").load_game("pig", {"winscore": 100, "horizon": 10_000})
 
     def theirs(games: int = 5_000) -> Played:
         wins = 0

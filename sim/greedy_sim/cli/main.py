@@ -3,6 +3,7 @@
 Commands import the library inside their functions, so that `--help` needs only click.
 """
 
+import gc
 import io
 import os
 import sys
@@ -45,6 +46,7 @@ for module in tournament, entrants, exact, play, predict, report, cards:
 
 def main() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Unused here, and slow to start.
+    gc.set_threshold(50_000)  # Importing makes many objects and no garbage.
     for stream in sys.stdin, sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace" if stream is sys.stdin else "backslashreplace")

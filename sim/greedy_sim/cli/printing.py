@@ -1,6 +1,5 @@
 """Tables and figures for a terminal."""
 
-import json
 import math
 import unicodedata
 from collections.abc import Mapping, Sequence
@@ -21,6 +20,8 @@ def warn(line: str) -> None:
 
 def print_json(figures: Mapping[str, Any]) -> None:
     """JSON has no infinity, so an endless figure is null."""
+    import json
+
     finite = {name: None if value == math.inf else value for name, value in figures.items()}
     click.echo(json.dumps(finite, indent=2, allow_nan=False))
 

@@ -35,6 +35,10 @@ class Hosted(Strategy):
     """Why it cannot be tabulated, as far as its calls have shown."""
     state_size: int = 0
     process: Watched | None = field(default=None, repr=False)
+    _batch: tuple[Any, int] = None, 0
+    """The rules, which only a class is sent, and the number of games."""
+    _started: bool = False
+    _state_changed: bool = False
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"process": None}
@@ -46,9 +50,8 @@ class Hosted(Strategy):
 
     def start(self, rules: Any, games: int) -> None:
         # Put off until the first view, which brings the seat's generator for a seed.
-        self._batch = None if not self.found.is_class else rules, games
+        self._batch = rules if self.found.is_class else None, games
         self._started = False
-        self._shared_games = games > 1
 
     def _answer(self, view: View) -> Array:
         sweeping = "rng" not in vars(view)
@@ -84,10 +87,9 @@ class Hosted(Strategy):
     def _ask_function(self, view: View, games: list[int] | None) -> Array:
         names = [p.name for p in self.found.parameters if p.name in self._function.facts]
         facts = dict(zip(names, self.game.facts(view, names), strict=True))
-        self._state_changed = False
         reply = self._call("ask_function", len(view), facts, games, bool(games) and self.apart)
         self._state_changed = reply.memory == KEEPS_STATE
-        if games and self._state_changed and self._shared_games:
+        if games and self._state_changed and self._batch[1] > 1:
             self.apart = True
             raise StartOver
         position = view._position(self._process().row) if reply.failure else ""

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from greedy_sim.entrants import state
 from greedy_sim.entrants.entry import Entrant, Entry
-from greedy_sim.entrants.host import Found
+from greedy_sim.entrants.host import KEEPS_STATE, Found
 from greedy_sim.entrants.hosted import Hosted, StartOver, open_process
 from greedy_sim.entrants.parameters import MOST_ENTRANTS, Parameter, in_full, settings, suffix
 from greedy_sim.entrants.specs import Spec, entries
@@ -112,7 +112,7 @@ class Loading:
         watched = _WatchedState(copy.deepcopy(strategy))
         table = self.game.tabulate(self.rules, watched)
         if watched.snapshot() != watched.before:
-            raise NotStationary("it changes its own variables or uses random numbers")
+            raise NotStationary(KEEPS_STATE)
         return table
 
     def _load_source(self, entry: Entry, entrant: Entrant) -> list[Entrant]:
@@ -220,7 +220,8 @@ class _WatchedState(Strategy):
         return self.strategy._answer(view)
 
     def snapshot(self) -> bytes:
-        return state.snapshot(self.strategy, ()) + state.generators()
+        # Not the global generators, which other threads of this process may be using.
+        return state.snapshot(self.strategy, ())
 
 
 def distinct(named: Iterable[Labelled]) -> list[Labelled]:

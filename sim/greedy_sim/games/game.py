@@ -71,7 +71,7 @@ class Game(ABC, Generic[Rules]):
     """The facts that are not part of the position."""
     default_games: ClassVar[int]
     batch_games: ClassVar[int]
-    """Enough games to hide the cost of a numpy call, and few enough to stay in cache."""
+    """Enough games to hide the cost of numpy calls, even while the last few play on."""
     extra_columns: ClassVar[tuple[str, ...]] = ()
     """What the game adds to games.csv, through `Scoreboard.extra`."""
 

@@ -6,6 +6,7 @@ from greedy_sim.games.arrays import Floats, Ints
 
 _PRECISION = 44  # Bits of a chance that count; the rest of an int64 holds the row.
 _CELL_BITS = 19  # At most about 2**19 cells, so that the look-up stays in cache.
+_MOST_BITS = 11
 _SPLIT = -1
 
 
@@ -20,7 +21,7 @@ class Lottery:
     def __init__(self, values: Ints, chances: Floats) -> None:
         """Both are (rows, choices). Values are from 0 to 32,767, and a row's chances sum to 1."""
         rows = len(values)
-        self._bits = int(np.clip(_CELL_BITS - rows.bit_length(), 4, 11))
+        self._bits = int(np.clip(_CELL_BITS - rows.bit_length(), 4, _MOST_BITS))
         self._spare_bits = _PRECISION - self._bits
         ends = chances.cumsum(axis=1)
         ends = np.rint(ends / ends[:, -1:] * 2.0**_PRECISION).astype(np.int64)

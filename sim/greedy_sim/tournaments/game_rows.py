@@ -15,6 +15,7 @@ COLUMNS = (
     *("game", "first_strategy", "second_strategy", "game_number"),
     *("winner", "rounds", "first_total", "second_total"),
 )
+_ROWS_AT_ONCE = 10_000
 _READ_AS_MISSING = {"nan", "null", "n/a"}
 
 
@@ -27,16 +28,21 @@ def header(games: Sequence[Game[Any]]) -> bytes:
 def game_rows(game: Game[Any], labels: Sequence[str], first_game: int, board: Scoreboard) -> bytes:
     start = _line([game.name, *[*labels, HOUSE][:2]])
     winners = [*[*game.seats, HOUSE][:2], "unfinished"]
-    extras = zip(*(board.extra[name].tolist() for name in game.extra_columns), strict=True)
-    endings = ["," + _line(map(_cell, row)) for row in extras] or [""] * board.games
-    figures = board.winner.tolist(), board.rounds.tolist(), *board.totals.tolist()
-    rows = (
-        f"{start},{number},{winners[winner]},{rounds},{first},{second}{ending}\n"
-        for number, (ending, winner, rounds, first, second) in enumerate(
-            zip(endings, *figures, strict=True), first_game + 1
-        )
-    )
-    return "".join(rows).encode()
+    text = io.BytesIO()
+    for first in range(0, board.games, _ROWS_AT_ONCE):
+        part = slice(first, first + _ROWS_AT_ONCE)
+        figures = (column[part].tolist() for column in (board.winner, board.rounds, *board.totals))
+        rows = [
+            f"{start},{number},{winners[winner]},{rounds},{total},{other_total}"
+            for number, (winner, rounds, total, other_total) in enumerate(
+                zip(*figures, strict=True), first_game + first + 1
+            )
+        ]
+        for name in game.extra_columns:
+            cells = board.extra[name][part].tolist()
+            rows = [f"{row},{_line([_cell(cell)])}" for row, cell in zip(rows, cells, strict=True)]
+        text.write("\n".join([*rows, ""]).encode())
+    return text.getvalue()
 
 
 def _cell(value: object) -> object:

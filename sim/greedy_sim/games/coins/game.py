@@ -38,7 +38,7 @@ class Coins(Game[CoinsRules]):
     )
     memory_facts = ("flips",)
     default_games = 100_000
-    batch_games = 50_000
+    batch_games = 200_000
 
     def __init__(self, name: str, usual: CoinsRules) -> None:
         super().__init__(name)

@@ -45,3 +45,7 @@ class CoinsStrategy(Strategy):
 
     def _answer(self, view: CoinsView) -> ArrayLike:
         return self.hold(view)
+
+    @property
+    def _batch_limit(self) -> int | None:
+        return 25_000  # Flip by flip there are many wide arrays, and these many stay in cache.

@@ -62,6 +62,10 @@ class CoinsTable(CoinsStrategy, Table):
     def hold(self, view: CoinsView) -> Array:
         return np.asarray(self.plans[self.plan_of[view.score, view.opponent], view.pot])
 
+    @property
+    def _batch_limit(self) -> None:
+        return None
+
     def pot_chances(self, plans: slice | Ints) -> tuple[Floats, Floats]:
         """The chance that a turn reaches each pot, and that it banks it. Both are (pot, plan)."""
         rules = self.rules

@@ -61,7 +61,7 @@ class OddEvenView(View):
         expects_odd[undecided] = self.rng.random(len(undecided)) < 0.5
         size = 1 + (abs(lean) * (max_bet - 1)).astype(np.int64)
         bet = size + ((size ^ expects_odd ^ (self.side == "odd")) & 1)
-        return np.maximum(bet - 2 * (bet > max_bet), 1)
+        return np.asarray(np.maximum(bet - 2 * (bet > max_bet), 1))
 
 
 class ReplayView(OddEvenView):

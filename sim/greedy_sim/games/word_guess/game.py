@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
-from statistics import mode
 from typing import Any
 
 import numpy as np
@@ -71,7 +70,7 @@ class WordGuess(Game[WordGuessRules]):
         return [known[name] for name in names]
 
     def opening(self, rules: WordGuessRules, player: Player) -> list[str]:
-        length = mode(map(len, rules.words))
+        length = np.bincount([len(word) for word in rules.words]).argmax()
         word = next(word for word in rules.words if len(word) == length)
         letters: list[str] = []
         player.start(rules, 1)

@@ -1,0 +1,122 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from greedy_sim import BadInput, CoinsRules, CoinsStrategy
+from greedy_sim.games.coins import engine
+from greedy_sim.games.coins.rules import coin_faces, read_faces
+from greedy_sim.games.lottery import Lottery
+from greedy_sim.games.scoreboard import Scoreboard
+from greedy_sim.games.seeds import generator
+from greedy_sim.games.strategy import Player
+from greedy_strategies import HoldAt
+from reference import PAIRINGS
+from support import load, play, within_sampling_error
+
+
+def scalar_twin(target, limits, flips, max_turns):
+    """The winner's seat (2 if unfinished), the turns, and the totals."""
+    scores = [0, 0]
+    for turn in range(max_turns):
+        mover, pot = turn % 2, 0
+        while points := next(flips):
+            pot += points
+            if scores[mover] + pot >= target or pot >= limits[mover]:
+                scores[mover] += pot
+                break
+        if scores[mover] >= target:
+            return mover, turn + 1, scores
+    return 2, max_turns, scores
+
+
+@given(
+    target=st.integers(1, 30),
+    limits=st.tuples(st.integers(1, 35), st.integers(1, 35)),
+    seed=st.integers(0, 1000),
+    max_turns=st.integers(1, 30),
+)
+def test_the_engine_agrees_with_a_scalar_twin(target, limits, seed, max_turns):
+    script = np.random.default_rng(seed).integers(0, 4, 1000).tolist()
+    rules, flips = CoinsRules(target), iter(script)
+    seats = [
+        engine.FlipByFlip(
+            rules, Player("", HoldAt(n), generator()), lambda _: np.array([next(flips)])
+        )
+        for n in limits
+    ]
+    board = Scoreboard(1, per_game=True)
+    engine.play(rules, seats, max_turns, board)
+    played = board.winner[0], board.rounds[0], board.totals[:, 0].tolist()
+    assert played == scalar_twin(target, limits, iter(script), max_turns)
+
+
+@pytest.mark.parametrize("tabulate", [True, False], ids=["whole turns", "flip by flip"])
+@pytest.mark.parametrize(("game", "target", "one", "other", "first", "second"), PAIRINGS)
+def test_simulated_rates(game, target, one, other, first, second, tabulate):
+    games = 200_000 if tabulate else 30_000
+    pair = [load(game, spec, tabulate, target=target) for spec in (one, other)]
+    starting = play(game, pair, games, target=target).tally
+    following = play(game, pair[::-1], games, seed=1, target=target).tally
+    assert within_sampling_error(starting.first_wins, games, float(first))
+    assert within_sampling_error(following.second_wins, games, float(second))
+
+
+@pytest.mark.parametrize("tabulate", [True, False])
+def test_rows_of_finished_games_stand_still(tabulate):
+    pair = [load("coins", spec, tabulate) for spec in ("keep-pace", "random")]
+    board = play("coins", pair, 20_000, max_rounds=9)
+    won = board.totals >= 20
+    assert (np.where(won[0], 0, np.where(won[1], 1, 2)) == board.winner).all()
+    assert not won.all(axis=0).any() and board.totals.max() == 22
+    assert board.tally == (*np.bincount(board.winner), board.rounds.sum())
+    assert board.tally.unfinished and (board.rounds[board.winner == 2] == 9).all()
+
+
+def test_the_published_outcomes_of_a_hold_at_20_turn():
+    outcomes = load("pig", "hold-at:20").outcomes
+    chances = dict(zip(outcomes.gains[0].tolist(), outcomes.chances[0].round(6), strict=True))
+    published = [0.099713, 0.094991, 0.074189, 0.054196, 0.035198, 0.017173]
+    assert chances == dict(enumerate(published, 20))
+    assert round(1 - outcomes.chances[0].sum(), 6) == 0.624541
+
+
+def test_a_lottery_keeps_chances_smaller_than_its_cells():
+    chances = np.array([[0.0001, 0, 0.3, 0.6999], [0, 1, 0, 0]])
+    lottery = Lottery(np.array([[5, 6, 7, 8]] * 2), chances)
+    drawn = Counter(lottery.draw(np.zeros(4_000_000, np.int16), generator()).tolist())
+    assert set(drawn) == {5, 7, 8}
+    assert all(within_sampling_error(drawn[v], 4_000_000, chances[0, v - 5]) for v in drawn)
+    assert set(lottery.draw(np.ones(10_000, np.int16), generator())) == {6}
+
+
+def test_equal_rules_have_one_spelling():
+    assert CoinsRules(20, read_faces("3:2, 0:2, 1:6, 2:3, 2:3, 9:0")) == CoinsRules(
+        20, coin_faces(3)
+    )
+    assert str(CoinsRules()) == "target=20 coins=3"
+    assert str(CoinsRules(9, read_faces("0,2:4"))) == "target=9 faces=0:1,2:4"
+
+
+@pytest.mark.parametrize(
+    "faces", ["0:1", "1:1,2:1", "0:0,1:1", "0:1,-1:1", "0:1,1:0.5", "", "0,5000"]
+)
+def test_impossible_faces_are_refused(faces):
+    with pytest.raises(BadInput):
+        CoinsRules(20, read_faces(faces))
+
+
+def test_a_view_is_read_only_and_holds_only_its_facts():
+    seen = []
+
+    class Spy(CoinsStrategy):
+        def hold(self, view):
+            seen.append(view)
+            return True
+
+    play("coins", [Spy(), Spy()], 5)
+    assert set(vars(seen[0])) == {"games", "rng", "rules", "score", "opponent", "pot", "flips"}
+    with pytest.raises(ValueError, match="read-only"):
+        seen[0].pot[0] = 99

@@ -1,0 +1,73 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from greedy_sim import OddEvenStrategy, StrategyError
+from reference import AGAINST_RANDOM
+from support import load, play, within_sampling_error
+
+
+class Scripted(OddEvenStrategy):
+    def __init__(self, bets):
+        self.bets, self.views = np.array(bets), []
+
+    def bet(self, view):
+        self.views.append(view)
+        return self.bets[view.rounds, view.games]
+
+
+def scalar_twin(money, max_bet, rounds):
+    for number, (odd_bet, even_bet) in enumerate(rounds, 1):
+        stake = odd_bet + even_bet
+        winner = 0 if stake % 2 else 1
+        money[winner] += stake
+        money[1 - winner] -= stake
+        if money[1 - winner] < 2 * max_bet:
+            return winner, number, money
+    return 2, len(rounds), money
+
+
+@given(
+    max_bet=st.integers(1, 6), spare=st.tuples(*[st.integers(0, 25)] * 2), seed=st.integers(0, 99)
+)
+def test_the_engine_agrees_with_a_scalar_twin(max_bet, spare, seed):
+    bets = np.random.default_rng(seed).integers(1, max_bet + 1, (2, 15, 8))
+    odd, even = (2 * max_bet + extra for extra in spare)
+    board = play(
+        "odd-even", [*map(Scripted, bets)], 8, 15, money=odd, even_money=even, max_bet=max_bet
+    )
+    for game in range(8):
+        played = board.winner[game], board.rounds[game], board.totals[:, game].tolist()
+        assert played == scalar_twin([odd, even], max_bet, bets[:, :, game].T.tolist())
+    assert (board.totals.sum(axis=0) == odd + even).all() and board.totals.min() >= 0
+
+
+@pytest.mark.parametrize("tabulate", [True, False])
+@pytest.mark.parametrize(("spec", "wins"), AGAINST_RANDOM)
+def test_simulated_rates(spec, wins, tabulate):
+    pair = [load("odd-even", one, tabulate) for one in (spec, "random")]
+    assert within_sampling_error(
+        play("odd-even", pair, 10_000).tally.first_wins, 10_000, float(wins)
+    )
+
+
+def test_a_view_shows_the_last_round_and_never_the_pending_bet():
+    odd, even = Scripted([[3], [5]]), Scripted([[4], [9]])
+    play("odd-even", [odd, even], 1, max_rounds=2)
+    arrays = [
+        {k: v[0] for k, v in vars(view).items() if isinstance(v, np.ndarray)} for view in even.views
+    ]
+    common = {"games": 0}
+    assert arrays == [
+        common
+        | {"money": 100, "opponent_money": 100, "my_last": 0, "their_last": 0, "last_result": 0},
+        common
+        | {"money": 93, "opponent_money": 107, "my_last": 4, "their_last": 3, "last_result": -1},
+    ]
+
+
+@pytest.mark.parametrize("bet", [0, 11, 2.5, np.nan, True, "3"])
+def test_an_illegal_bet_names_the_seat_and_position(bet):
+    with pytest.raises(StrategyError, match=r"seat 1: answered .* side=even money=100 in round 1"):
+        play("odd-even", [Scripted([[1]]), Scripted([[bet]])], 1)

@@ -1,0 +1,170 @@
+import json
+import shlex
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import binomtest
+
+from greedy_sim import tournament
+from greedy_sim.tournaments import statistics
+from support import csv_bytes
+
+FIELDS = {
+    "coins": ["hold-at:8", "flips:4", "random", "keep-pace"],
+    "odd-even": ["habit", "markov:2", "random", "fixed:3"],
+    "word-guess": ["random", "candidates", "entropy"],
+}
+
+
+@pytest.mark.parametrize("game", FIELDS)
+def test_the_same_bytes_for_any_jobs_and_order(game):
+    field, games = FIELDS[game], 120_001 if game == "coins" else 201
+    options = {"games": games, "seed": 5, "per_game": game != "coins"}
+    tournament(game, field, jobs=1, out="one", **options)
+    tournament(game, field[::-1], jobs=3, out="three", **options)
+    tournament(game, field[1:], jobs=1, out="fewer", **options | {"per_game": True, "games": games})
+    tournament(game, field, jobs=1, out="other", **options | {"seed": 6})
+    assert csv_bytes("one") == csv_bytes("three") != csv_bytes("other")
+    lines = {out: set(csv_bytes(out)["matchups.csv"].splitlines()) for out in ("one", "fewer")}
+    assert lines["fewer"] < lines["one"]
+
+
+def test_the_files_keep_the_contract_and_agree(cli):
+    ran = cli("tournament --games 101 --seed 3 --per-game --max-rounds 30 --jobs 1")
+    (folder,) = Path("results").iterdir()
+    assert (ran.status, ran.err) == (0, "") and ran.out.endswith(f"Seed: 3\nResults: {folder}\n")
+    assert {path.name for path in folder.iterdir()} == {"run.json", *csv_bytes(folder)}
+    standings, matchups, games, entrants = (
+        pd.read_csv(folder / f"{name}.csv")
+        for name in ("standings", "matchups", "games", "entrants")
+    )
+    assert " ".join(standings) == (
+        "game rules place strategy score ci_low ci_high lead_is_clear games wins losses unfinished"
+    )
+    assert " ".join(matchups) == (
+        "game rules strategy opponent seat method games wins losses unfinished "
+        "score ci_low ci_high mean_rounds unfinished_share"
+    )
+    assert (
+        " ".join(games)
+        == "game first_strategy second_strategy game_number winner rounds first_total second_total"
+    )
+    assert " ".join(entrants) == "game strategy status reason"
+    assert "".join(dtype.kind for dtype in standings.dtypes[4:]) == "fffbiiii"
+    assert not any(hasattr(pd.DataFrame, column) for column in [*standings, *matchups, *games])
+    assert standings.groupby("game").size().to_dict() == {"coins": 10, "odd-even": 11}
+    means = matchups.groupby(["game", "strategy"]).score.mean()
+    assert np.allclose(standings.set_index(["game", "strategy"]).score.loc[means.index], means)
+    assert np.allclose(matchups.score, (matchups.wins + matchups.unfinished / 2) / matchups.games)
+    assert set(matchups.groupby(["game", "strategy", "opponent"]).games.sum()) == {101}
+    first = (
+        matchups[matchups.seat.isin(["first", "odd"])]
+        .set_index(["game", "strategy", "opponent"])
+        .sort_index()
+    )
+    counted = games.assign(won=games.winner.isin(["first", "odd"])).groupby(list(games)[:3])
+    assert counted.won.sum().tolist() == first.wins.tolist() and first.unfinished.sum() > 0
+    assert np.allclose(counted.rounds.mean(), first.mean_rounds)
+    assert set(games.query("game == 'odd-even'").eval("first_total + second_total")) == {200}
+    run = json.loads((folder / "run.json").read_text())
+    assert (run["format_version"], run["complete"], run["seed"]) == (1, True, 3)
+
+
+def test_the_stored_command_repeats_the_run(cli):
+    tournament(
+        "coins",
+        {"a b": "hold-at:4", "c": "flips:2"},
+        games=np.int64(50),
+        faces={0: 1, 2: 5},
+        out="one",
+    )
+    words = shlex.split(json.loads(Path("one/run.json").read_text())["command"])
+    assert cli("", *words[1:], "--out", "two").status == 0
+    assert csv_bytes("one") == csv_bytes("two")
+
+
+def test_against_ranks_only_the_entrants():
+    results = tournament(
+        "coins", ["hold-at:10", "never-hold"], against="hold-at:8", exact=True, jobs=1
+    )
+    assert results.standings.strategy.tolist() == ["hold-at:10", "never-hold"]
+    assert results.standings.score[0] == pytest.approx((0.7007925405 + 0.5610497268) / 2, abs=1e-9)
+    assert len(results.matchups) == 8 and results.folder is None and not list(Path().iterdir())
+    assert "hold-at:8" not in set(
+        tournament("coins", against="hold-at:8", games=2, jobs=1).standings.strategy
+    )
+
+
+def test_exact_rows_have_no_counts_and_twins_tie_even_beside_simulated_ones():
+    field = ["never-hold", "optimal", "hold-at:25", "hold-at:8", "flips:5"]
+    results = tournament("coins", field, exact=True, games=2000, seed=1, jobs=1)
+    exact = results.matchups[results.matchups.method == "exact"]
+    assert len(exact) == 24 and not exact[["games", "wins", "losses", "unfinished"]].any(axis=None)
+    assert (exact.ci_low == exact.ci_high).all() and "flips:5" not in set(exact.strategy)
+    assert results.standings.place[:3].tolist() == [1, 1, 1]
+    assert results.standings.lead_is_clear[:3].tolist() == [False, False, True]
+    assert results.notes == [
+        "In coins, hold-at:25, never-hold and optimal behave identically, so they tie."
+    ]
+
+
+def test_strategies_that_differ_only_where_they_never_go_are_twins(write):
+    write("f.py", "def hold(score, pot):\n    return pot >= 8 or 0 < score < 8\n")
+    write(
+        "g.py",
+        "def hold(score, opponent, pot):\n    return pot >= 8 or (score, opponent) == (8, 19)\n",
+    )
+    results = tournament("coins", ["f.py", "g.py", "hold-at:8"], exact=True, jobs=1)
+    assert results.notes == ["In coins, f.py and hold-at:8 behave identically, so they tie."]
+
+
+def test_an_exact_pairing_does_not_depend_on_its_batch():
+    field = ["hold-at:3..9", "keep-pace", "random", "optimal"]
+    tournament("coins", field, target=40, exact=True, jobs=1, out="all")
+    tournament("coins", ["hold-at:5", "keep-pace"], target=40, exact=True, jobs=1, out="two")
+    assert set(csv_bytes("two")["matchups.csv"].splitlines()) < set(
+        csv_bytes("all")["matchups.csv"].splitlines()
+    )
+
+
+def test_the_default_limit_spares_slow_games_and_stops_endless_ones():
+    slow = tournament(
+        "pig", "never-hold", against="never-hold", target=150, games=400, seed=1, jobs=1
+    )
+    assert slow.standings.unfinished[0] == 0 and slow.matchups.mean_rounds[0] > 500
+    endless = tournament("odd-even", ["proportional:0.05", "fixed"], games=2, jobs=1).standings
+    assert endless.unfinished.tolist() == [2, 2] and endless.score.tolist() == [0.5, 0.5]
+
+
+def test_a_default_field_leaves_out_what_cannot_play_the_rules():
+    results = tournament("coins", target=500, games=2, max_rounds=5, jobs=1)
+    assert len(results.standings) == 9 and "optimal is left out" in results.notes[0]
+
+
+@pytest.mark.parametrize("wins", [0, 1, 37, 100])
+def test_one_cells_interval_is_wilsons(wins):
+    estimate = statistics.estimate([statistics.simulated(wins, 100 - wins, 0)])
+    assert estimate[1:3] == pytest.approx(
+        binomtest(wins, 100).proportion_ci(method="wilson"), abs=1e-12
+    )
+
+
+@pytest.mark.parametrize("chances", [(0.5, 0.6), (0.02, 0.98, 0.5), (0.999, 0.995), (0.001, 0.999)])
+def test_intervals_over_several_opponents_cover_the_truth(chances):
+    draws = np.random.default_rng(0).binomial(200, chances, (1500, len(chances)))
+    estimates = [
+        statistics.estimate([statistics.simulated(w, 200 - w, 0) for w in row])
+        for row in draws.tolist()
+    ]
+    assert np.mean([e.low <= np.mean(chances) <= e.high for e in estimates]) > 0.935
+
+
+def test_a_lead_between_equals_is_rarely_called_clear():
+    field = {"a": "hold-at:8", "b": "hold-at:8"}
+    clear = [
+        tournament("coins", field, games=400, seed=s, jobs=1).standings.lead_is_clear[0]
+        for s in range(100)
+    ]
+    assert 1 <= sum(clear) <= 10
