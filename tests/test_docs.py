@@ -1,0 +1,44 @@
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from support import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"(<!-- not run -->\n)?^```(\w+)\n(.*?)^```", re.DOTALL | re.MULTILINE)
+
+
+def examples(page):
+    found = BLOCK.findall(page.read_text(encoding="utf-8"))
+    return [(kind, code) for skipped, kind, code in found if not skipped and kind != "toml"]
+
+
+@pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
+def test_the_examples_run(page, write, monkeypatch):
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    names, printed = {"__name__": "__main__"}, ""
+    for kind, code in examples(page):
+        if kind == "sh":
+            ran = subprocess.run(["bash", "-ec", code], input="", capture_output=True, text=True)
+            assert ran.returncode == 0, ran.stderr
+            printed = ran.stdout
+        elif kind == "text":
+            assert code in printed
+        elif named := re.match(r"# (\S+\.py)\n", code):
+            write(named[1], code)
+        else:
+            exec(code, names)
+
+
+def test_the_links_lead_somewhere():
+    for page in PAGES:
+        for target, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", page.read_text("utf-8")):
+            linked = page.parent / target if target else page
+            assert linked.exists(), f"{page.name}: {target}"
+            if anchor:
+                titles = re.findall(r"^#+ (.*)", linked.read_text("utf-8").lower(), re.MULTILINE)
+                assert anchor in [re.sub(r"[^\w ]", "", t).replace(" ", "-") for t in titles]
