@@ -7,7 +7,6 @@ The mind reader is also scored with its parameters chosen on other people, and o
 """
 
 import argparse
-import tempfile
 from itertools import product
 from pathlib import Path
 
@@ -22,11 +21,8 @@ GRID = [f"mind-reader:prior={p},spread={s}" for p, s in product((0, 0.5, 1, 2), 
 
 def scores_by_fold(path: Path) -> pd.DataFrame:
     choices = pd.read_csv(path)
-    with tempfile.TemporaryDirectory() as scratch:
-        parts = []
-        for fold, rows in choices.groupby(choices.player.factorize()[0] % FOLDS):
-            rows.to_csv(Path(scratch, "fold.csv"), index=False)
-            parts.append(greedy_sim.predict(Path(scratch, "fold.csv"), GRID).assign(fold=fold))
+    folds = choices.groupby(choices.player.factorize()[0] % FOLDS)
+    parts = [greedy_sim.predict(rows, GRID).assign(fold=fold) for fold, rows in folds]
     return pd.concat(parts).assign(data=path.stem)
 
 

@@ -17,7 +17,7 @@ def examples(page):
     return [(kind, code) for skipped, kind, code in found if not skipped and kind != "toml"]
 
 
-@pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(examples, PAGES)], ids=lambda page: page.name)
 def test_the_examples_run(page, write, monkeypatch):
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     names, printed = {"__name__": "__main__"}, ""

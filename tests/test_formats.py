@@ -23,7 +23,7 @@ def test_a_finished_folder():
         ["counting.py", 18],
     ]
     assert (results.seed, len(results.matchups), len(results.games)) == (1, 12, 60)
-    assert results.entrants.status.tolist() == ["ok", "disqualified", "ok", "ok"]
+    assert results.entrants.status.tolist() == ["disqualified", "ok", "ok", "ok"]
     assert "careful.py" in greedy_sim.report("finished").read_text(encoding="utf-8")
 
 

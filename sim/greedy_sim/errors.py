@@ -76,19 +76,25 @@ def explain(error: BaseException, position: str = "") -> str:
         place = f"{os.path.basename(error.filename)} line {error.lineno or 1}: "
         cause = f"{type(error).__name__}: {error.msg}"
     elif isinstance(error, SystemExit):
-        cause = "called exit() instead of returning a move"
+        cause = "called exit()"
     elif isinstance(error, MemoryError):
         cause = "used more memory than the cap allows"
+    elif isinstance(error, FileNotFoundError):
+        cause = _tidy(f"cannot open {error.filename}")
+        cause += "; a data file must lie beside the entry, which must quote its name in full"
     elif isinstance(error, GreedySimError):
         cause = str(error).removesuffix(".")
     else:
         cause = _tidy(f"{type(error).__name__}: {error}").removesuffix(":")
+        if "truth value of an array" in cause:  # numpy's own advice would change the strategy.
+            cause = "used `if`, `and` or `or` on an array of many games; use np.where, & and |"
     return place + cause + (f", at {position}" if position else "")
 
 
 def _tidy(text: str) -> str:
     import re
 
-    # Addresses differ from run to run, and reasons go into files that must not.
+    # Addresses and an entry's working folder differ from run to run, and reasons must not.
+    text = text.replace(os.getcwd() + os.sep, "")
     text = re.sub(r" at 0x[0-9a-fA-F]+", "", " ".join(text[: 10 * _LONGEST_QUOTE].split()))
     return text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "..."

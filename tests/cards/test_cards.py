@@ -105,6 +105,7 @@ def test_a_hand_as_people_save_it(saved):
         ("1\n\n14\n", "line 3: '14'"),
         ("1\n2\n3\n4\n", "line 4: .* 4 of the 5"),
         ("1\n" * 6, "line 6"),
+        ("1,0,2,3,4,5", "line 1: '0'"),
         ("", "0 of the 5"),
     ],
 )
@@ -135,3 +136,10 @@ def test_a_save_that_fails_loses_nothing(monkeypatch):
     assert [path.name for path in Path().iterdir()] == ["hand.txt"] and load_hand(
         "hand.txt"
     ).total == 15
+
+
+def test_overwriting_keeps_a_files_permissions():
+    save_hand("hand.txt", "ace 2 3 4 5")
+    Path("hand.txt").chmod(0o600)
+    save_hand("hand.txt", [9] * 5, force=True)
+    assert Path("hand.txt").stat().st_mode & 0o777 == 0o600

@@ -27,6 +27,18 @@ UNTIDY = {
     + hold_at("limit() + one"),
     "c/deep/statistics.py": "def limit():\n    return 9\n",
     "c/deep/lib/more.py": "one = 1\n",
+    "a/test_strategy.py": "from strategy import hold\nassert hold(9)\n",
+    "a/report.pdf": "%PDF",
+    "a/pyvenv.cfg": "",
+    "a/bin/activate_this.py": "x = 1",
+    "e/s.py": (
+        "import os, unittest\nfrom dice import *\n"
+        "LIMIT = int(open(os.path.join(os.path.dirname(__file__), 'data', 'n.txt')).read())\n"
+        "def logged(f):\n    return lambda *facts: f(*facts)\n"
+        "@logged\ndef roll(pot):\n    return pot < LIMIT\nunittest.main()\n"
+    ),
+    "e/dice.py": "def hold(a, b):\n    return a + b\n",
+    "e/data/n.txt": "15",
     "README.md": "Hand in here.",
     "__MACOSX/a/._strategy.py": "\0\0",
     ".hidden.py": "oops",
@@ -45,6 +57,7 @@ LIMITS = {
     "wide.py": 12,
     "ansi.py": 13,
     "d.zip/s.py": 14,
+    "e/s.py": 15,
 }
 
 BROKEN = {
@@ -109,6 +122,14 @@ BROKEN = {
         ),
         "vector.py line 4: AssertionError, at score=0 opponent=18 pot=19",
     ),
+    "copy.py": ("from a import hold\n", "only imports a.py"),
+    "data.py": ("open(__file__ + '.txt')\n", "line 1: cannot open data.py.txt; a data file"),
+    "scalar.py": (
+        "import greedy_sim\nclass S(greedy_sim.CoinsStrategy):\n"
+        "    def hold(self, view):\n        return view.pot > 5 or view.score > 9\n",
+        "scalar.py line 4: used `if`, `and` or `or` on an array",
+    ),
+    "section/pasted.txt": ("Here it is:\n  def hold(pot): return True", "not a .py file"),
     "nb/work.ipynb": ("{}", "notebook"),
     "txt/mine.py.txt": (hold_at(3), "ending in .py"),
 }
@@ -145,20 +166,26 @@ def test_broken_entries_fall_alone(cli, write):
     for name, (code, _) in BROKEN.items():
         write(f"all/{name}", code)
     write("all/essay/notes.md", "I would hold at 8.")
-    Path("all/empty").mkdir()
+    Path("all/wrapper/empty").mkdir(parents=True)
+    write("all/wrapper/java/Main.java", "")
     options = {"games": 4000, "seed": 1, "per_game": True, "time_limit": 2}
     entrants = tournament("coins", "all", out="with", jobs=2, **options).entrants.set_index(
         "strategy"
     )
     tournament("coins", "good", out="without", jobs=1, **options)
-    assert set(entrants.index[entrants.status == "disqualified"]) == {*BROKEN, "essay/", "empty/"}
+    assert set(entrants.index[entrants.status == "disqualified"]) == {
+        *BROKEN,
+        "essay/",
+        "wrapper/empty/",
+        "wrapper/java/Main.java",
+    }
     for name, (_, reason) in BROKEN.items():
         assert reason in entrants.reason[name]
     assert csv_bytes("with") | {"entrants.csv": b""} == csv_bytes("without") | {"entrants.csv": b""}
     ran = cli("tournament --resume with")
     assert (
         ran.status == 0
-        and f"{len(BROKEN) + 2} of {len(BROKEN) + 5} entrants disqualified" in ran.out
+        and f"{len(BROKEN) + 3} of {len(BROKEN) + 6} entrants disqualified" in ran.out
     )
 
 

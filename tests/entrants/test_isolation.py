@@ -176,3 +176,31 @@ def test_check_shows_the_opening_and_warns(cli, write):
         and "late.py line 2: ZeroDivisionError" in ran.out
         and "1 of 4 entries" in ran.out
     )
+
+
+def test_games_that_go_alike_share_their_calls_until_chance_parts_them(write):
+    write(
+        "f.py",
+        f"""
+        import random
+        def bet(history):
+            with open({str(Path("calls").absolute())!r}, "a") as calls:
+                calls.write("x")
+            history[:1] = []
+            if len(history) == 199:
+                return random.choice([1, 2])
+            return 1
+    """,
+    )
+    options = {"games": 100, "max_rounds": 201, "per_game": True, "seed": 1, "jobs": 1}
+    games = tournament("odd-even", ["f.py", "proportional:0.05"], **options).games
+    assert games.groupby("first_strategy").first_total.nunique().tolist() == [2, 2]
+    assert len(Path("calls").read_text()) < 100 * 201 / 5
+
+
+def test_check_warns_of_a_draw_made_once_and_of_a_crawl(write, monkeypatch):
+    write("once.py", "import random\nN = random.randint(2, 10**6) % 17\n" + hold_at("N"))
+    assert "as it loads" in check("coins", "once.py").warnings[0]
+    monkeypatch.setattr("greedy_sim.entrants.checking._SLOW_MINUTES", 0)
+    assert "slow" in check("coins", "flips:2").warnings[0]
+    assert not check("coins", "hold-at:2").warnings[0]

@@ -1,3 +1,4 @@
+import functools
 import os
 import subprocess
 import unicodedata
@@ -101,6 +102,7 @@ def test_python_objects_enter_too():
         "mine": 1,
         "hold-at:3": 4,
     }
+    assert labels("coins", functools.partial(lambda pot, n: pot > n, n=3)) == ["partial"]
     assert labels("coins", greedy_sim.solve("coins").strategy) == ["solution"]
 
 

@@ -149,3 +149,9 @@ def test_a_students_function_is_analysed_and_its_worst_positions_come_first(writ
 def test_refusals(call, message):
     with pytest.raises(BadInput, match=message):
         call()
+
+
+@pytest.mark.parametrize("rules", [{"faces": "0:9,1:1"}, {"coins": 1, "target": 55}])
+def test_a_best_response_does_not_dawdle_when_its_win_is_all_but_certain(rules):
+    result = analyse("coins", "never-hold", **rules)
+    assert result.worst_case_score == pytest.approx(0, abs=1e-9)

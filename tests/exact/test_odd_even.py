@@ -122,8 +122,8 @@ def test_a_pairing_that_may_never_end_gets_its_true_share(write):
 
 def test_a_best_response_stalls_when_ending_the_game_would_lose():
     # Even always bets 1 while Odd is nearly broke, so Odd can circle there for ever.
-    rules = OddEvenRules(4, 60, 2)
-    even = np.where((rules.purses > 55)[:, None], [1, 0], [7 / 12, 5 / 12])
+    rules = OddEvenRules(16, 100, 8)
+    even = np.where((rules.purses > 95)[:, None], np.eye(8)[0], [0] * 5 + [0.25, 0.5, 0.25])
     mixes, values = best_play.best_response(rules, "odd", even)
     assert values[0] == pytest.approx(value_iteration(rules, None, even), abs=1e-9)
     assert Walk(rules, "odd", mixes, even).chances(0).unfinished == 1
@@ -134,3 +134,12 @@ def test_players_who_push_each_other_to_the_middle_stay_accurate():
     odd = np.where((rules.purses < 100)[:, None], [0.01, 0.99], [0.99, 0.01])
     chances = Walk(rules, "odd", odd, np.tile([1.0, 0], (len(odd), 1))).chances(96)
     assert chances.rounds > 1e40 and chances.win + chances.loss == pytest.approx(1, abs=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("opponent", "shortfall"), [("proportional:0.05", 0.5), ("proportional", 0.75)]
+)
+def test_staying_in_an_endless_loop_counts_as_a_mistake(opponent, shortfall):
+    mistakes = analyse("odd-even", "fixed:1", against=opponent).mistakes
+    assert mistakes.given_away.sum() == pytest.approx(shortfall)
+    assert "leave this endless loop" in set(mistakes.better)

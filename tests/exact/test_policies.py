@@ -64,7 +64,7 @@ def test_an_edited_policy_plays_as_edited(game):
         ),
         (lambda rows, c: rows.assign(**{c[4]: "maybe"}), "line 2, column .* not 'maybe'"),
         (lambda rows, c: rows.drop(columns=c[4]), "needs a header row with the column"),
-        (lambda rows, _: rows[:0], "no rows"),
+        (lambda rows, _: rows[:0], "line 1: .*missing"),
         (lambda rows, _: rows.assign(format_version=2), "upgrade greedy-sim"),
     ],
 )
@@ -80,3 +80,9 @@ def test_a_policy_is_refused_under_other_rules(game):
         analyse(game, "policy.csv")
     with pytest.raises(BadInput, match="another game"):
         analyse("odd-even" if game == "pig" else "pig", "policy.csv")
+
+
+def test_a_policy_for_rules_without_choices_is_empty_and_plays():
+    solve("pig", target=2, out="best")
+    result = analyse("pig", "best/policy.csv", target=2)
+    assert result.first_seat_win == pytest.approx(6 / 7)

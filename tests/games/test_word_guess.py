@@ -3,7 +3,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from greedy_sim import BadInput, tournament
+from greedy_sim import BadInput, WordGuessStrategy, tournament
 from greedy_sim.games.word_guess.rules import fold
 
 WORDS = ["bat", "cat", "hat", "ice cream", "mat", "null", "x-ray"]
@@ -57,8 +57,8 @@ def test_a_bad_word_names_its_line(write):
         tournament("word-guess", words=write("words.txt", "cat\n1234\n"))
 
 
-def test_folding_keeps_the_length():
-    assert fold("Straße Æon İz ﬁn cafe\u0301*") == "strase aon iz fn cafe?"
+def test_folding():
+    assert fold("Straße Æon İz ﬁn cafe\u0301*") == "strase aon iz fin cafe?"
 
 
 def test_a_plain_function_plays_as_its_built_in_twin(write):
@@ -76,3 +76,12 @@ def test_a_plain_function_plays_as_its_built_in_twin(write):
     assert (
         "guessed='e', but that letter has been guessed already" in results.entrants.reason.iloc[-1]
     )
+
+
+def test_a_class_may_answer_with_an_array_of_objects():
+    class Alphabetical(WordGuessStrategy):
+        def guess(self, view):
+            return pd.Series([*"abcdefghijklmnopqrstuvwxyz"])[view.guessed.argmin(axis=1)]
+
+    standings = tournament("word-guess", Alphabetical, words=WORDS, lives=26, jobs=1).standings
+    assert standings.wins[0] == len(WORDS)

@@ -1,4 +1,5 @@
 import json
+import os
 from pathlib import Path
 
 import numpy as np
@@ -56,6 +57,9 @@ def test_a_spreadsheets_copy_reads_the_same():
         ("choice,won\n1,1\n2,7\n", "line 3, column won"),
         ("choice,won\n1.5,1\n", "line 2, column choice"),
         ("round,choice\n1,1\n1,2\n", "line 3: round 1 repeats line 2"),
+        ("player,choice\n1,1\n#REF!,2\n", "line 3, column player"),
+        ('choice,note\n1,ok\n1,"he said\n0,ok\n', "line 3: a quote is opened"),
+        ("choice,won\n1,won\n", "line 2, column won"),
         ("bet\n1\n", "the column choice"),
         ("choice\n", "no choices"),
         ("choice\n1,2\n", "line 2: it has 2 cells"),
@@ -97,3 +101,27 @@ def test_a_habit_is_named_only_on_evidence():
     alarms = [game(rng.integers(1, 11, 30))[1] for _ in range(40)]
     assert sum("gave you away" in line for line in alarms) <= 4
     assert "No one habit" in game([3])[1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "choice,player\n1,Player\n0,Player\nchoice,player\n1,Bob\n",
+        '# My notes\nplayer,choice,note\n#1,1\n#1,0\n# a comment\n2,1,"two\nlines"',
+    ],
+)
+def test_no_row_is_mistaken_for_a_header_or_a_comment(write, text):
+    assert predict(write("f.csv", text), "ctw").iloc[0][["people", "rounds"]].tolist() == [2, 3]
+
+
+def test_a_dataframe_is_as_good_as_its_file():
+    rows = pd.DataFrame({"choice": [1, 2, 3, 3], "won": [True, False, True, True]})
+    rows.to_csv("f.csv")
+    assert predict(rows, "ctw").equals(predict("f.csv", "ctw"))
+
+
+def test_nothing_is_written_over_a_pipe(cli):
+    os.mkfifo("pipe")
+    for line in "play odd-even --record pipe", "hand save pipe 1 2 3 4 5 --force":
+        assert "not an ordinary file" in cli(line, typed="odd\n1\n").err
+    assert Path("pipe").is_fifo()

@@ -1,20 +1,12 @@
 """Dream hands on disk: one number a line."""
 
 import os
-import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from greedy_sim.cards.hands import HAND_SIZE, Hand, card_value
+from greedy_sim.cards.hands import HAND_SIZE, Hand, card_value, split_cards
 from greedy_sim.errors import BadInput
-from greedy_sim.files.sheets import plain
-from greedy_sim.files.text import read_text, replacing
-
-
-def split_cards(text: str) -> list[str]:
-    """The cards on a line. No card is 0, so `7,0` can only be a spreadsheet's 7.0."""
-    cells = re.split(r"[\s;|]+|,(?!0+\b)", text.partition("#")[0])
-    return [cell for cell in cells if plain(cell)]
+from greedy_sim.files.text import check_ordinary, read_text, replacing
 
 
 def load_hand(path: str | os.PathLike[str]) -> Hand:
@@ -41,12 +33,9 @@ def load_hand(path: str | os.PathLike[str]) -> Hand:
 
 
 def check_destination(path: Path) -> None:
-    if path.is_dir():
-        raise BadInput(f"{path} is a folder; name a file.")
+    check_ordinary(path)
     if not path.absolute().parent.is_dir():
         raise BadInput(f"There is no folder {path.parent}; make it, or save elsewhere.")
-    if path.exists() and not path.is_file():
-        raise BadInput(f"{path} is not an ordinary file; save elsewhere.")
 
 
 def save_hand(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -35,6 +36,13 @@ def card_value(card: int | str) -> int:
     )
 
 
+def split_cards(text: str) -> list[str]:
+    """The cards on a line. No card is 0, so a lone `7,0` can only be a spreadsheet's 7.0."""
+    cells = re.split(r"[\s;|]+", text.partition("#")[0])
+    groups = ([cell] if re.fullmatch(r"\d+,0+", plain(cell)) else cell.split(",") for cell in cells)
+    return [card for group in groups for card in group if plain(card)]
+
+
 def card_name(card: int | str) -> str:
     """Such as "Ace" for 1."""
     return NAMES[card_value(card) - 1]
@@ -47,6 +55,7 @@ class Hand:
     values: tuple[int, ...]
 
     def __init__(self, cards: Iterable[int | str]) -> None:
+        cards = split_cards(cards) if isinstance(cards, str) else cards
         object.__setattr__(self, "values", tuple(map(card_value, cards)))
         if len(self.values) != HAND_SIZE:
             raise BadInput(f"A hand has {HAND_SIZE} cards, not {len(self.values)}.")

@@ -96,13 +96,13 @@ def deal(seed: int | None) -> None:
 @click.option("--force", is_flag=True, help="Overwrite FILE without asking.")
 def save(file: Path, values: tuple[str, ...], force: bool) -> int:
     """Save a dream hand of five numbers or names. Without them, it asks."""
-    from greedy_sim.cards.hand_files import check_destination, split_cards
+    from greedy_sim.cards.hand_files import check_destination
     from greedy_sim.cards.hands import Hand
     from greedy_sim.cli import card_table
 
     check_destination(file)
     try:
-        cards = Hand(split_cards(" ".join(values))) if values else card_table.ask_for_hand()
+        cards = Hand(" ".join(values)) if values else card_table.ask_for_hand()
         return 0 if card_table.save(file, cards, force) else 1
     except prompts.EndOfInput:
         raise BadInput(

@@ -91,5 +91,5 @@ def play_word_guess(
 
 def _secret(typed: str) -> str:
     as_word(typed)
-    composed = unicodedata.normalize("NFC", " ".join(typed.split()))
+    composed = unicodedata.normalize("NFKC", " ".join(typed.split()))
     return "".join(char.lower()[0] for char in composed).replace(HIDDEN, fold(HIDDEN))

@@ -30,9 +30,9 @@ def predict(
 
     FILE is a CSV file with the column choice, and if known player, round, opponent_choice and won.
     """
-    from greedy_sim.prediction.replay import accuracies
+    from greedy_sim.prediction.replay import accuracies, people_in
 
-    rows = accuracies(file, strategies, seed, time_limit)
+    rows = accuracies(people_in(file), strategies, seed, time_limit)
     people, rounds = rows[0].people, rows[0].rounds
     losses = {row.strategy: row.log_loss for row in rows if not math.isnan(row.log_loss)}
     if as_json:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -29,6 +30,15 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _TRIAL_GAMES = 100
+_SLOW_MINUTES = 30
+_SLOW = (
+    "It is slow enough to hold up a contest. If it changes its own variables its file is run again "
+    'for each game, so put test code under `if __name__ == "__main__":`.'
+)
+_DRAWN_ONCE = (
+    "It draws its way of playing as it loads, and a contest loads it once, so its place would hang "
+    "on that one draw. Draw inside the function instead."
+)
 _UNREPEATABLE = (
     "It differs between two runs with the same seed, so its results cannot be repeated. "
     "Draw from `random` or `numpy.random`, not from the clock or a generator of its own."
@@ -65,29 +75,37 @@ def check_each(
     loading = Loading(game, rules, time_limit=check_time_limit(time_limit))
     for entry in distinct(entries(game, rules, ("", spec))):
         entrants = loading(entry)
-        again = {one.label: one for one in loading(entry)} if _any_play(entrants) else {}
+        plays = any(entrant.strategy for entrant in entrants)
+        seeds = (0, 1) if plays else ()
+        reloads = [{one.label: one for one in replace(loading, seed=s)(entry)} for s in seeds]
         for entrant in entrants:
-            yield _check(loading, entrant, again.get(entrant.label, entrant))
+            yield _check(
+                loading, entrant, [reload.get(entrant.label, entrant) for reload in reloads]
+            )
 
 
-def _any_play(entrants: list[Entrant]) -> bool:
-    return any(entrant.strategy for entrant in entrants)
-
-
-def _check(loading: Loading, entrant: Entrant, again: Entrant) -> Checked:
-    if not (entrant.strategy and again.strategy):
-        return Checked(entrant.label, "disqualified", entrant.reason or again.reason)
+def _check(loading: Loading, entrant: Entrant, reloads: list[Entrant]) -> Checked:
+    """`reloads` are the same entrant loaded with the same seed, and with another."""
+    strategies = [one.strategy for one in [entrant, *reloads] if one.strategy]
+    if reason := next((one.reason for one in [entrant, *reloads] if one.reason), ""):
+        return Checked(entrant.label, "disqualified", reason)
+    first, again, reseeded = strategies
     try:
-        trials = [
-            _with(one.strategy, partial(_trial, loading))
-            for one in (entrant, again)
-            if one.strategy
-        ]
-        opening, warnings = _with(entrant.strategy, partial(_look, loading))
+        opening, warnings = _with(first, partial(_look, loading))
+        began = time.monotonic()
+        trials = [_with(one, partial(_trial, loading)) for one in (first, again)]
     except StrategyError as error:
         return Checked(entrant.label, "disqualified", inert(error.reason))
+    tried = 2 * len(loading.game.seats) * _TRIAL_GAMES
+    minutes = (
+        (time.monotonic() - began) / 60 * loading.game.games_to_play(loading.rules, None) / tried
+    )
     if trials[0] != trials[1]:
         warnings.append(_UNREPEATABLE)
+    elif isinstance(reseeded, Table) and reseeded.behaviour() != trials[0]:
+        warnings.append(_DRAWN_ONCE)
+    if minutes > _SLOW_MINUTES and not isinstance(first, Table):
+        warnings.append(_SLOW)
     speed = "tabulated"
     if not isinstance(entrant.strategy, Table):
         speed = f"move by move, because {entrant.move_by_move}"

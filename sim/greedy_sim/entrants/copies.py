@@ -4,6 +4,7 @@ import importlib
 import os
 import pickle
 import sys
+import traceback
 import types
 from typing import Any, NamedTuple
 
@@ -50,7 +51,12 @@ class Loader:
         module.__package__ = package.__name__
         module.__file__ = os.path.join(self._folder, self.program.filename)
         sys.modules.update({package.__name__: package, ENTRY: module})
-        exec(self._code, vars(module))
+        try:
+            exec(self._code, vars(module))
+        except SystemExit as stop:
+            *_, (frame, _) = traceback.walk_tb(stop.__traceback__)
+            if frame.f_globals["__name__"] != "unittest.main":  # Test code, not the entry's exit.
+                raise
         self._imported = [n for n in list(sys.modules)[before:] if n.split(".")[0] in self._tops]
         self.own_modules.update(self._imported)
         sys.modules.update(self._standard)

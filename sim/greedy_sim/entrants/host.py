@@ -8,11 +8,13 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Iterable
-from itertools import repeat
+from contextlib import suppress
+from itertools import islice, repeat
 from typing import Any, NamedTuple, NoReturn
 
 from greedy_sim.entrants import state
 from greedy_sim.entrants.copies import ENTRY, Loader, Program
+from greedy_sim.entrants.histories import Histories
 from greedy_sim.entrants.parameters import Parameter, parameters_of
 from greedy_sim.errors import GreedySimError, NotStationary, StrategyError, explain, quote
 from greedy_sim.processes.child import serve
@@ -21,6 +23,7 @@ MEMORY_CAP = 2**30
 PROGRESS_FILE, TRACE_FILE = "progress", "trace"
 KEEPS_STATE = "it changes its own variables"
 _CHEAP_SNAPSHOT = 20_000  # Bytes; a larger state is compared less often.
+_PROVEN_ALIKE = 20  # Rounds, by which chance from outside our generators would have shown.
 _PLAIN = {bool, int, float, str, type(None)}
 
 
@@ -31,7 +34,13 @@ class Found(NamedTuple):
     is_class: bool
     parameters: list[Parameter]
     line: int = 0
+    """Of a function that the entry's own file defines."""
     lacks: tuple[str, ...] = ()
+
+    def place(self, filename: str) -> str:
+        if self.is_class:
+            return f"{filename} class {self.name}"
+        return f"{filename} line {self.line}" if self.line else filename
 
 
 class Reply(NamedTuple):
@@ -78,7 +87,7 @@ class Host:
         self._loader = Loader(program)
 
     def find(self, seed: int, base: tuple[str, str], functions: list[str]) -> list[Found]:
-        """The classes derived from `base`, and the first of `functions` that is defined."""
+        """The classes derived from `base`, then the `functions` that exist, likeliest first."""
         state.seed_generators(seed)
         self._unused = names = self._loader.fresh()
         base_class = getattr(sys.modules.get(base[0]), base[1], ())
@@ -91,11 +100,9 @@ class Host:
                     found.append(Found(name, True, parameters_of(thing), lacks=lacks))
             elif pickled and isinstance(thing, base_class):
                 found.append(Found(name, True, []))
-        for name in functions:
-            if callable(function := names.get(name)):
-                line = getattr(getattr(function, "__code__", None), "co_firstlineno", 1)
-                return [*found, Found(name, False, parameters_of(function), line)]
-        return found
+        defined = [_function(name, names[name]) for name in functions if callable(names.get(name))]
+        # A die's roll() or an imported hold() is more likely a helper than the strategy.
+        return found + sorted(defined, key=lambda one: (not one.line, not one.parameters))
 
     def start(
         self, seed: int, found: Found, setting: dict[str, Any], rules: Any, games: int
@@ -103,7 +110,7 @@ class Host:
         """Begin a batch with a fresh copy, and return the size of its state."""
         self._seed, self._found, self._setting = seed, found, setting
         self._own: dict[int, Callable[..., Any]] = {}
-        self._histories: dict[int, list[Any]] = {}
+        self._histories = Histories()
         self._memory, self._requests = "", 0
         self._reseed()
         names, self._unused = self._unused or self._loader.fresh(), None
@@ -136,24 +143,35 @@ class Host:
     ) -> list[Any]:
         """Call the function for each row. With `apart`, each game has a copy of its own."""
         functions: Iterable[Any] = self._copies(games) if games and apart else repeat(self._shared)
-        columns = {k: v if isinstance(v, list) else repeat(v) for k, v in facts.items()}
+        columns: dict[str, Any] = {k: v if type(v) is list else repeat(v) for k, v in facts.items()}
         if games and "history" in facts:
-            columns["history"] = self._extend_histories(games, facts["history"])  # type: ignore[assignment]
+            columns["history"] = self._histories.advance(games, facts["history"])
         call = _caller(self._found.parameters, list(columns), self._setting)
-        progress = self._progress
-        answers = []
+        calls = zip(range(rows), functions, *columns.values(), strict=False)
+        progress, answers = self._progress, []
+
+        def make_calls(count: int) -> None:
+            for row, function, *values in islice(calls, count):
+                progress[0] = row
+                answer = call(function, values) if call else function(*values)
+                answers.append(answer if type(answer) in _PLAIN else _plain(answer))
+
         self._requests += 1
         watch = not apart and (not games or not self._requests % self._watch_every())
+        alike = not apart and self._histories.rounds_alike > _PROVEN_ALIKE
+        generators = alike and state.generators()
         try:
-            for row, function, *values in zip(range(rows), functions, *columns.values()):  # noqa: B905
-                progress[0] = row
-                answers.append(call(function, values) if call else function(*values))
-                if watch and not row and len(self._state) < _CHEAP_SNAPSHOT:
-                    self._note_memory(not games)  # A toggle may be back in place by the last row.
+            make_calls(1)
+            if watch and len(self._state) < _CHEAP_SNAPSHOT:
+                self._note_memory(not games)  # A toggle may be back in place by the last row.
+            make_calls(1)
+            if alike and answers[0] == answers[-1] and generators == state.generators():
+                return answers[:1] * rows  # No state, no chance and the same facts in every game.
+            make_calls(rows)
         finally:
             if watch:
                 self._note_memory(not games)
-        return answers if set(map(type, answers)) <= _PLAIN else list(map(_plain, answers))
+        return answers
 
     def _watch_every(self) -> int:
         return min(self._requests, 1 + len(self._state) // _CHEAP_SNAPSHOT)
@@ -166,13 +184,6 @@ class Host:
         if new:
             self._reseed()  # Or a `random.seed` at import would give every batch the same draws.
         return [self._own[game] for game in games]
-
-    def _extend_histories(self, games: list[int], last: list[Any] | None) -> Iterable[list[Any]]:
-        for row, game in enumerate(games):
-            history = self._histories.setdefault(game, [])
-            if last:
-                history.append(last[row])
-            yield history.copy()
 
     def _reseed(self) -> None:
         self._seed += 1
@@ -187,6 +198,16 @@ class Host:
             self._memory = KEEPS_STATE
         elif sweeping and not self._memory and state.generators() != self._generators:
             self._memory = "it uses random numbers"
+
+
+def _function(name: str, function: Any) -> Found:
+    for cell in getattr(function, "__closure__", None) or ():
+        with suppress(ValueError):  # A decorator without functools.wraps hides the parameters.
+            if not parameters_of(function) and getattr(cell.cell_contents, "__name__", "") == name:
+                function = cell.cell_contents
+    code = getattr(function, "__code__", None)
+    line = code.co_firstlineno if code and function.__module__ == ENTRY else 0
+    return Found(name, False, parameters_of(function), line)
 
 
 def _caller(

@@ -15,6 +15,7 @@ from greedy_sim.games.game import Game, PlainFunction
 from greedy_sim.games.strategy import Strategy, View
 
 _MOST_GAMES = 10_000
+_MOST_HISTORIES = 2_500  # So that endless games fit under the memory cap.
 _BYTES_FOR_COPIES = 10_000_000  # As snapshots; live objects take several times as much.
 
 
@@ -45,8 +46,15 @@ class Hosted(Strategy):
 
     @property
     def _batch_limit(self) -> int:
-        copies = _BYTES_FOR_COPIES // (self.state_size + 2_000) if self.apart else _MOST_GAMES
-        return max(copies, 1)
+        most = _MOST_HISTORIES if self.asks_for_memory else _MOST_GAMES
+        copies = _BYTES_FOR_COPIES // (self.state_size + 2_000) if self.apart else most
+        return max(min(copies, most), 1)
+
+    @property
+    def asks_for_memory(self) -> str:
+        """The first fact that a function asks for beyond the position, if any."""
+        asked = () if self.found.is_class else (p.name for p in self.found.parameters)
+        return next((name for name in asked if name in self.game.memory_facts), "")
 
     def start(self, rules: Any, games: int) -> None:
         # Put off until the first view, which brings the seat's generator for a seed.
@@ -141,8 +149,7 @@ class Hosted(Strategy):
         """Every reason begins with a place: the exact line if known, else the definition's."""
         if self.source.program.pickled or re.match(r".+? line \d+: ", reason):
             return StrategyError(reason)
-        place = f"line {self.found.line}" if self.found.line else f"class {self.found.name}"
-        return StrategyError(f"{self.source.program.filename} {place}: {reason}")
+        return StrategyError(f"{self.found.place(self.source.program.filename)}: {reason}")
 
     def _close(self) -> None:
         if self.process:

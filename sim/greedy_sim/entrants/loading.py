@@ -1,6 +1,7 @@
 """Loading entries: finding their strategies, trying them out, and tabulating the stationary."""
 
 import copy
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
@@ -100,8 +101,7 @@ class Loading:
 
     def _table(self, strategy: Strategy) -> Table:
         if isinstance(strategy, Hosted):
-            asks = [p.name for p in strategy.found.parameters if p.name in self.game.memory_facts]
-            known = f"it asks for {asks[0]}" if asks and not strategy.found.is_class else ""
+            known = strategy.asks_for_memory and f"it asks for {strategy.asks_for_memory}"
             try:
                 table = self.game.tabulate(self.rules, strategy)
             except NotStationary as why:
@@ -155,15 +155,19 @@ class Loading:
         found: list[Found] = reply.value
         # Beside a working class, an abstract class or a function that cannot play is a helper.
         working = [one for one in found if not self._problem(entry, one)]
-        return working or found
+        usable = working or found
+        functions = [one for one in usable if not one.is_class]
+        return [one for one in usable if one.is_class] + functions[:1]
 
     def _no_strategy(self, entry: Entry) -> str:
         assert entry.source
-        function = self.game.functions[0]
+        function, program = self.game.functions[0], entry.source.program
+        defined = re.findall(r"^(?:def|class) (\w+)", program.text, re.MULTILINE)
+        instead = f", only {', '.join(defined[:4])}" if defined else ""
         return inert(
-            f"{entry.source.program.filename} has no strategy for {self.game.name}; define "
-            f"{function.name}({', '.join(function.facts[:3])}) or a subclass of "
-            f"{self.game.strategy_class.__name__}, outside any other block"
+            f"{program.filename} has no strategy for {self.game.name}{instead}; it needs a "
+            f"function called {function.name}({', '.join(function.facts[:3])}), not indented, "
+            f"or a subclass of {self.game.strategy_class.__name__}"
         )
 
     def _facts(self, found: Found) -> Sequence[str]:
@@ -179,7 +183,7 @@ class Loading:
                 return f"{place}: class {found.name} needs a default value for {name}"
             if not found.is_class and name not in facts:
                 return (
-                    f"{place} line {found.line}: {found.name}() asks for {name}, which is not "
+                    f"{found.place(place)}: {found.name}() asks for {name}, which is not "
                     f"one of the facts; {choices(name, facts).removesuffix('.')}"
                 )
         return ""
@@ -237,6 +241,7 @@ def distinct(named: Iterable[Labelled]) -> list[Labelled]:
     for one in by_identity.values():
         if by_label.setdefault((one.label, getattr(one, "selector", "")), one) is not one:
             raise BadInput(
-                f"Two different entrants are both called {one.label}; name them with NAME=SPEC."
+                f"Two different entrants are both called {one.label}; name them with "
+                "NAME=SPEC, or in Python with a dict."
             )
     return [by_label[label] for label in sorted(by_label)]

@@ -65,7 +65,8 @@ def object_source(name: str, thing: Any) -> Source:
     import cloudpickle
 
     module = sys.modules.get(thing.__module__)
-    by_value = module and module.__name__ not in cloudpickle.list_registry_pickle_by_value()
+    as_usual = sys.stdlib_module_names | cloudpickle.list_registry_pickle_by_value()
+    by_value = module and module.__name__ not in as_usual
     try:
         if by_value:
             cloudpickle.register_pickle_by_value(module)
@@ -102,6 +103,13 @@ def parse(text: str) -> ast.Module:
         return ast.Module([], [])
 
 
+def may_have_strategy(text: str) -> bool:
+    """Whether the text tries to define one, even if it is not valid Python."""
+    names = "|".join({function.name for game in GAMES.values() for function in game.functions})
+    pattern = rf"\bdef +({names})\b|\b({names}) *=[^=]|\bgreedy_s|import.* as ({names})\b"
+    return bool(re.search(pattern, text))
+
+
 def has_strategy(text: str) -> bool:
     """Whether a file that another imports is an entry too. A die's `roll()` does not count."""
     facts = {f.name: set(f.facts) for game in GAMES.values() for f in game.functions}
@@ -121,8 +129,8 @@ def _needs(path: str, text: str, read: Reader) -> Iterator[str]:
     """Paths that the file may import or open."""
     nodes = list(ast.walk(parse(text)))
     for node in nodes:
-        if isinstance(node, ast.Constant) and isinstance(node.value, str):
-            name = posixpath.normpath(node.value.replace("\\", "/"))
+        if isinstance(node, ast.Constant | ast.Call | ast.BinOp):
+            name = posixpath.normpath("/".join(_path_parts(node)).replace("\\", "/"))
             if re.fullmatch(r"\w[^\x00\n:]{0,200}\.\w+", name) and not name.endswith(".py"):
                 yield name
         elif isinstance(node, ast.Import):
@@ -137,6 +145,14 @@ def _needs(path: str, text: str, read: Reader) -> Iterator[str]:
             module = package + (node.module.split(".") if node.module else [])
             for alias in node.names:
                 yield from _module_paths([*module, alias.name], [alias.name], read)
+
+
+def _path_parts(node: ast.AST) -> list[str]:
+    """The quoted parts of `"a.txt"`, `join(here, "data", "a.txt")` or `here / "data" / "a.txt"`."""
+    parts: list[ast.AST] = list(node.args) if isinstance(node, ast.Call) else [node]
+    while parts and isinstance(parts[0], ast.BinOp) and isinstance(parts[0].op, ast.Div):
+        parts[:1] = parts[0].left, parts[0].right
+    return [p.value for p in parts if isinstance(p, ast.Constant) and isinstance(p.value, str)]
 
 
 def _is(node: ast.expr, name: str) -> bool:

@@ -95,18 +95,17 @@ class Watched:
         return self._place() + cause
 
     def _place(self) -> str:
-        """The entry's outermost frame, widened to its loop: the same wherever it was stopped."""
+        """The outermost loop that the entry was in, which is the same wherever it was stopped."""
         trace = self._trace.read_text(errors="replace") if self._trace.exists() else ""
-        lines = re.findall(r'File "[^/<"]*", line (\d+)', trace)
+        lines = [int(line) for line in re.findall(r'File "[^/<"]*", line (\d+)', trace)][::-1]
         if not lines:
             return ""
-        line = int(lines[-1])
-        for node in ast.walk(parse(self._source.program.text)):
-            if isinstance(node, ast.While | ast.For) and node.lineno < line <= (
-                node.end_lineno or 0
-            ):
-                line = node.lineno
-        return f"{self._source.program.filename} line {line}: "
+        nodes = ast.walk(parse(self._source.program.text))
+        loops = [node for node in nodes if isinstance(node, ast.While | ast.For)]
+        around = (
+            n.lineno for line in lines for n in loops if n.lineno <= line <= (n.end_lineno or 0)
+        )
+        return f"{self._source.program.filename} line {next(around, lines[0])}: "
 
     def close(self) -> None:
         self._closing.set()

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterator
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 from typing import TypeVar
 
 from greedy_sim.errors import BadInput, quote
@@ -16,6 +16,7 @@ Value = TypeVar("Value")
 FORMAT_VERSION = 1
 """Of every stored CSV file that has no `format_version` column."""
 _SEPARATORS = ",;\t|"
+_END = "\uffff"  # Follows the last line, where only an unclosed quote can swallow it.
 _TITLE_LINES = 50
 _YES = {"true", "yes", "y", "t", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar"}
 _NO = {"false", "no", "n", "f", "falsch", "faux", "falso", "onwaar"}
@@ -27,10 +28,10 @@ class Sheet:
 
     def __init__(self, name: str, text: str, required: Collection[str]) -> None:
         self.name = name
-        self.line = 0
-        """The line of the row being read."""
         self._text = text
         self._header_line, self.separator, self.header = self._find_header(required)
+        self.line = self._header_line
+        """The line of the row being read."""
         self.columns = {column: index for index, column in enumerate(self.header) if column}
         self._row: list[str] = []
         self._versioned = "format_version" in self.columns
@@ -49,18 +50,23 @@ class Sheet:
 
     def __iter__(self) -> Iterator["Sheet"]:
         """Step through the rows. Read each one's cells with `cell`."""
-        lines = islice(_lines(self._text), self._header_line, None)
+        lines = chain(islice(_lines(self._text), self._header_line, None), ["\n", _END])
         reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True)
-        width, last = len(self.header), max(self.columns.values())
+        width, read = len(self.header), 0
         try:
             for row in reader:
-                self.line = self._header_line + reader.line_num
-                if not "".join(row).strip() or (row[0].startswith("#") and len(row) < width):
+                if row == [_END]:
+                    return
+                start, read = self._header_line + read + 1, reader.line_num
+                if not "".join(row).strip() or _is_comment(row):
                     continue
+                self.line = start
+                if row[-1].endswith(_END):
+                    raise self.error("a quote is opened and never closed")
                 self._row = row + [""] * (width - len(row))
                 if "".join(row[width:]).strip():
                     raise self.error(f"it has {len(row)} cells, but the header has {width}")
-                if row[last : last + 1] and _column(row[last]) == self.header[last]:
+                if _column(row[0]) == self.header[0] and [*map(_column, row)] == self.header:
                     continue  # A header again, where two files were joined.
                 if self._versioned and self.cell("format_version", whole) > FORMAT_VERSION:
                     raise self.error("its format_version is too new; upgrade greedy-sim")
@@ -88,6 +94,10 @@ class Sheet:
 
     def error(self, problem: str) -> BadInput:
         return BadInput(f"{self.name} line {self.line}: {problem}.")
+
+
+def _is_comment(row: list[str]) -> bool:
+    return row[0].startswith("# ") and not "".join(row[1:]).strip()
 
 
 def _lines(text: str) -> Iterator[str]:

@@ -87,9 +87,17 @@ def check_folder(folder: Path) -> None:
         raise BadInput(f"The folder {nearest} cannot be written to; choose another.")
 
 
+def check_ordinary(path: Path) -> None:
+    """BadInput if writing there would replace a folder, a device or a pipe."""
+    if path.exists() and not path.is_file():
+        kind = "a folder" if path.is_dir() else "not an ordinary file"
+        raise BadInput(f"{path} is {kind}; name a file to write to.")
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[TextIO]:
     """Write a file that appears whole or not at all."""
+    check_ordinary(path)
     path = path.resolve()  # Write through a link, rather than over it.
     draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
     try:
@@ -97,6 +105,8 @@ def replacing(path: Path) -> Iterator[TextIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
+        if path.exists():
+            draft.chmod(path.stat().st_mode)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

@@ -20,6 +20,6 @@ DEFAULT_GAMES = ("coins", "odd-even")
 
 
 def find_game(name: str) -> Game[Any]:
-    if name not in GAMES:
+    if not isinstance(name, str) or name not in GAMES:
         raise BadInput(f"There is no game called {name!r}; {choices(str(name), GAMES)}")
     return GAMES[name]

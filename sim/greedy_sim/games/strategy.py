@@ -109,6 +109,8 @@ def ask(strategy: Strategy, view: View) -> Array:
         if answer is None:
             raise StrategyError(f"returned None at {view._position(0)}: it lacks a `return`")
         answer = np.asarray(answer)
+        if answer.dtype == object:  # As pandas holds text.
+            answer = np.array(answer.tolist())
     except GreedySimError:
         raise
     except (Exception, SystemExit) as error:

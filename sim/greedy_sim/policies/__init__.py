@@ -56,5 +56,3 @@ def _rows(sheet: Sheet, rules: Any) -> Iterator[Sheet]:
                 )
             accepted.add(stated)
         yield row
-    if not accepted:
-        raise BadInput(f"{sheet.name} has a header but no rows; write it again with solve --out.")

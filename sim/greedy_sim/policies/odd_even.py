@@ -47,7 +47,7 @@ def read(sheet: Sheet, rows: Iterator[Sheet], rules: OddEvenRules) -> OddEvenTab
 def _check(sheet: Sheet, bets: dict[int, _Row], purse: str, max_bet: int) -> None:
     if not bets:
         raise sheet.error(f"the rows for {purse} are missing near here; add them")
-    sheet.line = min(row.line for row in bets.values())
+    sheet.line = max(row.line for row in bets.values())
     # A purse may leave out the bets that it never makes, but not just some of them.
     if len(bets) < max_bet and not all(row.probability for row in bets.values()):
         bet = min(set(range(1, max_bet + 1)) - set(bets))

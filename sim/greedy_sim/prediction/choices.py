@@ -1,15 +1,15 @@
 """Reading a file of recorded choices."""
 
+import re
 from collections import defaultdict
-from pathlib import Path
 from typing import NamedTuple
 
 from greedy_sim.errors import BadInput
 from greedy_sim.files.sheets import Sheet, plain, whole, yes_or_no
-from greedy_sim.files.text import read_text
 
 MOST_MEGABYTES = 200
 _COLUMNS = ("player", "round", "choice", "opponent_choice", "won")
+_NO_VALUE = re.compile(r"#?n/a|nan|null|-?inf(inity)?|#[a-z/0]+[!?]")  # Left by a failed export.
 
 
 class Round(NamedTuple):
@@ -19,9 +19,9 @@ class Round(NamedTuple):
     """1 if the person won, -1 if they lost, and 0 if that was not recorded."""
 
 
-def read_people(path: str | Path) -> list[list[Round]]:
+def read_people(name: str, text: str) -> list[list[Round]]:
     """Each person's rounds in order. The people are sorted, so the file's order changes nothing."""
-    sheet = Sheet(str(path), read_text(path, MOST_MEGABYTES), ["choice"])
+    sheet = Sheet(name, text, ["choice"])
     sheet.require_once(*_COLUMNS)
     people: dict[str, dict[int, tuple[int, Round]]] = defaultdict(dict)
     for row in sheet:
@@ -37,14 +37,14 @@ def read_people(path: str | Path) -> list[list[Round]]:
         result = 2 * row.cell("won", yes_or_no) - 1 if "won" in given else 0
         rounds[number] = row.line, Round(row.cell("choice", whole), other, result)
     if not people:
-        raise BadInput(f"{path} has a header but no choices.")
+        raise BadInput(f"{name} has a header but no choices.")
     return sorted([rounds[number][1] for number in sorted(rounds)] for rounds in people.values())
 
 
 def player_name(cell: str) -> str:
     """A spreadsheet may have turned some of player 1's rows into 1.0."""
     name = plain(cell).casefold()
-    if not name:
+    if not name or _NO_VALUE.fullmatch(name):
         raise ValueError("a player's name or number")
     whole_part, mark, decimals = name.replace(",", ".").partition(".")
     return whole_part if whole_part.isdecimal() and mark and not decimals.strip("0") else name

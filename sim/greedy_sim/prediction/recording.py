@@ -7,7 +7,7 @@ from pathlib import Path
 
 from greedy_sim.errors import BadInput
 from greedy_sim.files.sheets import Sheet
-from greedy_sim.files.text import check_folder, decode, read_bytes, replacing
+from greedy_sim.files.text import check_folder, check_ordinary, decode, read_bytes, replacing
 from greedy_sim.prediction.choices import MOST_MEGABYTES, player_name
 
 COLUMNS = (
@@ -29,6 +29,7 @@ class Recorder:
     def __init__(self, path: str) -> None:
         self._path = Path(path)
         self._player: int | None = None
+        check_ordinary(self._path)
         check_folder(self._path.absolute().parent)
         if self._path.exists() and not os.access(self._path, os.W_OK):
             raise BadInput(f"{path} cannot be written to; choose another file.")

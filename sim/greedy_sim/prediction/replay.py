@@ -19,6 +19,7 @@ from greedy_sim.entrants.loading import (
 )
 from greedy_sim.entrants.specs import Specs, entries, named_specs
 from greedy_sim.errors import BadInput
+from greedy_sim.files.text import read_text
 from greedy_sim.games.arrays import Floats, Ints
 from greedy_sim.games.odd_even.rules import OddEvenRules
 from greedy_sim.games.odd_even.strategy import ReplayView
@@ -26,7 +27,7 @@ from greedy_sim.games.odd_even.table import as_mixes
 from greedy_sim.games.registry import GAMES
 from greedy_sim.games.seeds import chosen_seed, generator
 from greedy_sim.games.strategy import Player, Strategy
-from greedy_sim.prediction.choices import Round, read_people
+from greedy_sim.prediction.choices import MOST_MEGABYTES, Round, read_people
 from greedy_sim.tournaments.statistics import wilson
 
 if TYPE_CHECKING:
@@ -49,7 +50,7 @@ class Accuracy(NamedTuple):
 
 
 def predict(
-    file: str | os.PathLike[str],
+    file: str | os.PathLike[str] | pd.DataFrame,
     strategies: Specs | None = None,
     *,
     seed: int = 0,
@@ -57,15 +58,28 @@ def predict(
 ) -> pd.DataFrame:
     """How well each strategy predicts the parity of the choices in `file`, best first.
 
-    The columns are `strategy`, `accuracy`, `ci_low`, `ci_high`, `log_loss`, `people`, `rounds`.
+    `file` may be a DataFrame with the same columns.
+    The result's are `strategy`, `accuracy`, `ci_low`, `ci_high`, `log_loss`, `people`, `rounds`.
     """
     import pandas as pd
 
-    return pd.DataFrame(accuracies(os.fspath(file), strategies, seed, time_limit))
+    if isinstance(file, pd.DataFrame):
+        people = read_people(
+            "The DataFrame, as CSV,", file.to_csv(index=False, lineterminator="\n")
+        )
+    else:
+        people = people_in(os.fspath(file))
+    return pd.DataFrame(accuracies(people, strategies, seed, time_limit))
 
 
-def accuracies(file: str, specs: Specs | None, seed: int, time_limit: float) -> list[Accuracy]:
-    game, people = GAMES["odd-even"], read_people(file)
+def people_in(path: str) -> list[list[Round]]:
+    return read_people(path, read_text(path, MOST_MEGABYTES))
+
+
+def accuracies(
+    people: list[list[Round]], specs: Specs | None, seed: int, time_limit: float
+) -> list[Accuracy]:
+    game = GAMES["odd-even"]
     loading = Loading(game, RULES, chosen_seed(seed), check_time_limit(time_limit), tabulate=False)
     named = named_specs(specs) or named_specs(PREDICTORS)
     found = distinct(entry for spec in named for entry in entries(game, RULES, spec))

@@ -29,10 +29,12 @@ class Habit(NamedTuple):
 
 
 def review(rounds: list[Round], max_bet: int) -> list[str]:
+    if max_bet == 1:  # They had no choice.
+        return []
     reader = Loading(GAMES["odd-even"], RULES, tabulate=False).one("mind-reader")
     assert reader.strategy
     hits = credit(rounds, replay(reader.label, reader.strategy, [rounds], 0)[0])[0]
-    verdict = f"The mind reader predicted your parity in {hits.mean():.0%} of {len(rounds)} rounds"
+    verdict = f"The mind reader could call your parity in {hits.mean():.0%} of rounds"
     beyond_luck = Habit("", [hit == 1 for hit in hits if hit != 0.5]).surprise < _FALSE_ALARMS
     verdict += ": you were predictable." if beyond_luck else ", no better than luck could."
     habits = [habit for habit in _habits(rounds, max_bet) if habit.shown]
@@ -44,8 +46,6 @@ def review(rounds: list[Round], max_bet: int) -> list[str]:
 
 
 def _habits(rounds: list[Round], max_bet: int) -> Iterator[Habit]:
-    if max_bet == 1:
-        return
     odd = [bool(one.choice % 2) for one in rounds]
     odd_share = math.ceil(max_bet / 2) / max_bet
     yield Habit("bet odd", odd, odd_share)

@@ -184,7 +184,7 @@ def _ranges(rows: Sequence[Standing]) -> Iterator[Plot]:
         axes.yaxis.set_major_formatter(PercentFormatter(1))
         axes.set(xlabel="N", ylabel="score")
         axes.grid()
-        axes.legend()
+        axes.figure.legend(loc="outside upper right")
         caption = f"The highest score is {members[best].strategy}'s, {score[best]:.2%}."
         yield Plot(f"parameter-{number}", caption, png(axes))
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shlex
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -57,7 +58,8 @@ class Finished:
         self.run = files.read_run(folder)
         if not self.run["complete"]:
             raise BadInput(
-                f"{folder} is unfinished; finish it with: greedy-sim tournament --resume {folder}"
+                f"{folder} is unfinished; finish it with: greedy-sim tournament --resume "
+                + shlex.quote(str(folder))
             )
         if not isinstance(self.run.get("rows"), dict):
             raise files.damaged(folder, f"{files.RUN} does not describe a finished run")

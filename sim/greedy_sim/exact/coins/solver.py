@@ -33,7 +33,8 @@ class SolvedCoins(Solved):
 
     def _holds(self, score: int, opponent: Ints, pot: Ints) -> Bools:
         holding, flipping = self.best.choices(score)
-        return (holding > flipping + _TIE)[opponent, pot]
+        # A tie goes to holding: too little to see could still add up over a wait for a lucky turn.
+        return (holding >= flipping - _TIE)[opponent, pot]
 
     def _positions(self) -> Iterator[tuple[int, Ints, Ints]]:
         for score in possible_totals(self.rules).tolist():

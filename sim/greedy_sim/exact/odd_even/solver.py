@@ -94,11 +94,15 @@ class SolvedOddEven(Solved):
         for seat, side in enumerate(SIDES):
             worth = bet_values(self.rules, side, self.values[seat], opponent.mixes[1 - seat])
             cost = self.values[seat] - (worth * table.mixes[seat]).sum(axis=1)
+            # No one round of an endless loop gives anything away, but staying in it does.
+            traps = walks[seat].traps
+            cost[traps] = self.values[seat, traps] - 0.5
+            better = [f"bet {describe_mix(mix)}" for mix in self.table.mixes[seat]]
             arises = walks[seat].visits(starts[seat]) / 2
             part = {
                 "side": np.full(len(cost), side),
                 "money": self.rules.purses,
-                "better": np.array([f"bet {describe_mix(m)}" for m in self.table.mixes[seat]]),
+                "better": np.where(traps, "leave this endless loop", better),
                 "cost": cost,
                 "arises": arises,
                 "given_away": cost * arises,

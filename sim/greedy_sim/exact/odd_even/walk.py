@@ -49,12 +49,14 @@ class Walk:
         size = steps.itemsize
         moves = as_strided(steps.ravel()[reach:], (len(steps),) * 2, (2 * reach * size, size))
         self._leaving = np.ones(len(purses))
+        self.traps = np.zeros(len(purses), bool)
+        """One purse in each loop that a game can never leave."""
         self._bands = [slice(purse + 1, purse + reach + 1) for purse in range(len(purses))]
         for purse, above in enumerate(self._bands):
             onward, end, inward = moves[purse, above], ends[purse], moves[above, purse, None]
             leaving = onward.sum() + end[:_ROUNDS].sum()
             if leaving < _NEVER:
-                end[_ENDLESS] = leaving = 1
+                end[_ENDLESS] = leaving = self.traps[purse] = 1
             onward /= leaving
             end /= leaving
             moves[above, above] += inward * onward

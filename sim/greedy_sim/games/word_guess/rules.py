@@ -20,11 +20,11 @@ _BASES = str.maketrans("ßæœøłđðþıħ*", "saoolddtih?")
 
 
 def fold(text: str) -> str:
-    """Lower case and without accents, character for character."""
+    """Lower case and without accents, with one character for each of the NFKC form."""
     if not text.isascii():
         text = "".join(
             base if (base := unicodedata.normalize("NFKD", char).lower()[0]).isascii() else char
-            for char in unicodedata.normalize("NFC", text)
+            for char in unicodedata.normalize("NFKC", text)
         )
     return "".join(char.lower()[0] for char in text).translate(_BASES)
 
