@@ -65,8 +65,8 @@ class RandomHold(CoinsStrategy):
 class ScoringTurns(CoinsStrategy):
     """Plans to win in N scoring turns, and shares what it still needs over those that are left.
 
-    After Neller and Presser's "Practical Play of the Dice Game Pig" (2010). It tells how many
-    turns it has scored from its score, as the number of whole Nths of the target that it has.
+    It tells how many turns it has scored from its score, as the number of whole Nths of the
+    target that it has, and so needs no memory.
     """
 
     name = "scoring-turns"

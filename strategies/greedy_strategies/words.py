@@ -18,7 +18,8 @@ from greedy_strategies.limits import within
 from greedy_strategies.word_groups import LETTERS, PLACE_BITS, Dictionary, Groups, places
 
 _ENGLISH = LETTERS.searchsorted([*"etaoinshrdlucmfwypvbgkjqxz"])
-_WIDTHS = (12, 5, 3, 2)  # The letters that `lookahead` tries at each depth.
+_WORDS_AT_ONCE = 60_000
+_WIDTHS = (12, 7, 4, 3)  # The letters that `lookahead` tries at each depth.
 
 
 def _commonest_in_english(guessed: Bools) -> Ints:
@@ -120,7 +121,7 @@ class Lookahead(Narrowing):
     """
 
     name = "lookahead"
-    depth: int = 3
+    depth: int = 4
 
     def __post_init__(self) -> None:
         within("DEPTH", self.depth, 1, len(_WIDTHS))
@@ -153,8 +154,11 @@ def _search(groups: Groups, widths: tuple[int, ...]) -> tuple[Ints, Ints]:
     (unsure,) = ((parts.sizes > parts.lives) & (parts.lives > 0)).nonzero()
     costless = free[group][keys[unsure] >> PLACE_BITS] & bool(widths)
     for some, deeper in (unsure[costless], widths), (unsure[~costless], widths[1:]):
-        if len(some):
-            wins[some] = _search(parts.pick(some), deeper)[1]
+        # A share at a time, which bounds memory and stays in cache.
+        share = parts.sizes[some].cumsum() * (deeper[0] if deeper else 1) // _WORDS_AT_ONCE
+        for few in np.split(some, np.flatnonzero(np.diff(share)) + 1):
+            if len(few):
+                wins[few] = _search(parts.pick(few), deeper)[1]
     totals = np.full(ranked.shape, -1)
     totals[group, rank] = np.bincount(keys >> PLACE_BITS, wins, len(group))
     return ranked[np.arange(len(groups)), totals.argmax(axis=1)], totals.max(axis=1)

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from greedy_sim import BadInput, GreedySimError, tournament
+from greedy_sim.tournaments.journal import Journal
 from support import csv_bytes, hold_at
 
 UNTIDY = {
@@ -223,3 +224,19 @@ def test_too_few_usable_entries_is_an_error(write):
     write("c.py", "def bet(history):\n    return 3 - len(history)\n")
     with pytest.raises(GreedySimError, match=r"c\.py is out: .* answered 0 at side=odd .* round 4"):
         tournament("odd-even", ["c.py", "random"], jobs=1)
+
+
+def test_a_full_disk_is_not_blamed_on_an_entry(write, monkeypatch):
+    def full_disk(*_):
+        raise OSError(28, "No space left on device")
+
+    write("a.py", "def hold(flips):\n    return flips > 3\n")
+    start = Journal.__init__
+
+    def fill_the_disk_once_play_begins(journal, folder):
+        start(journal, folder)
+        monkeypatch.setattr("greedy_sim.entrants.hosted.Watched", full_disk)
+
+    monkeypatch.setattr(Journal, "__init__", fill_the_disk_once_play_begins)
+    with pytest.raises(GreedySimError, match="No process could be started"):
+        tournament("coins", ["a.py", "hold-at:4..5"], games=10, jobs=1)

@@ -122,11 +122,11 @@ def test_a_pairing_that_may_never_end_gets_its_true_share(write):
 
 def test_a_best_response_stalls_when_ending_the_game_would_lose():
     # Even always bets 1 while Odd is nearly broke, so Odd can circle there for ever.
-    rules = OddEvenRules(16, 100, 8)
-    even = np.where((rules.purses > 95)[:, None], np.eye(8)[0], [0] * 5 + [0.25, 0.5, 0.25])
+    rules = OddEvenRules(40, 200, 20)
+    even = np.where((rules.purses > 195)[:, None], np.eye(20)[0], 1 / 20)
     mixes, values = best_play.best_response(rules, "odd", even)
-    assert values[0] == pytest.approx(value_iteration(rules, None, even), abs=1e-9)
     assert Walk(rules, "odd", mixes, even).chances(0).unfinished == 1
+    assert best_play.bet_values(rules, "odd", values, even).max(axis=1) == pytest.approx(values)
 
 
 def test_players_who_push_each_other_to_the_middle_stay_accurate():

@@ -29,6 +29,10 @@ time_limit = click.option(
 )
 
 
+def strategies(text: str) -> Callable[[Command], Command]:
+    return click.option("-s", "--strategy", "strategies", multiple=True, metavar="SPEC", help=text)
+
+
 def rule_options(command: Command) -> Command:
     """They reach the command as keywords, None where not given."""
     for name, (kind, metavar, text) in reversed(_RULES.items()):

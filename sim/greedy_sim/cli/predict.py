@@ -12,14 +12,7 @@ from greedy_sim.cli.printing import plural, print_json, print_table, say
     epilog=options.examples("predict my-games.csv", "predict my-games.csv -s ctw -s mine.py")
 )
 @click.argument("file")
-@click.option(
-    "-s",
-    "--strategy",
-    "strategies",
-    multiple=True,
-    metavar="SPEC",
-    help="A predictor, or any odd-even strategy. Repeatable.  [the built-in predictors]",
-)
+@options.strategies("A predictor, or any odd-even strategy. Repeatable.  [the built-in predictors]")
 @click.option("--seed", type=int, default=0, metavar="N", help="For predictors' coin tosses.  [0]")
 @options.as_json
 @options.time_limit

@@ -24,13 +24,8 @@ if TYPE_CHECKING:
     )
 )
 @click.argument("game", required=False)
-@click.option(
-    "-s",
-    "--strategy",
-    "strategies",
-    multiple=True,
-    metavar="SPEC",
-    help="An entrant: a name, a range, a .py file, a policy, a folder or a zip. Repeatable.",
+@options.strategies(
+    "An entrant: a name, a range, a .py file, a policy, a folder or a zip. Repeatable."
 )
 @click.option("--against", metavar="SPEC", help="Each entrant meets only this opponent.")
 @click.option(

@@ -9,12 +9,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from greedy_sim.entrants.entry import Entrant
+from greedy_sim.entrants.entry import Entrant, distinct
 from greedy_sim.entrants.loading import (
     TIME_LIMIT,
     Loading,
     check_time_limit,
-    distinct,
     until_settled,
 )
 from greedy_sim.entrants.specs import Spec, entries

@@ -1,8 +1,12 @@
 """An entrant before and after it is loaded."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TypeVar
 
+from greedy_sim.entrants.parameters import MOST_ENTRANTS
 from greedy_sim.entrants.sources import Source
+from greedy_sim.errors import BadInput
 from greedy_sim.games.strategy import Strategy
 
 
@@ -38,3 +42,25 @@ class Entrant:
     move_by_move: str = ""
     """Why it is not tabulated, if it is not."""
     for_another_game: bool = False
+
+
+Labelled = TypeVar("Labelled", Entry, Entrant)
+
+
+def distinct(named: Iterable[Labelled]) -> list[Labelled]:
+    """In label order. An entrant named twice plays once; two with one label are refused."""
+    by_identity: dict[str, Labelled] = {}
+    for one in sorted(named, key=lambda one: (len(one.label), one.label)):
+        by_identity.setdefault(f"{one.identity}:{getattr(one, 'selector', '')}", one)
+    if len(by_identity) > MOST_ENTRANTS:
+        raise BadInput(
+            f"{len(by_identity):,} entrants are more than the limit of {MOST_ENTRANTS:,}."
+        )
+    by_label: dict[tuple[str, str], Labelled] = {}
+    for one in by_identity.values():
+        if by_label.setdefault((one.label, getattr(one, "selector", "")), one) is not one:
+            raise BadInput(
+                f"Two different entrants are both called {one.label}; name them with "
+                "NAME=SPEC, or in Python with a dict."
+            )
+    return [by_label[label] for label in sorted(by_label)]

@@ -8,14 +8,14 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from itertools import islice, repeat
 from typing import Any, NamedTuple, NoReturn
 
 from greedy_sim.entrants import state
-from greedy_sim.entrants.copies import ENTRY, Loader, Program
+from greedy_sim.entrants.copies import Loader, Program
+from greedy_sim.entrants.found import Found, strategies_in
 from greedy_sim.entrants.histories import Histories
-from greedy_sim.entrants.parameters import Parameter, parameters_of
+from greedy_sim.entrants.parameters import Parameter
 from greedy_sim.errors import GreedySimError, NotStationary, StrategyError, explain, quote
 from greedy_sim.processes.child import serve
 
@@ -25,22 +25,6 @@ KEEPS_STATE = "it changes its own variables"
 _CHEAP_SNAPSHOT = 20_000  # Bytes; a larger state is compared less often.
 _PROVEN_ALIKE = 20  # Rounds, by which chance from outside our generators would have shown.
 _PLAIN = {bool, int, float, str, type(None)}
-
-
-class Found(NamedTuple):
-    """A strategy class or plain function in the entry."""
-
-    name: str
-    is_class: bool
-    parameters: list[Parameter]
-    line: int = 0
-    """Of a function that the entry's own file defines."""
-    lacks: tuple[str, ...] = ()
-
-    def place(self, filename: str) -> str:
-        if self.is_class:
-            return f"{filename} class {self.name}"
-        return f"{filename} line {self.line}" if self.line else filename
 
 
 class Reply(NamedTuple):
@@ -87,22 +71,9 @@ class Host:
         self._loader = Loader(program)
 
     def find(self, seed: int, base: tuple[str, str], functions: list[str]) -> list[Found]:
-        """The classes derived from `base`, then the `functions` that exist, likeliest first."""
         state.seed_generators(seed)
-        self._unused = names = self._loader.fresh()
-        base_class = getattr(sys.modules.get(base[0]), base[1], ())
-        pickled = bool(self._loader.program.pickled)
-        found = []
-        for name, thing in names.items():
-            if isinstance(thing, type) and issubclass(thing, base_class):
-                if pickled or (thing.__module__ == ENTRY and name == thing.__name__.lstrip("_")):
-                    lacks = tuple(sorted(getattr(thing, "__abstractmethods__", ())))
-                    found.append(Found(name, True, parameters_of(thing), lacks=lacks))
-            elif pickled and isinstance(thing, base_class):
-                found.append(Found(name, True, []))
-        defined = [_function(name, names[name]) for name in functions if callable(names.get(name))]
-        # A die's roll() or an imported hold() is more likely a helper than the strategy.
-        return found + sorted(defined, key=lambda one: (not one.line, not one.parameters))
+        self._unused = self._loader.fresh()
+        return strategies_in(self._unused, base, functions, bool(self._loader.program.pickled))
 
     def start(
         self, seed: int, found: Found, setting: dict[str, Any], rules: Any, games: int
@@ -198,16 +169,6 @@ class Host:
             self._memory = KEEPS_STATE
         elif sweeping and not self._memory and state.generators() != self._generators:
             self._memory = "it uses random numbers"
-
-
-def _function(name: str, function: Any) -> Found:
-    for cell in getattr(function, "__closure__", None) or ():
-        with suppress(ValueError):  # A decorator without functools.wraps hides the parameters.
-            if not parameters_of(function) and getattr(cell.cell_contents, "__name__", "") == name:
-                function = cell.cell_contents
-    code = getattr(function, "__code__", None)
-    line = code.co_firstlineno if code and function.__module__ == ENTRY else 0
-    return Found(name, False, parameters_of(function), line)
 
 
 def _caller(

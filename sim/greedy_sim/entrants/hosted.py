@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from greedy_sim.entrants.host import KEEPS_STATE, Found, Other, Reply
+from greedy_sim.entrants.found import Found
+from greedy_sim.entrants.host import KEEPS_STATE, Other, Reply
 from greedy_sim.entrants.sources import Source
 from greedy_sim.entrants.watched import Watched
 from greedy_sim.errors import GreedySimError, NotStationary, StrategyError, quote
@@ -165,7 +166,10 @@ def _array(answers: list[Any]) -> Array:
 
 def open_process(source: Source, time_limit: float) -> Watched:
     """A process with the entry compiled; StrategyError if it is not valid Python."""
-    process = Watched(source, time_limit)
+    try:
+        process = Watched(source, time_limit)
+    except OSError as error:  # Such as a full disk, which is not the entry's fault.
+        raise GreedySimError(f"No process could be started for an entry: {error}.") from error
     if failure := process.call("load", source.program).failure:
         process.close()
         raise StrategyError(failure)

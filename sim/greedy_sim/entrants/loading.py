@@ -1,19 +1,26 @@
-"""Loading entries: finding their strategies, trying them out, and tabulating the stationary."""
+"""Loading entries: trying their strategies out, and tabulating the stationary ones."""
 
 import copy
-import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from greedy_sim.entrants import state
 from greedy_sim.entrants.entry import Entrant, Entry
-from greedy_sim.entrants.host import KEEPS_STATE, Found
+from greedy_sim.entrants.found import Found
+from greedy_sim.entrants.host import KEEPS_STATE
 from greedy_sim.entrants.hosted import Hosted, StartOver, open_process
-from greedy_sim.entrants.parameters import MOST_ENTRANTS, Parameter, in_full, settings, suffix
+from greedy_sim.entrants.selection import Selection
 from greedy_sim.entrants.specs import Spec, entries
 from greedy_sim.entrants.watched import Watched
-from greedy_sim.errors import BadInput, NotStationary, StrategyError, choices, explain, quote
+from greedy_sim.errors import (
+    BadInput,
+    GreedySimError,
+    NotStationary,
+    StrategyError,
+    explain,
+    quote,
+)
 from greedy_sim.files.text import inert
 from greedy_sim.games.game import Game, Table
 from greedy_sim.games.seeds import seed_from
@@ -22,7 +29,6 @@ from greedy_sim.games.strategy import Strategy
 TIME_LIMIT = 5.0
 LONGEST_TIME_LIMIT = 86_400
 
-Labelled = TypeVar("Labelled", Entry, Entrant)
 Result = TypeVar("Result")
 
 
@@ -92,7 +98,7 @@ class Loading:
             return replace(entrant, strategy=strategy, move_by_move=str(why))
         except StrategyError as error:
             return replace(entrant, reason=inert(error.reason))
-        except (BadInput, OSError):
+        except GreedySimError:
             raise
         except Exception as error:
             return replace(entrant, reason=inert(explain(error)))
@@ -120,14 +126,13 @@ class Loading:
         process: Watched | None = None
         try:
             process = open_process(entry.source, self.time_limit)
-            found = self._find(entry, process)
-            if not found:
-                return [replace(entrant, reason=self._no_strategy(entry), for_another_game=True)]
+            selection = Selection(self.game, entry, entry.source.program)
+            if not (found := self._find(entry, process)):
+                return [replace(entrant, reason=inert(selection.why_none()), for_another_game=True)]
             loaded = []
-            for ending, identity, one, setting in self._select(entry, found):
-                label = inert(entry.label + ending)
-                named = replace(entrant, label=label, identity=f"{entry.identity}:{identity}")
-                if problem := self._problem(entry, one):
+            for label, identity, one, setting, problem in selection.among(found):
+                named = replace(entrant, label=inert(label), identity=identity)
+                if problem:
                     loaded.append(replace(named, reason=inert(problem)))
                     continue
                 hosted = Hosted(self.game, entry.source, one, setting, self.time_limit)
@@ -153,61 +158,7 @@ class Loading:
             place = "" if " line " in reply.failure else f"{entry.source.program.filename}: "
             raise StrategyError(f"{place}{reply.failure}, while loading")
         found: list[Found] = reply.value
-        # Beside a working class, an abstract class or a function that cannot play is a helper.
-        working = [one for one in found if not self._problem(entry, one)]
-        usable = working or found
-        functions = [one for one in usable if not one.is_class]
-        return [one for one in usable if one.is_class] + functions[:1]
-
-    def _no_strategy(self, entry: Entry) -> str:
-        assert entry.source
-        function, program = self.game.functions[0], entry.source.program
-        defined = re.findall(r"^(?:def|class) (\w+)", program.text, re.MULTILINE)
-        instead = f", only {', '.join(defined[:4])}" if defined else ""
-        return inert(
-            f"{program.filename} has no strategy for {self.game.name}{instead}; it needs a "
-            f"function called {function.name}({', '.join(function.facts[:3])}), not indented, "
-            f"or a subclass of {self.game.strategy_class.__name__}"
-        )
-
-    def _facts(self, found: Found) -> Sequence[str]:
-        return next((f.facts for f in self.game.functions if f.name == found.name), ())
-
-    def _problem(self, entry: Entry, found: Found) -> str:
-        assert entry.source
-        place, facts = entry.source.program.filename, self._facts(found)
-        if found.lacks:
-            return f"{place}: class {found.name} lacks the method {found.lacks[0]}(self, view)"
-        for name in (p.name for p in found.parameters if p.default is None):
-            if found.is_class and not entry.selector:
-                return f"{place}: class {found.name} needs a default value for {name}"
-            if not found.is_class and name not in facts:
-                return (
-                    f"{found.place(place)}: {found.name}() asks for {name}, which is not "
-                    f"one of the facts; {choices(name, facts).removesuffix('.')}"
-                )
-        return ""
-
-    def _select(
-        self, entry: Entry, found: list[Found]
-    ) -> Iterable[tuple[str, str, Found, dict[str, Any]]]:
-        """The end of the label, the identity, the strategy and its setting, for each entrant."""
-        name, _, arguments = entry.selector.partition(":")
-        chosen = [one for one in found if one.name == name]
-        if not chosen:
-            name, arguments, chosen = "", entry.selector, found
-            if arguments and (len(found) > 1 or arguments.partition(":")[0].isidentifier()):
-                known = choices(arguments, [one.name for one in found])
-                raise BadInput(f"{entry.label} has no strategy called {quote(arguments)}; {known}")
-        for one in chosen:
-            tunable: list[Parameter] = [p for p in one.parameters if p.name not in self._facts(one)]
-            broken = self._problem(entry, one)
-            options = [{}] if broken else settings(entry.label, tunable, arguments)
-            for setting in options:
-                shown = f":{one.name}" if name or (one.is_class and len(found) > 1) else ""
-                alone = entry.renamed and len(chosen) == len(options) == 1
-                ending = "" if alone else shown + suffix(tunable, setting)
-                yield ending, f"{one.name}:{in_full(tunable, setting)}", one, setting
+        return found
 
 
 class _WatchedState(Strategy):
@@ -226,22 +177,3 @@ class _WatchedState(Strategy):
     def snapshot(self) -> bytes:
         # Not the global generators, which other threads of this process may be using.
         return state.snapshot(self.strategy, ())
-
-
-def distinct(named: Iterable[Labelled]) -> list[Labelled]:
-    """In label order. An entrant named twice plays once; two with one label are refused."""
-    by_identity: dict[str, Labelled] = {}
-    for one in sorted(named, key=lambda one: (len(one.label), one.label)):
-        by_identity.setdefault(f"{one.identity}:{getattr(one, 'selector', '')}", one)
-    if len(by_identity) > MOST_ENTRANTS:
-        raise BadInput(
-            f"{len(by_identity):,} entrants are more than the limit of {MOST_ENTRANTS:,}."
-        )
-    by_label: dict[tuple[str, str], Labelled] = {}
-    for one in by_identity.values():
-        if by_label.setdefault((one.label, getattr(one, "selector", "")), one) is not one:
-            raise BadInput(
-                f"Two different entrants are both called {one.label}; name them with "
-                "NAME=SPEC, or in Python with a dict."
-            )
-    return [by_label[label] for label in sorted(by_label)]

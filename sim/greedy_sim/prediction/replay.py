@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from greedy_sim.entrants.entry import distinct
 from greedy_sim.entrants.loading import (
     TIME_LIMIT,
     Loading,
     check_time_limit,
-    distinct,
     until_settled,
 )
 from greedy_sim.entrants.specs import Specs, entries, named_specs

@@ -6,8 +6,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from greedy_sim.entrants.entry import Entrant, Entry
-from greedy_sim.entrants.loading import Loading, check_time_limit, distinct
+from greedy_sim.entrants.entry import Entrant, Entry, distinct
+from greedy_sim.entrants.loading import Loading, check_time_limit
 from greedy_sim.entrants.specs import Named, WrongGame, entries
 from greedy_sim.errors import BadInput, whole_number
 from greedy_sim.exact.registry import solver_for
