@@ -15,7 +15,7 @@ _NEGATIVE_NUMBERS = {"ignore_unknown_options": True}  # So that -5 gets our mess
 @click.command(epilog=options.examples("menu"))
 @options.seed
 def menu(seed: int | None) -> None:
-    """Sit at the card table: change, High Card, hands, dream hands and word guess."""
+    """The card table: change, High Card, hands and word guess."""
     from greedy_sim.cards.hand_files import load_hand
     from greedy_sim.cards.hands import deal_hand
     from greedy_sim.cli import card_table as table

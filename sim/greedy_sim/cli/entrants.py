@@ -14,7 +14,7 @@ from greedy_sim.cli.printing import plural, say
 @click.command(epilog=options.examples("strategies odd-even"))
 @click.argument("game", required=False)
 def strategies(game: str | None) -> None:
-    """List the strategies that can be entered by name, with their parameters."""
+    """List the strategies that can be entered by name."""
     from greedy_sim.entrants.catalogue import listed
 
     rows = listed(game)

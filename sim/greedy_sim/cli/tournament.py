@@ -114,7 +114,7 @@ def _print_standings(rows: list[Standing]) -> None:
     )
     print_table(header, table, "><" + ">" * (len(header) - 2))
     if any(close):
-        say("~ The lead over the next row could be noise; more --games would tell.")
+        say("~ The lead over the next row could be noise.")
 
 
 COMMANDS = [tournament]

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from greedy_sim.errors import BadInput
-from greedy_sim.files.text import check_folder, read_text, replacing
+from greedy_sim.files.text import read_text, replacing
 from greedy_sim.tournaments.journal import JOURNAL
 
 FORMAT_VERSION = 1
@@ -29,8 +29,7 @@ _KEYS = {
 
 
 def check_free(folder: Path) -> None:
-    """BadInput unless a new run may go there. Nothing is written."""
-    check_folder(folder)
+    """BadInput if a new run would overwrite another."""
     if any(
         (folder / name).exists() for name in (RUN, JOURNAL, STANDINGS, MATCHUPS, ENTRANTS, GAMES)
     ):

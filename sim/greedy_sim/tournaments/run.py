@@ -10,7 +10,7 @@ from typing import Any
 from greedy_sim.entrants.entry import Entrant, Entry
 from greedy_sim.entrants.loading import Loading
 from greedy_sim.errors import GreedySimError
-from greedy_sim.files.text import replacing
+from greedy_sim.files.text import check_folder, replacing
 from greedy_sim.games.seeds import chosen_seed
 from greedy_sim.progress import progress_bar
 from greedy_sim.tournaments import folder as files
@@ -36,7 +36,9 @@ class Runner:
     def start(self, options: Options, out: Path | None) -> Path:
         options = replace(options, seed=chosen_seed(options.seed))
         fields = name_fields(options, Path())
-        files.check_free(out or files.DEFAULT_PARENT / "new")
+        if out:
+            files.check_free(out)
+        check_folder(out or files.DEFAULT_PARENT)
         with self._open_workers() as workers:
             fields, notes = load_fields(fields, options, partial(self._load, workers))
             folder = out or files.new_folder(options.game or "tournament")

@@ -48,4 +48,4 @@ class CoinsStrategy(Strategy):
 
     @property
     def _batch_limit(self) -> int | None:
-        return 25_000  # Flip by flip there are many wide arrays, and these many stay in cache.
+        return 100_000  # Flip by flip the arrays are wider, and more games spill out of cache.
