@@ -1,4 +1,5 @@
 import math
+import signal
 import sys
 from pathlib import Path
 
@@ -43,3 +44,8 @@ def csv_bytes(folder):
 
 def hold_at(limit):
     return f"def hold(pot):\n    return pot >= {limit}\n"
+
+
+def heed_ctrl_c():
+    """For a child process: a shell's background job would pass on its deafness to SIGINT."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from greedy_sim import solve
-from support import COMMAND
+from support import COMMAND, heed_ctrl_c
 
 EXAMPLE = Path(__file__).with_name("coins_example.txt").read_text().splitlines()
 
@@ -121,11 +121,12 @@ def test_end_of_input_and_ctrl_c_leave_cleanly(cli, command):
     ran = cli(command)
     assert (ran.status, ran.err) == (0, "") and ran.out.endswith("Goodbye.\n")
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-    with subprocess.Popen([*COMMAND, *command.split()], **pipes) as process:
+    with subprocess.Popen([*COMMAND, *command.split()], preexec_fn=heed_ctrl_c, **pipes) as process:
         while not process.stdout.read1().endswith(b" "):
             assert process.poll() is None
         process.send_signal(signal.SIGINT)
-        assert process.wait() == 130 and process.stderr.read().strip() == b"Interrupted."
+        assert process.communicate(timeout=60)[1].strip() == b"Interrupted."
+        assert process.returncode == 130
 
 
 def test_word_guess_with_accents_spaces_and_repeats(cli):

@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from support import COMMAND, csv_bytes, hold_at
+from support import COMMAND, csv_bytes, heed_ctrl_c, hold_at
 
 RUN = "tournament coins -s class -s hold-at:3..8 --games 30000 --seed 1 --per-game"
 
@@ -21,13 +21,13 @@ def submissions(empty_folder, write):
     write("class/b.py", "oops(")
 
 
-def start(*more, line=RUN, **options):
+def start(*more, line=RUN, preexec_fn=heed_ctrl_c):
     return subprocess.Popen(
         [*COMMAND, *line.split(), *more],
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
         text=True,
-        **options,
+        preexec_fn=preexec_fn,
     )
 
 
