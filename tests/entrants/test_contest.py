@@ -62,7 +62,7 @@ LIMITS = {
 }
 
 BROKEN = {
-    "syntax.py": ("def hold(pot)\n    return True\n", "syntax.py line 1: SyntaxError"),
+    "syntax.py": ("import aid\ndef hold(pot)\n    return True\n", "syntax.py line 2: SyntaxError"),
     "nothing.py": ("x = 1\n", "no strategy"),
     "typo.py": (
         "def hold(scor):\n    return True\n",
@@ -166,6 +166,7 @@ def test_broken_entries_fall_alone(cli, write):
         write(f"{folder}/z.py", hold_at(9))
     for name, (code, _) in BROKEN.items():
         write(f"all/{name}", code)
+    write("all/aid.py", "LIMIT = 3\n")
     write("all/essay/notes.md", "I would hold at 8.")
     Path("all/wrapper/empty").mkdir(parents=True)
     write("all/wrapper/java/Main.java", "")

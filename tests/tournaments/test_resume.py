@@ -12,7 +12,7 @@ import pytest
 
 from support import COMMAND, csv_bytes, heed_ctrl_c, hold_at
 
-RUN = "tournament coins -s class -s hold-at:3..8 --games 30000 --seed 1 --per-game"
+RUN = "tournament coins -s class -s hold-at:3..8 --games 80000 --seed 1 --per-game"
 
 
 @pytest.fixture(autouse=True)
@@ -68,7 +68,7 @@ def assert_resumes_to_an_unbroken_run(cli):
     assert Path("run/run.json").read_bytes() == Path("whole/run.json").read_bytes()
 
 
-@pytest.mark.parametrize(("blocks", "jobs"), [(0, 2), (5, 1), (25, 2)])
+@pytest.mark.parametrize(("blocks", "jobs"), [(0, 2), (5, 1), (20, 2)])
 def test_after_kill_9(cli, blocks, jobs):
     stop(start("--out=run", f"--jobs={jobs}"), blocks)
     assert_resumes_to_an_unbroken_run(cli)

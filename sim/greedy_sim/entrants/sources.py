@@ -94,13 +94,14 @@ def python_text(name: str, data: bytes) -> str:
 
 @lru_cache(maxsize=64)
 def parse(text: str) -> ast.Module:
-    """Empty if the text is not Python: the entry's own process reports why."""
+    """If the text is not Python, just its imports: the entry's own process reports why."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             return ast.parse(text)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return ast.Module([], [])
+        imports = re.findall(r"^(?:import|from) .*", text, re.MULTILINE) if "\n" in text else []
+        return ast.Module([node for line in imports for node in parse(line).body], [])
 
 
 def may_have_strategy(text: str) -> bool:
