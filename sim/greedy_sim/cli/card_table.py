@@ -14,9 +14,13 @@ if TYPE_CHECKING:
     import numpy as np
 
 
+def still_owed(due: change.Change) -> str:
+    return f"Customer still owes money: ${due.owed:,}"
+
+
 def show_change(due: change.Change) -> None:
     if due.owed:
-        say(f"Customer still owes money: ${due.owed:,}")
+        say(still_owed(due))
         return
     say(f"Change: ${due.total:,}")
     for coin in change.COINS:

@@ -62,13 +62,13 @@ def menu(seed: int | None) -> None:
 def change(cost: str, tendered: str, as_json: bool) -> None:
     """Make change in dollars, quarters, dimes, nickels and pennies."""
     from greedy_sim.cards.change import make_change
-    from greedy_sim.cli.card_table import show_change
+    from greedy_sim.cli.card_table import show_change, still_owed
 
     due = make_change(cost, tendered)
     if not as_json:
         show_change(due)
         return
-    note = {"message": f"Customer still owes money: ${due.owed:,}"} if due.owed else {}
+    note = {"message": still_owed(due)} if due.owed else {}
     print_json(vars(due) | {"total": float(due.total), "owed": float(due.owed)} | note)
 
 

@@ -65,6 +65,7 @@ def solve(game: str, as_json: bool, **given: Any) -> None:
 def analyse(game: str, spec: str, as_json: bool, **given: Any) -> None:
     """Measure a strategy exactly, and show where it goes wrong. Also spelled analyze."""
     from greedy_sim import analysis
+    from greedy_sim.games.registry import find_game
 
     result = analysis.analyse(game, spec, **given)
     columns = {name: column[:_MISTAKES_SHOWN].tolist() for name, column in result._mistakes.items()}
@@ -79,7 +80,7 @@ def analyse(game: str, spec: str, as_json: bool, **given: Any) -> None:
     if math.isinf(result.mean_rounds):
         say("  Games that never end:".ljust(30) + f"{result.unfinished_share:9.4%}")
     else:
-        unit = "rounds" if game == "odd-even" else "turns"
+        unit = find_game(game).round_name
         say("  Mean game length:".ljust(30) + f"{result.mean_rounds:9,.2f} {unit}")
     say()
     if not worst:

@@ -12,8 +12,8 @@ from typing import Any, NoReturn
 
 import click
 
-from greedy_sim.cli import cards, entrants, exact, play, predict, report, tournament
-from greedy_sim.cli.printing import explain_os_error
+from greedy_sim.cli import cards, entrants, exact, options, play, predict, report, tournament
+from greedy_sim.cli.printing import explain_os_error, warn
 from greedy_sim.errors import BadInput, GreedySimError, choices
 from greedy_sim.files.text import printable
 
@@ -31,7 +31,7 @@ class Commands(click.Group):
 @click.group(
     cls=Commands,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    epilog="\b\nExample:\n  greedy-sim tournament coins --target 50",
+    epilog=options.examples("tournament coins --target 50"),
 )
 @click.version_option(package_name="greedy-sim")
 def cli() -> None:
@@ -70,10 +70,10 @@ def run(arguments: list[str]) -> int:
     except MemoryError:
         return _fail("There is not enough memory; use smaller rules or fewer --jobs.", FAILED)
     except (click.Abort, KeyboardInterrupt):
-        click.echo("Interrupted.", err=True)
+        warn("Interrupted.")
         return INTERRUPTED
 
 
 def _fail(message: str, status: int) -> int:
-    click.echo(f"Error: {printable(message)}", err=True)
+    warn(f"Error: {message}")
     return status

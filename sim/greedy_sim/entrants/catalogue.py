@@ -65,6 +65,7 @@ def _offered() -> list[tuple[str, Any]]:
     return list(dict.fromkeys(offered))
 
 
+@cache
 def listings(game: Game[Any]) -> list[Listing]:
     functions = {function.name: function for function in game.functions}
     found = []

@@ -87,13 +87,13 @@ class Loading:
         return found[0]
 
     def _try_out(self, entrant: Entrant, strategy: Strategy) -> Entrant:
-        if isinstance(strategy, Table):
-            return replace(entrant, strategy=strategy)
         try:
             strategy.prepare(self.rules)
-            if not self.tabulate:
+            if isinstance(strategy, Table) or not self.tabulate:
                 return replace(entrant, strategy=strategy)
-            return replace(entrant, strategy=self._table(strategy))
+            table = self._table(strategy)
+            table.prepare(self.rules)
+            return replace(entrant, strategy=table)
         except NotStationary as why:
             return replace(entrant, strategy=strategy, move_by_move=str(why))
         except StrategyError as error:

@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from greedy_sim.errors import BadInput
 from greedy_sim.games.arrays import Array
 
@@ -80,3 +82,14 @@ def position_of(given: dict[str, Any], *names: str) -> list[Any]:
     if set(given) != set(names):
         raise BadInput(f"A position in this game is given as {', '.join(names)}.")
     return [given[name] for name in names]
+
+
+def mistakes_among(positions: Columns, cost: Array, arises: Array, costly: Array) -> Columns:
+    """The costly positions that can arise, with the figures of `Solved.mistakes`."""
+    columns = positions | {"cost": cost, "arises": arises, "given_away": cost * arises}
+    kept = costly & (arises > 0)
+    return {name: column[kept] for name, column in columns.items()}
+
+
+def joined(parts: Sequence[Columns]) -> Columns:
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}

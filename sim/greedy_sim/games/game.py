@@ -59,6 +59,8 @@ class Game(ABC, Generic[Rules]):
     """A game, whatever its rule options. `str(rules)` is the `rules` column of the results."""
 
     seats: ClassVar[tuple[str, ...]]
+    round_name: ClassVar[str]
+    """What the length of a game is counted in, in the plural."""
     options: ClassVar[tuple[str, ...]]
     """The keywords that `rules` takes."""
     file_options: ClassVar[tuple[str, ...]] = ()

@@ -8,7 +8,7 @@ from greedy_sim.errors import BadInput
 from greedy_sim.files.sheets import Sheet, plain, whole, yes_or_no
 
 MOST_MEGABYTES = 200
-_COLUMNS = ("player", "round", "choice", "opponent_choice", "won")
+COLUMNS = ("player", "round", "choice", "opponent_choice", "won")
 _NO_VALUE = re.compile(r"#?n/a|nan|null|-?inf(inity)?|#[a-z/0]+[!?]")  # Left by a failed export.
 
 
@@ -22,10 +22,10 @@ class Round(NamedTuple):
 def read_people(name: str, text: str) -> list[list[Round]]:
     """Each person's rounds in order. The people are sorted, so the file's order changes nothing."""
     sheet = Sheet(name, text, ["choice"])
-    sheet.require_once(*_COLUMNS)
+    sheet.require_once(*COLUMNS)
     people: dict[str, dict[int, tuple[int, Round]]] = defaultdict(dict)
     for row in sheet:
-        given = {column for column in _COLUMNS if column in row.columns and row.text(column)}
+        given = {column for column in COLUMNS if column in row.columns and row.text(column)}
         rounds = people[row.cell("player", player_name) if "player" in row.columns else ""]
         number = row.cell("round", whole) if "round" in row.columns else len(rounds)
         if number in rounds:

@@ -8,19 +8,9 @@ from pathlib import Path
 from greedy_sim.errors import BadInput
 from greedy_sim.files.sheets import Sheet
 from greedy_sim.files.text import check_folder, check_ordinary, decode, read_bytes, replacing
-from greedy_sim.prediction.choices import MOST_MEGABYTES, player_name
+from greedy_sim.prediction.choices import COLUMNS, MOST_MEGABYTES, player_name
 
-COLUMNS = (
-    "player",
-    "round",
-    "choice",
-    "opponent_choice",
-    "won",
-    "side",
-    "money",
-    "opponent",
-    "rules",
-)
+_HEADER = (*COLUMNS, "side", "money", "opponent", "rules")
 
 
 class Recorder:
@@ -41,9 +31,9 @@ class Recorder:
         data = read_bytes(name, MOST_MEGABYTES) if self._path.exists() else b""
         text = decode(name, data)
         if not text.strip():
-            text = ",".join(COLUMNS)
+            text = ",".join(_HEADER)
         try:
-            self._sheet = Sheet(name, text, COLUMNS[:5])
+            self._sheet = Sheet(name, text, COLUMNS)
         except BadInput:
             raise BadInput(f"{name} is not a record of odd/even; choose another file.") from None
         names = {row.cell("player", player_name) for row in self._sheet}

@@ -23,7 +23,7 @@ def report(folder: str | os.PathLike[str]) -> Path:
     for game, rules in finished.run["rules"].items():
         ranked = [row for row in standings if row.game == game]
         met = [row for row in matchups if row.game == game]
-        drawn = plots(ranked, met, find_game(game).seats, lengths.get(game))
+        drawn = plots(ranked, met, find_game(game), lengths.get(game))
         for plot in drawn:
             write_bytes(finished.folder / f"{game}-{plot.name}.png", plot.png)
         out = [row for row in verdicts if row.game == game and row.status != "ok"]

@@ -3,13 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from greedy_sim.games.arrays import Floats, Ints
+from greedy_sim.games.game import Game
 from greedy_sim.reports.canvas import BLUE, GREY, ORANGE, WIDTH, drawing, new_axes, png, shortened
 from greedy_sim.tournaments.statistics import estimate
 from greedy_sim.tournaments.tables import Matchup, Standing
@@ -30,17 +31,17 @@ class Plot(NamedTuple):
 def plots(
     standings: Sequence[Standing],
     matchups: Sequence[Matchup],
-    seats: Sequence[str],
+    game: Game[Any],
     lengths: Ints | None,
 ) -> list[Plot]:
     """`lengths` counts the games of each length, if they were recorded."""
     with drawing():
         drawn = [_standings(standings)]
-        if len(seats) > 1:
-            drawn += [_head_to_head(standings, matchups), _seats(standings, matchups, seats)]
+        if len(game.seats) > 1:
+            drawn += [_head_to_head(standings, matchups), _seats(standings, matchups, game.seats)]
         drawn += _ranges(standings)
         if lengths is not None:
-            drawn.append(_lengths(standings[0].game, lengths))
+            drawn.append(_lengths(game.round_name, lengths))
     return drawn
 
 
@@ -189,7 +190,7 @@ def _ranges(rows: Sequence[Standing]) -> Iterator[Plot]:
         yield Plot(f"parameter-{number}", caption, png(axes))
 
 
-def _lengths(game: str, counts: Ints) -> Plot:
+def _lengths(unit: str, counts: Ints) -> Plot:
     lengths, share = np.arange(len(counts)), counts / counts.sum()
     median, most = share.cumsum().searchsorted([0.5, 0.99]).tolist()
     axes = new_axes("Game lengths", 3.6)
@@ -203,7 +204,6 @@ def _lengths(game: str, counts: Ints) -> Plot:
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.stairs(np.histogram(lengths, edges, weights=share)[0], edges, fill=True, color=BLUE)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
-    unit = {"odd-even": "rounds", "word-guess": "guesses"}.get(game, "turns")
     axes.set(xlabel=unit, ylabel="share of games")
     axes.grid(axis="y")
     caption = (

@@ -92,7 +92,6 @@ def _as_stored(field: Field, run: dict[str, Any]) -> Field:
                 f"The source of {row['entry']} has changed or gone since the run began; "
                 "put it back, or start a new run."
             )
-    labels = {row["entry"] for row in rows}
     # An entry that was refused is not tried again, as a time limit could go the other way.
     playing = {row["entry"] for row in rows if not row["refused"]}
     refused = [
@@ -100,7 +99,7 @@ def _as_stored(field: Field, run: dict[str, Any]) -> Field:
         for row in rows
         if row["entry"] not in playing
     ]
-    kept = [entry for entry in field.entries if entry.label in labels & playing]
+    kept = [entry for entry in field.entries if entry.label in playing]
     return replace(field, entries=[*kept, *refused])
 
 

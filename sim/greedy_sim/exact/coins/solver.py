@@ -9,7 +9,15 @@ import numpy as np
 from greedy_sim.errors import BadInput, whole_number
 from greedy_sim.exact.coins import pairings
 from greedy_sim.exact.coins.best_play import BestPlay
-from greedy_sim.exact.solver import Columns, Pairing, Solved, Solver, position_of
+from greedy_sim.exact.solver import (
+    Columns,
+    Pairing,
+    Solved,
+    Solver,
+    joined,
+    mistakes_among,
+    position_of,
+)
 from greedy_sim.games.arrays import Bools, Ints
 from greedy_sim.games.coins.rules import (
     CoinsRules,
@@ -91,17 +99,14 @@ class SolvedCoins(Solved):
             cost = np.maximum(holding, flipping) - (holds * holding + (1.0 - holds) * flipping)
             plans, plan = np.unique(table.plan_of[score], return_inverse=True)
             arises = begun[score, other] * table.pot_chances(plans)[0][pot, plan[other]]
-            part = {
+            positions = {
                 "score": np.full(len(pot), score),
                 "opponent": other,
                 "pot": pot,
                 "better": np.where(holding > flipping, "hold", "flip"),
-                "cost": cost,
-                "arises": arises,
-                "given_away": cost * arises,
             }
-            parts.append({name: part[name][(cost > _TIE) & (arises > 0)] for name in part})
-        return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+            parts.append(mistakes_among(positions, cost, arises, cost > _TIE))
+        return joined(parts)
 
 
 class CoinsSolver(Solver):

@@ -9,7 +9,15 @@ import numpy as np
 from greedy_sim.errors import BadInput, quote, whole_number
 from greedy_sim.exact.odd_even.best_play import best_response, bet_values, equilibrium
 from greedy_sim.exact.odd_even.walk import Walk
-from greedy_sim.exact.solver import Columns, Pairing, Solved, Solver, position_of
+from greedy_sim.exact.solver import (
+    Columns,
+    Pairing,
+    Solved,
+    Solver,
+    joined,
+    mistakes_among,
+    position_of,
+)
 from greedy_sim.games.odd_even.game import describe_mix
 from greedy_sim.games.odd_even.rules import SIDES, OddEvenRules
 from greedy_sim.games.odd_even.table import OddEvenTable
@@ -99,16 +107,13 @@ class SolvedOddEven(Solved):
             cost[traps] = self.values[seat, traps] - 0.5
             better = [f"bet {describe_mix(mix)}" for mix in self.table.mixes[seat]]
             arises = walks[seat].visits(starts[seat]) / 2
-            part = {
+            positions = {
                 "side": np.full(len(cost), side),
                 "money": self.rules.purses,
                 "better": np.where(traps, "leave this endless loop", better),
-                "cost": cost,
-                "arises": arises,
-                "given_away": cost * arises,
             }
-            parts.append({name: part[name][(abs(cost) > _TIE) & (arises > 0)] for name in part})
-        return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+            parts.append(mistakes_among(positions, cost, arises, abs(cost) > _TIE))
+        return joined(parts)
 
 
 class OddEvenSolver(Solver):

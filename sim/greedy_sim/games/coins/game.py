@@ -29,6 +29,7 @@ _LONGEST_WAIT_FOR_LUCK = 200_000
 
 class Coins(Game[CoinsRules]):
     seats = ("first", "second")
+    round_name = "turns"
     options = ("target", "coins", "faces")
     rules_class = CoinsRules
     strategy_class = CoinsStrategy
@@ -92,8 +93,14 @@ class Coins(Game[CoinsRules]):
         return tabulate(rules, strategy)
 
     def facts(self, view: CoinsView, names: Sequence[str]) -> list[Any]:
-        known = {"flips": _fewest_flips(view.rules, view.pot), **vars(view)}
-        return [view.rules.target if name == "target" else known[name].tolist() for name in names]
+        def fact(name: str) -> Any:
+            if name == "target":
+                return view.rules.target
+            if name == "flips" and name not in vars(view):
+                return _fewest_flips(view.rules, view.pot).tolist()
+            return getattr(view, name).tolist()
+
+        return [fact(name) for name in names]
 
     def moves(self, function: str, answers: Array, view: CoinsView) -> Array:
         view._require((answers == 0) | (answers == 1), answers, "it must return True or False")

@@ -59,6 +59,9 @@ class CoinsTable(CoinsStrategy, Table):
         self.plans = np.array(plans)  # (plan, pot)
         self.plan_score = np.array(scores)
 
+    def prepare(self, rules: CoinsRules) -> None:
+        _ = self.outcomes  # Worked out once here, to travel with the table.
+
     def hold(self, view: CoinsView) -> Array:
         return np.asarray(self.plans[self.plan_of[view.score, view.opponent], view.pot])
 
@@ -142,7 +145,6 @@ def tabulate(rules: CoinsRules, strategy: Strategy) -> CoinsTable:
     table = CoinsTable(rules, lambda *at: ask(strategy, _positions(rules, *at)))
     for view in _backwards(rules):
         require_same(table.hold(view), ask(strategy, view))
-    _ = table.outcomes  # Worked out once here, to travel with the table.
     return table
 
 

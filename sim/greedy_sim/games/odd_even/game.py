@@ -19,6 +19,7 @@ _FACTS = ("side", "money", "opponent_money", "max_bet", "history")
 
 class OddEven(Game[OddEvenRules]):
     seats = SIDES
+    round_name = "rounds"
     options = ("money", "even_money", "max_bet")
     rules_class = OddEvenRules
     strategy_class = OddEvenStrategy

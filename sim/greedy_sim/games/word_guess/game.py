@@ -18,6 +18,7 @@ from greedy_sim.games.word_guess.word_list import BUILT_IN, read_words
 
 class WordGuess(Game[WordGuessRules]):
     seats = ("solo",)
+    round_name = "guesses"
     options = ("words", "lives")
     file_options = ("words",)
     rules_class = WordGuessRules
