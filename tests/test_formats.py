@@ -1,13 +1,11 @@
 """Files that format 1 wrote. Every later release must open them, so they are never edited."""
 
-import json
 import shutil
 from pathlib import Path
 
 import pytest
 
 import greedy_sim
-from greedy_sim.tournaments.versions import versions
 
 
 @pytest.fixture(autouse=True)
@@ -22,6 +20,8 @@ def test_a_finished_folder():
         ["policy.csv", 19],
         ["counting.py", 18],
     ]
+    assert results.standings.pairings_won.tolist() == [1, 1, 1]
+    assert results.standings.worst_score[0] == 0.45
     assert (results.seed, len(results.matchups), len(results.games)) == (1, 12, 60)
     assert results.entrants.status.tolist() == ["disqualified", "ok", "ok", "ok"]
     assert "careful.py" in greedy_sim.report("finished").read_text(encoding="utf-8")
@@ -30,10 +30,31 @@ def test_a_finished_folder():
 def test_an_interrupted_folder():
     with pytest.raises(greedy_sim.BadInput, match="unfinished"):
         greedy_sim.read_results("interrupted")
-    record = Path("interrupted/run.json")
-    record.write_text(json.dumps(json.loads(record.read_text()) | {"versions": versions()}))
-    games = greedy_sim.tournament(resume="interrupted", jobs=1).games
-    assert len(games) == 60 and games[:30].equals(greedy_sim.read_results("finished").games[:30])
+    with pytest.warns(UserWarning, match="begun by greedy-sim 0.1.0.*afresh"):
+        resumed = greedy_sim.tournament(resume="interrupted", jobs=1)
+    options = {"coins": 1, "target": 4, "games": 20, "per_game": True, "seed": 1, "jobs": 1}
+    assert resumed.games.equals(greedy_sim.tournament("coins", "entries", **options).games)
+    assert len(resumed.games) == 60 and "afresh" in resumed.notes[0]
+    assert not list(Path("interrupted").glob("journal*"))
+
+
+@pytest.mark.filterwarnings("ignore:This run was begun")
+def test_the_old_journal_is_kept_until_the_job_is_done(monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    old = {name: Path("interrupted", name).read_bytes() for name in ("journal.log", "games.part")}
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("greedy_sim.tournaments.run.write_tables", interrupt)
+        greedy_sim.tournament(resume="interrupted", jobs=1)
+    assert old == {name: Path("interrupted", name).read_bytes() for name in old}
+    assert len(greedy_sim.tournament(resume="interrupted", jobs=1).games) == 60
+
+
+def test_an_interrupted_folder_is_still_held_to_its_sources():
+    Path("entries/careful.py").write_text("def hold():\n    return False\n")
+    with pytest.raises(greedy_sim.BadInput, match=r"source of careful\.py has changed"):
+        greedy_sim.tournament(resume="interrupted", jobs=1)
 
 
 def test_policies():

@@ -1,22 +1,32 @@
 import ast
+import re
 import subprocess
 import sys
 
 import greedy_sim
+from greedy_sim.games.registry import all_games
 from support import ROOT
 
 LAYERS = [
     {"__init__", "__main__"},
     {"cli"},
+    {"dialogue"},
     {"analysis", "prediction", "cards"},
     {"reports"},
     {"tournaments"},
     {"entrants"},
-    {"exact", "policies", "rule_options"},
+    {"specs"},
+    {"submissions"},
     {"games"},
-    {"files", "processes", "progress"},
-    {"errors"},
+    {"hosting"},
+    {"terminal"},
+    {"core"},
+    {"progress"},
+    {"files"},
+    {"errors", "system"},
 ]
+SOURCE = ROOT / "sim/greedy_sim"
+OWN_FEATURES = {"cli/cards.py", "cli/card_table.py", "cli/predict.py"}
 DEPTH = {name: depth for depth, layer in enumerate(LAYERS) for name in layer}
 
 
@@ -27,15 +37,45 @@ def imports(folder):
             if isinstance(node, ast.ImportFrom | ast.Import):
                 for alias in node.names:
                     dotted = f"{getattr(node, 'module', '')}.{alias.name}".strip(".")
-                    yield path.relative_to(folder).parts[0].removesuffix(".py"), dotted.split(".")
+                    top = path.relative_to(folder).parts[0].removesuffix(".py")
+                    yield "dialogue" if path.stem == "dialogue" else top, dotted.split(".")
 
 
 def test_imports_run_one_way():
-    for home, parts in imports(ROOT / "sim/greedy_sim"):
+    for home, parts in imports(SOURCE):
         assert parts[0] != "greedy_strategies"
         if parts[0] == "greedy_sim" and parts[1] != home:
             assert DEPTH[parts[1]] > DEPTH[home], f"{home} imports {parts[1]}"
-            assert home != "games" or parts[1] == "errors"
+
+
+def code_of(path):
+    """Every import, name and string but docstrings and the examples in --help."""
+    tree = ast.parse(path.read_text(encoding="utf-8"))
+    prose = set()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+            prose.add(node.value)
+        elif isinstance(node, ast.keyword) and node.arg == "epilog":
+            prose.update(ast.walk(node))
+    for node in set(ast.walk(tree)) - prose:
+        yield from (value for _, value in ast.iter_fields(node) if isinstance(value, str))
+
+
+def test_only_a_games_own_folder_names_it():
+    names = [game.name.replace("-", "[-_/ ]?") for game in all_games()]
+    pattern = re.compile(rf"(?<![a-z])({'|'.join(names)})(?![a-z])", re.IGNORECASE)
+    assert pattern.search("greedy_sim.games.odd_even.rules")
+    for path in SOURCE.rglob("*.py"):
+        name = path.relative_to(SOURCE).as_posix()
+        if not name.startswith(("games/", "prediction/", "cards/")) and name not in OWN_FEATURES:
+            assert not [word for word in code_of(path) if pattern.search(word)], name
+
+
+def test_rules_and_engines_do_no_input_or_output():
+    for path in [*SOURCE.glob("games/*/rules.py"), *SOURCE.glob("games/*/engine.py")]:
+        used = set(code_of(path))
+        assert not used & {"print", "input", "open"}, path
+        assert not [name for name in used if re.match(r"greedy_sim\.(terminal|files)", name)], path
 
 
 def test_the_built_in_strategies_import_only_the_public_api():
@@ -45,7 +85,7 @@ def test_the_built_in_strategies_import_only_the_public_api():
 
 def test_help_and_an_entrys_process_load_no_heavy_library():
     code = (
-        "import sys, greedy_sim.entrants.host, greedy_sim.cli.main as main; main.run(['--help']); "
+        "import sys, greedy_sim.hosting.server, greedy_sim.cli.main as main; main.run(['--help']); "
         "assert not {'numpy', 'pandas', 'scipy', 'matplotlib'} & set(sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True).returncode == 0

@@ -8,7 +8,9 @@ import pytest
 
 import greedy_sim
 from greedy_sim.cli.main import cli as group
-from greedy_sim.entrants.catalogue import listed
+from greedy_sim.specs.catalogue import listed
+
+PINNED = Path(__file__).with_name("public_api.txt")
 
 
 def commands(command=group, path="greedy-sim"):
@@ -38,17 +40,24 @@ def surface():
                 if not member.startswith("_"):
                     yield f"{name}.{member}{signature(value) if inspect.isfunction(value) else ''}"
     for path, command in commands():
-        for parameter in command.params:
+        context = command.make_context(path, [], resilient_parsing=True)
+        for parameter in command.get_params(context):
+            if "--help" in parameter.opts:
+                continue
             yield f"{path} {' '.join(parameter.opts)}"
     for row in listed(None):
         yield f"strategy {row['game']} {row['spec']}"
 
 
 def test_the_public_surface_is_as_pinned():
-    assert list(surface()) == Path(__file__).with_name("public_api.txt").read_text().splitlines()
+    assert sorted(surface()) == sorted(PINNED.read_text().splitlines())
 
 
 @pytest.mark.parametrize("path", [path for path, _ in commands()])
 def test_every_help_has_an_example(cli, path):
     ran = cli(path.removeprefix("greedy-sim"), "--help")
     assert ran.status == 0 and path in ran.out.partition("Example")[2]
+
+
+if __name__ == "__main__":  # Adds new names to the pinned list. Check that the diff only adds.
+    PINNED.write_text("\n".join([*dict.fromkeys(surface()), ""]))

@@ -6,13 +6,13 @@ from functools import partial
 
 import greedy_sim
 from benchmarks.measure import Row, need, one_core, ours, timed
-from greedy_sim.exact.coins.solver import SolvedCoins
-from greedy_sim.games.coins.rules import PIG
+from greedy_sim.games.coins.rules import ONE_DIE
+from greedy_sim.games.coins.solver import SolvedCoins
 
 
 def _solve(target: int) -> float:
     """As `greedy_sim.solve` does, but past its cache."""
-    return SolvedCoins(greedy_sim.CoinsRules(target, PIG.faces), None).wins[0]
+    return SolvedCoins(greedy_sim.CoinsRules(target, ONE_DIE), None).wins[0]
 
 
 def against_open_spiel() -> Iterator[Row]:

@@ -21,19 +21,29 @@ class BadInput(GreedySimError, ValueError):
 class StrategyError(GreedySimError):
     """A strategy raised an exception, made an illegal move or ran out of time."""
 
-    def __init__(self, reason: str, label: str = "") -> None:
-        super().__init__(reason, label)
+    def __init__(self, reason: str, label: str = "", details: tuple[str, ...] = ()) -> None:
+        super().__init__(reason, label, details)
         self.reason = reason
         self.label = label
+        self.details = details
+        """Lines that help its author: the traceback, and a call that repeats the failure."""
 
     def __str__(self) -> str:
         return f"{self.label}: {self.reason}" if self.label else self.reason
 
 
-class NotStationary(BaseException):
-    """A strategy being tabulated needs more than the position.
+class OverBudget(StrategyError):
+    """A strategy is heading past the time budget of its job."""
 
-    Not an Exception, so that a strategy's own `except Exception` lets it through.
+
+class NotStationary(Exception):
+    """Why a strategy cannot safely be written out as a table."""
+
+
+class Unshown(BaseException):
+    """A strategy that is being tabulated read this fact, which its view left out.
+
+    Not an Exception, so that the strategy's own `except Exception` lets it through.
     """
 
 
@@ -58,20 +68,36 @@ def whole_number(name: str, value: Any, low: int, high: int) -> int:
     return operator.index(value)
 
 
+def flag(option: str) -> str:
+    """A Python keyword as the command line spells it."""
+    return "--" + option.replace("_", "-")
+
+
+def listed(names: Iterable[str], last: str = "and") -> str:
+    """Such as "a, b and c"."""
+    *most, final = names
+    return f"{', '.join(most)} {last} {final}" if most else final
+
+
 def quote(value: object) -> str:
     """A user's value, cut to fit in a sentence."""
     return _tidy(repr(value))
 
 
+def users_lines(error: BaseException) -> list[tuple[str, int, str]]:
+    """The file, line and function of each step of a traceback that is a user's, outermost first."""
+    steps, trace = [], error.__traceback__
+    while trace:
+        code, module = trace.tb_frame.f_code, str(trace.tb_frame.f_globals.get("__name__"))
+        if module.partition(".")[0] not in _LIBRARIES:
+            steps.append((code.co_filename, trace.tb_lineno, code.co_name))
+        trace = trace.tb_next
+    return steps
+
+
 def explain(error: BaseException, position: str = "") -> str:
     """An exception from a user's code on one line: the file and line, the cause, the position."""
-    place = ""
-    trace = error.__traceback__
-    while trace:
-        frame = trace.tb_frame
-        if str(frame.f_globals.get("__name__")).partition(".")[0] not in _LIBRARIES:
-            place = f"{os.path.basename(frame.f_code.co_filename)} line {trace.tb_lineno}: "
-        trace = trace.tb_next
+    place = "".join(f"{os.path.basename(f)} line {n}: " for f, n, _ in users_lines(error)[-1:])
     if isinstance(error, SyntaxError) and error.filename:
         place = f"{os.path.basename(error.filename)} line {error.lineno or 1}: "
         cause = f"{type(error).__name__}: {error.msg}"

@@ -36,7 +36,7 @@ def test_the_loser_starts_the_next_game(cli):
         "DIE : 2 Pot : 2 (R)oll Again or (H)old? R",
         "DIE : 1 Pot : 2 BUST",
         "SCORE You : 0 AI : 0",
-        "Its the computers turn. Hit enter to continue.",
+        "It's the computer's turn. Hit enter to continue.",
         "DIE : 6 Pot : 6",
         "Sorry, the computer won",
         "SCORE You 0 AI 6",

@@ -104,7 +104,7 @@ BROKEN = {
         ),
         (
             "loops.py line 2: took longer than the time limit of 2 s (an endless "
-            "loop?), at score=0 opponent=0 pot=4"
+            "loop? if not, raise --time-limit), at score=0 opponent=0 pot=4"
         ),
     ),
     "hogs.py": ("x = 9\ny = x ** x ** x ** x\n", "hogs.py line 2: took longer than the time limit"),
@@ -231,12 +231,12 @@ def test_a_full_disk_is_not_blamed_on_an_entry(write, monkeypatch):
     def full_disk(*_):
         raise OSError(28, "No space left on device")
 
-    write("a.py", "def hold(flips):\n    return flips > 3\n")
+    write("a.py", "import random\ndef hold():\n    return random.random() < 0.2\n")
     start = Journal.__init__
 
-    def fill_the_disk_once_play_begins(journal, folder):
-        start(journal, folder)
-        monkeypatch.setattr("greedy_sim.entrants.hosted.Watched", full_disk)
+    def fill_the_disk_once_play_begins(journal, *where):
+        start(journal, *where)
+        monkeypatch.setattr("greedy_sim.hosting.supervisor.Scratch", full_disk)
 
     monkeypatch.setattr(Journal, "__init__", fill_the_disk_once_play_begins)
     with pytest.raises(GreedySimError, match="No process could be started"):

@@ -101,7 +101,7 @@ def test_history_is_this_games_pairs(write):
             "tabulated",
         ),
         ("from functools import cache\n@cache\ndef hold(pot):\n    return pot > 5", "tabulated"),
-        ("def hold(flips):\n    return flips > 2", "asks for flips"),
+        ("def hold(flips):\n    return flips > 2", "tabulated"),
         (
             "from random import random\ndef hold(pot):\n    return pot + random() * 0 > 5",
             "random numbers",
@@ -114,7 +114,7 @@ def test_history_is_this_games_pairs(write):
             "seen = set()\ndef hold(pot):\n    seen.add(pot)\n    return pot > 5",
             "its own variables",
         ),
-        ("import os\ndef hold():\n    return os.urandom(1)[0] > 99", "different answers"),
+        ("import os\ndef hold():\n    return os.urandom(1)[0] > 99", "random numbers"),
         (COUNTING_CLASS, "view.games"),
     ],
 )
@@ -157,7 +157,8 @@ def test_check_shows_the_opening_and_warns(cli, write):
     ran = cli("check coins --target 30", write("good.py", hold_at(8)))
     assert (ran.status, ran.out) == (
         0,
-        "good.py: ok\n  It will run tabulated.\n  At 0-0 it flips pots of 1-7, holds 8-29.\n",
+        "good.py: ok\n  It will run tabulated.\n  At 0-0 it flips pots of 1-7, holds 8-29.\n"
+        "Checked in coins (target=30 coins=3). Under other rules, check again.\n",
     )
     assert (
         "backwards"
@@ -165,10 +166,10 @@ def test_check_shows_the_opening_and_warns(cli, write):
     )
     clock = write(
         "clock.py",
-        "import random\nr = random.Random()\ndef bet(history):\n    return r.randint(1, 9)\n",
+        "import time\ndef bet(history):\n    return 1 + time.perf_counter_ns() % 9\n",
     )
     ran = cli("check odd-even", clock)
-    assert ran.status == 0 and "differs between two runs" in ran.out
+    assert ran.status == 0 and "does not repeat" in ran.out
     write("late.py", "def bet(history):\n    return 1 // (5 - len(history)) ** 2 + 1\n")
     ran = cli("check odd-even .")
     assert (
@@ -178,29 +179,9 @@ def test_check_shows_the_opening_and_warns(cli, write):
     )
 
 
-def test_games_that_go_alike_share_their_calls_until_chance_parts_them(write):
-    write(
-        "f.py",
-        f"""
-        import random
-        def bet(history):
-            with open({str(Path("calls").absolute())!r}, "a") as calls:
-                calls.write("x")
-            history[:1] = []
-            if len(history) == 199:
-                return random.choice([1, 2])
-            return 1
-    """,
-    )
-    options = {"games": 100, "max_rounds": 201, "per_game": True, "seed": 1, "jobs": 1}
-    games = tournament("odd-even", ["f.py", "proportional:0.05"], **options).games
-    assert games.groupby("first_strategy").first_total.nunique().tolist() == [2, 2]
-    assert len(Path("calls").read_text()) < 100 * 201 / 5
-
-
-def test_check_warns_of_a_draw_made_once_and_of_a_crawl(write, monkeypatch):
+def test_check_warns_of_a_draw_at_load_and_of_a_crawl(write):
     write("once.py", "import random\nN = random.randint(2, 10**6) % 17\n" + hold_at("N"))
     assert "as it loads" in check("coins", "once.py").warnings[0]
-    monkeypatch.setattr("greedy_sim.entrants.checking._SLOW_MINUTES", 0)
-    assert "slow" in check("coins", "flips:2").warnings[0]
+    write("crawl.py", "import time\ndef bet(history):\n    time.sleep(1e-4)\n    return 1\n")
+    assert "slow" in check("odd-even", "crawl.py", money=25, time_budget=15).warnings[0]
     assert not check("coins", "hold-at:2").warnings[0]

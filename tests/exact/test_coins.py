@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from greedy_sim import BadInput, CoinsRules, analyse, solve
-from greedy_sim.exact.coins import best_play
+from greedy_sim.games.coins import best_play
 from greedy_sim.games.coins.table import CoinsTable
 from reference import BEST_RESPONSES, PAIRINGS, agrees
 from support import hold_at, load, play, within_sampling_error
@@ -87,7 +87,7 @@ def chances(result):
 @given(small_rules, st.integers(0, 999))
 def test_random_rules_and_strategies_against_plain_value_iteration(rules, seed):
     cubes = np.random.default_rng(seed).choice([0, 0.3, 1], (2, *[rules.target] * 3))
-    one, other = (CoinsTable(rules, lambda *at, cube=cube: cube[at]) for cube in cubes)
+    one, other = (CoinsTable.of(rules, lambda *at, cube=cube: cube[at]) for cube in cubes)
     optimal, best, played = (
         solve(rules),
         solve(rules, against=other),
@@ -117,7 +117,7 @@ def test_mean_length_is_the_simulated_one():
     exact = analyse("coins", "hold-at:8", against="keep-pace", target=30)
     assert exact.mean_rounds == pytest.approx(turns / 2, abs=0.03)
     assert within_sampling_error(
-        play("coins", pair, 10**5, target=30).tally[0], 10**5, exact.first_seat_win
+        play("coins", pair, 10**5, target=30).tally.wins(0), 10**5, exact.first_seat_win
     )
 
 
@@ -136,12 +136,12 @@ def test_a_students_function_is_analysed_and_its_worst_positions_come_first(writ
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: analyse("coins", "flips:3"), "no exact value.*tournament"),
+        (lambda: analyse("odd-even", "cycle"), "no exact value.*tournament"),
         (lambda: solve("odd-even", against="habit"), "no exact value.*tournament"),
         (lambda: solve("pig", target=401), "the limit is 400"),
         (lambda: solve("pig", faces="0:9999,1:1"), "below the limit"),
         (lambda: solve("odd-even", money=10_000), "the limit is 4,000"),
-        (lambda: solve("word-guess"), "Only coins, pig and odd-even"),
+        (lambda: solve("word-guess"), "word-guess has no exact answers"),
         (lambda: analyse("coins", "hold-at:3..4"), "2 strategies"),
         (lambda: solve("coins").move_values(score=19, opponent=0, pot=1), "score must be"),
     ],

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from greedy_sim import OddEvenRules, analyse, solve, tournament
-from greedy_sim.exact.matrix_games import solve_matrix_games
-from greedy_sim.exact.odd_even import best_play
-from greedy_sim.exact.odd_even.walk import Walk, swings
+from greedy_sim.games.odd_even import best_play
+from greedy_sim.games.odd_even.matrix_games import solve_matrix_games
 from greedy_sim.games.odd_even.table import OddEvenTable
+from greedy_sim.games.odd_even.walk import Walk, swings
 from reference import AGAINST_RANDOM, EQUILIBRIA, agrees
 
 
@@ -35,7 +35,7 @@ def test_the_slower_method_reaches_the_same_equilibrium(monkeypatch):
     rules = OddEvenRules(20, 20, 2)
     mixes, gap = best_play.equilibrium(rules)
     assert gap < 1e-6
-    assert Walk(rules, "odd", *mixes).chances(16).win == pytest.approx(0.5895169174, abs=1e-6)
+    assert Walk(rules, "odd", *mixes).tally(16).wins(0) == pytest.approx(0.5895169174, abs=1e-6)
 
 
 @pytest.mark.parametrize(("max_bet", "worth"), [(2, 1 / 12), (3, 0), (5, 0), (10, 0), (11, 0)])
@@ -125,15 +125,17 @@ def test_a_best_response_stalls_when_ending_the_game_would_lose():
     rules = OddEvenRules(40, 200, 20)
     even = np.where((rules.purses > 195)[:, None], np.eye(20)[0], 1 / 20)
     mixes, values = best_play.best_response(rules, "odd", even)
-    assert Walk(rules, "odd", mixes, even).chances(0).unfinished == 1
+    assert Walk(rules, "odd", mixes, even).tally(0).unfinished == 1
     assert best_play.bet_values(rules, "odd", values, even).max(axis=1) == pytest.approx(values)
 
 
 def test_players_who_push_each_other_to_the_middle_stay_accurate():
     rules = OddEvenRules(100, 100, 2)
     odd = np.where((rules.purses < 100)[:, None], [0.01, 0.99], [0.99, 0.01])
-    chances = Walk(rules, "odd", odd, np.tile([1.0, 0], (len(odd), 1))).chances(96)
-    assert chances.rounds > 1e40 and chances.win + chances.loss == pytest.approx(1, abs=1e-12)
+    chances = Walk(rules, "odd", odd, np.tile([1.0, 0], (len(odd), 1))).tally(96)
+    assert chances.rounds > 1e40 and chances.wins(0) + chances.wins(1) == pytest.approx(
+        1, abs=1e-12
+    )
 
 
 @pytest.mark.parametrize(

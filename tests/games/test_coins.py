@@ -6,19 +6,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from greedy_sim import BadInput, CoinsRules, CoinsStrategy
-from greedy_sim.games.coins import engine
+from greedy_sim.core.lottery import Lottery
+from greedy_sim.core.match import Deal, Seat, Terms
+from greedy_sim.core.seeds import generator
+from greedy_sim.games.coins.engine import Chance, CoinsMatch
 from greedy_sim.games.coins.rules import coin_faces, read_faces
-from greedy_sim.games.lottery import Lottery
-from greedy_sim.games.scoreboard import Scoreboard
-from greedy_sim.games.seeds import generator
-from greedy_sim.games.strategy import Player
-from greedy_strategies import HoldAt
 from reference import PAIRINGS
-from support import load, play, within_sampling_error
+from support import load, play, winners, within_sampling_error
 
 
 def scalar_twin(target, limits, flips, max_turns):
-    """The winner's seat (2 if unfinished), the turns, and the totals."""
+    """The winner's seat (-1 if unfinished), the turns, and the totals."""
     scores = [0, 0]
     for turn in range(max_turns):
         mover, pot = turn % 2, 0
@@ -29,7 +27,7 @@ def scalar_twin(target, limits, flips, max_turns):
                 break
         if scores[mover] >= target:
             return mover, turn + 1, scores
-    return 2, max_turns, scores
+    return -1, max_turns, scores
 
 
 @given(
@@ -41,15 +39,13 @@ def scalar_twin(target, limits, flips, max_turns):
 def test_the_engine_agrees_with_a_scalar_twin(target, limits, seed, max_turns):
     script = np.random.default_rng(seed).integers(0, 4, 1000).tolist()
     rules, flips = CoinsRules(target), iter(script)
-    seats = [
-        engine.FlipByFlip(
-            rules, Player("", HoldAt(n), generator()), lambda _: np.array([next(flips)])
-        )
-        for n in limits
-    ]
-    board = Scoreboard(1, per_game=True)
-    engine.play(rules, seats, max_turns, board)
-    played = board.winner[0], board.rounds[0], board.totals[:, 0].tolist()
+    chance = Chance(generator(), lambda _: np.array([next(flips)]))
+    seats, terms = [Seat(generator())] * 2, Terms(max_turns, per_game=True)
+    match = CoinsMatch(rules, chance, Deal(1), seats, terms)
+    while question := match.question:
+        match.step(question.view.pot >= limits[question.seat])
+    board = match.board
+    played = winners(board)[0], board.rounds[0], board.totals[:, 0].tolist()
     assert played == scalar_twin(target, limits, iter(script), max_turns)
 
 
@@ -60,8 +56,8 @@ def test_simulated_rates(game, target, one, other, first, second, tabulate):
     pair = [load(game, spec, tabulate, target=target) for spec in (one, other)]
     starting = play(game, pair, games, target=target).tally
     following = play(game, pair[::-1], games, seed=1, target=target).tally
-    assert within_sampling_error(starting.first_wins, games, float(first))
-    assert within_sampling_error(following.second_wins, games, float(second))
+    assert within_sampling_error(starting.wins(0), games, float(first))
+    assert within_sampling_error(following.wins(1), games, float(second))
 
 
 @pytest.mark.parametrize("tabulate", [True, False])
@@ -69,10 +65,10 @@ def test_rows_of_finished_games_stand_still(tabulate):
     pair = [load("coins", spec, tabulate) for spec in ("keep-pace", "random")]
     board = play("coins", pair, 20_000, max_rounds=9)
     won = board.totals >= 20
-    assert (np.where(won[0], 0, np.where(won[1], 1, 2)) == board.winner).all()
+    assert (np.where(won[0], 0, np.where(won[1], 1, -1)) == winners(board)).all()
     assert not won.all(axis=0).any() and board.totals.max() == 22
-    assert board.tally == (*np.bincount(board.winner), board.rounds.sum())
-    assert board.tally.unfinished and (board.rounds[board.winner == 2] == 9).all()
+    assert board.tally == (Counter(board.ending.tolist()), board.rounds.sum())
+    assert board.tally.unfinished and (board.rounds[board.ending == 0] == 9).all()
 
 
 def test_the_published_outcomes_of_a_hold_at_20_turn():

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from greedy_sim import OddEvenStrategy, StrategyError
 from reference import AGAINST_RANDOM
-from support import load, play, within_sampling_error
+from support import load, play, winners, within_sampling_error
 
 
 class Scripted(OddEvenStrategy):
@@ -25,7 +25,7 @@ def scalar_twin(money, max_bet, rounds):
         money[1 - winner] -= stake
         if money[1 - winner] < 2 * max_bet:
             return winner, number, money
-    return 2, len(rounds), money
+    return -1, len(rounds), money
 
 
 @given(
@@ -38,7 +38,7 @@ def test_the_engine_agrees_with_a_scalar_twin(max_bet, spare, seed):
         "odd-even", [*map(Scripted, bets)], 8, 15, money=odd, even_money=even, max_bet=max_bet
     )
     for game in range(8):
-        played = board.winner[game], board.rounds[game], board.totals[:, game].tolist()
+        played = winners(board)[game], board.rounds[game], board.totals[:, game].tolist()
         assert played == scalar_twin([odd, even], max_bet, bets[:, :, game].T.tolist())
     assert (board.totals.sum(axis=0) == odd + even).all() and board.totals.min() >= 0
 
@@ -47,9 +47,7 @@ def test_the_engine_agrees_with_a_scalar_twin(max_bet, spare, seed):
 @pytest.mark.parametrize(("spec", "wins"), AGAINST_RANDOM)
 def test_simulated_rates(spec, wins, tabulate):
     pair = [load("odd-even", one, tabulate) for one in (spec, "random")]
-    assert within_sampling_error(
-        play("odd-even", pair, 10_000).tally.first_wins, 10_000, float(wins)
-    )
+    assert within_sampling_error(play("odd-even", pair, 10_000).tally.wins(0), 10_000, float(wins))
 
 
 def test_a_view_shows_the_last_round_and_never_the_pending_bet():

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from greedy_sim import CoinsRules, CoinsView, OddEvenRules, OddEvenView, tournament
-from greedy_sim.games.seeds import generator
+from greedy_sim.core.seeds import generator
 from greedy_sim.games.word_guess.word_list import BUILT_IN
 from support import load
 
@@ -19,7 +19,7 @@ def bets(spec, opponent, games=1):
         view = OddEvenView(
             np.arange(games), rng, rules, "odd", money, money, rounds, mine, theirs, result
         )
-        mine, theirs = view._checked(np.asarray(strategy.bet(view))), np.full(games, bet)
+        mine, theirs = np.broadcast_to(strategy.bet(view), games), np.full(games, bet)
         result = 2 * ((mine + theirs) % 2) - 1
         made.append(mine)
     return np.array(made).squeeze().tolist()
@@ -56,7 +56,7 @@ def test_shannon_and_seer_learn_an_alternating_opponent():
 @pytest.mark.parametrize(("score", "pot"), [(0, 25), (29, 24), (55, 23), (80, 20)])
 def test_scoring_turns_shares_what_is_still_needed(score, pot):
     scores, pots = np.full(2, score), np.array([pot - 1, pot])
-    view = CoinsView._of(rules=CoinsRules(100), score=scores, opponent=scores, pot=pots)
+    view = CoinsView(np.arange(2), generator(), CoinsRules(100), scores, scores, pots, pots // 4)
     assert load("pig", "scoring-turns:4", False).hold(view).tolist() == [False, True]
 
 

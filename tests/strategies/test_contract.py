@@ -6,8 +6,9 @@ import dataclasses
 import numpy as np
 import pytest
 
-from greedy_sim.entrants.catalogue import listed
-from greedy_sim.games.strategy import Strategy
+from greedy_sim.core.strategy import Strategy, rows_of
+from greedy_sim.games.registry import find_game
+from greedy_sim.specs.catalogue import listed
 from support import load, play
 
 SPECS = [(row["game"], row["spec"].replace(":N", ":2")) for row in listed(None)]
@@ -54,18 +55,20 @@ def test_it_carries_no_memory_from_one_batch_to_the_next(game, spec):
 class Taped(Strategy):
     """Records what a strategy is shown, with chance pinned so that rows can be compared."""
 
-    def __init__(self, strategy):
-        self.strategy, self.tape = strategy, []
+    def __init__(self, strategy, asking):
+        self.strategy, self.asking, self.tape = strategy, asking, []
 
     def start(self, rules, games):
         self.rules = rules
         self.strategy.start(rules, games)
 
-    def _answer(self, view):
+    def hold(self, view):
         view = dataclasses.replace(view, rng=Pinned())
-        answer = view._checked(np.asarray(self.strategy._answer(view)))
+        answer = self.asking.ask(self.strategy, view)
         self.tape.append((view, answer))
         return answer
+
+    bet = guess = hold
 
 
 class Pinned:
@@ -77,14 +80,14 @@ class Pinned:
 def test_a_games_moves_depend_on_its_own_view_alone(game, spec):
     """Replayed alone, a game has no neighbours and no pending bet to learn from."""
     strategy = load(game, spec, False, **small(game))
-    taped = Taped(copy.deepcopy(strategy))
+    taped = Taped(copy.deepcopy(strategy), find_game(game).asking)
     play(game, seats(game, taped, **small(game))[::-1], 12, 60, **small(game))
     strategy.start(taped.rules, 1)
     for view, answer in taped.tape:
         (row,) = (view.games == 7).nonzero()
         if len(row):
-            alone = dataclasses.replace(view._rows(row), games=np.zeros(1, int))
-            moves = alone._checked(np.asarray(strategy._answer(alone)))
+            alone = dataclasses.replace(rows_of(view, row), games=np.zeros(1, int))
+            moves = taped.asking.ask(strategy, alone)
             assert moves.tolist() == answer[row].tolist() or np.allclose(
                 moves, answer[row], atol=1e-4
             )

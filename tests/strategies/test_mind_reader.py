@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 
 from greedy_sim import OddEvenStrategy, tournament
+from greedy_sim.games.odd_even.replay import REPLAY
 from greedy_sim.prediction.choices import Round
 from greedy_sim.prediction.replay import PREDICTORS, credit, replay
-from support import load
+from support import player
 
 CLASSICS = ["frequency", "markov:1", "markov:2", "markov:3", "shannon", "seer", "aaronson", "ctw"]
 LEAST = {
@@ -66,16 +67,14 @@ def people(seed, count, rounds):
 def test_no_prediction_depends_on_its_own_round_or_later_ones(spec):
     one, other = people(1, 5, 40), people(2, 5, 40)
     spliced = [a[:25] + b[25:] for a, b in zip(one, other, strict=True)]
-    before, after = (
-        np.array(replay(spec, load("odd-even", spec, False), p, 0)) for p in (one, spliced)
-    )
+    before, after = (np.array(replay(player(REPLAY, spec, False), p, 0)) for p in (one, spliced))
     assert (before[:, :26] == after[:, :26]).all() and (before[:, 26:] != after[:, 26:]).any()
 
 
 @pytest.mark.parametrize("spec", PREDICTORS)
 def test_it_scores_a_half_on_a_fair_coin(spec):
     tosses = people(3, 400, 100)
-    chances = replay(spec, load("odd-even", spec, False), tosses, 0)
+    chances = replay(player(REPLAY, spec, False), tosses, 0)
     assert np.mean(
         [credit(*pair)[0] for pair in zip(tosses, chances, strict=True)]
     ) == pytest.approx(0.5, abs=0.008)
@@ -96,5 +95,5 @@ def test_ctw_is_the_ratio_of_block_probabilities():
         return (own + stray * block(bits, [0, *context]) * block(bits, [1, *context])) / 2
 
     bits = [1, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0, 0, 1, 0, 0, 1, 0]
-    (chances,) = replay("", load("odd-even", "ctw", False), [[Round(b) for b in [*bits, 0]]], 0)
+    (chances,) = replay(player(REPLAY, "ctw", False), [[Round(b) for b in [*bits, 0]]], 0)
     assert chances[-1] == pytest.approx(block([*bits, 1], []) / block(bits, []), abs=1e-5)

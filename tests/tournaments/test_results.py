@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from scipy.stats import binomtest
 
-from greedy_sim import tournament
+from greedy_sim import report, tournament
 from greedy_sim.tournaments import statistics
 from support import csv_bytes
 
@@ -41,18 +41,19 @@ def test_the_files_keep_the_contract_and_agree(cli):
         for name in ("standings", "matchups", "games", "entrants")
     )
     assert " ".join(standings) == (
-        "game rules place strategy score ci_low ci_high lead_is_clear games wins losses unfinished"
+        "game rules place strategy score ci_low ci_high lead_is_clear games wins losses unfinished "
+        "draws pairings_won worst_score"
     )
     assert " ".join(matchups) == (
         "game rules strategy opponent seat method games wins losses unfinished "
-        "score ci_low ci_high mean_rounds unfinished_share"
+        "score ci_low ci_high mean_rounds unfinished_share draws"
     )
     assert (
         " ".join(games)
         == "game first_strategy second_strategy game_number winner rounds first_total second_total"
     )
     assert " ".join(entrants) == "game strategy status reason"
-    assert "".join(dtype.kind for dtype in standings.dtypes[4:]) == "fffbiiii"
+    assert "".join(dtype.kind for dtype in standings.dtypes[4:]) == "fffbiiiiiif"
     assert not any(hasattr(pd.DataFrame, column) for column in [*standings, *matchups, *games])
     assert standings.groupby("game").size().to_dict() == {"coins": 10, "odd-even": 11}
     means = matchups.groupby(["game", "strategy"]).score.mean()
@@ -69,7 +70,7 @@ def test_the_files_keep_the_contract_and_agree(cli):
     assert np.allclose(counted.rounds.mean(), first.mean_rounds)
     assert set(games.query("game == 'odd-even'").eval("first_total + second_total")) == {200}
     run = json.loads((folder / "run.json").read_text())
-    assert (run["format_version"], run["complete"], run["seed"]) == (1, True, 3)
+    assert (run["format_version"], run["complete"], run["seed"]) == (2, True, 3)
 
 
 def test_the_stored_command_repeats_the_run(cli):
@@ -97,12 +98,15 @@ def test_against_ranks_only_the_entrants():
     )
 
 
-def test_exact_rows_have_no_counts_and_twins_tie_even_beside_simulated_ones():
-    field = ["never-hold", "optimal", "hold-at:25", "hold-at:8", "flips:5"]
-    results = tournament("coins", field, exact=True, games=2000, seed=1, jobs=1)
+def test_exact_rows_have_no_counts_and_twins_tie_even_beside_simulated_ones(write, cli):
+    write("dice.py", "import random\ndef hold():\n    return random.random() < 0.2\n")
+    field = ["never-hold", "optimal", "hold-at:25", "hold-at:8", "dice.py"]
+    results = tournament("coins", field, exact=True, games=2000, seed=1, jobs=1, out="run")
+    assert "cover only the simulated" in cli("tournament --resume run").out
+    assert "cover only the simulated" in report("run").read_text(encoding="utf-8")
     exact = results.matchups[results.matchups.method == "exact"]
     assert len(exact) == 24 and not exact[["games", "wins", "losses", "unfinished"]].any(axis=None)
-    assert (exact.ci_low == exact.ci_high).all() and "flips:5" not in set(exact.strategy)
+    assert (exact.ci_low == exact.ci_high).all() and "dice.py" not in set(exact.strategy)
     assert results.standings.place[:3].tolist() == [1, 1, 1]
     assert results.standings.lead_is_clear[:3].tolist() == [False, False, True]
     assert results.notes == [
@@ -145,7 +149,7 @@ def test_a_default_field_leaves_out_what_cannot_play_the_rules():
 
 @pytest.mark.parametrize("wins", [0, 1, 37, 100])
 def test_one_cells_interval_is_wilsons(wins):
-    estimate = statistics.estimate([statistics.simulated(wins, 100 - wins, 0)])
+    estimate = statistics.estimate([statistics.cell(wins / 100, 100, wins)])
     assert estimate[1:3] == pytest.approx(
         binomtest(wins, 100).proportion_ci(method="wilson"), abs=1e-12
     )
@@ -155,7 +159,7 @@ def test_one_cells_interval_is_wilsons(wins):
 def test_intervals_over_several_opponents_cover_the_truth(chances):
     draws = np.random.default_rng(0).binomial(200, chances, (1500, len(chances)))
     estimates = [
-        statistics.estimate([statistics.simulated(w, 200 - w, 0) for w in row])
+        statistics.estimate([statistics.cell(w / 200, 200, w) for w in row])
         for row in draws.tolist()
     ]
     assert np.mean([e.low <= np.mean(chances) <= e.high for e in estimates]) > 0.935

@@ -93,7 +93,7 @@ def high_card(seed: int | np.random.Generator | None = None) -> tuple[int, int]:
 
 
 def _draw(cards: int, seed: int | np.random.Generator | None) -> list[int]:
-    from greedy_sim.games.seeds import chosen_generator
+    from greedy_sim.core.seeds import chosen_generator
 
     values: list[int] = chosen_generator(seed).integers(1, len(NAMES) + 1, cards).tolist()
     return values

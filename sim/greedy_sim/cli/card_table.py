@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from greedy_sim.cards import change, hand_files, hands
-from greedy_sim.cli import prompts
-from greedy_sim.cli.printing import say
+from greedy_sim.terminal import prompts
+from greedy_sim.terminal.printing import say
 
 if TYPE_CHECKING:
     import numpy as np
@@ -82,3 +82,13 @@ def save(path: Path, hand: hands.Hand, force: bool = False) -> bool:
     hand_files.save_hand(path, hand, force=True)
     say(f"Saved {', '.join(hand.names)} to {path}")
     return True
+
+
+def word_guess(rng: np.random.Generator) -> None:
+    """Between two people, with no limit on misses."""
+    from greedy_sim.entrants.sitting import Sitting
+    from greedy_sim.games.registry import open_game
+    from greedy_sim.games.word_guess import dialogue
+
+    with Sitting(open_game("word-guess", {"lives": dialogue.UNLIMITED}), (), rng) as sitting:
+        dialogue.play(sitting, None, None, once=True)

@@ -5,10 +5,12 @@ from pathlib import Path
 
 import click
 
-from greedy_sim.cli import options, prompts
-from greedy_sim.cli.printing import explain_os_error, print_json, say
+from greedy_sim.cli import options
 from greedy_sim.errors import BadInput
+from greedy_sim.terminal import prompts
+from greedy_sim.terminal.printing import explain_os_error, print_json, say
 
+HIGH_CARD = "high-card"
 _NEGATIVE_NUMBERS = {"ignore_unknown_options": True}  # So that -5 gets our message, not click's.
 
 
@@ -19,8 +21,8 @@ def menu(seed: int | None) -> None:
     from greedy_sim.cards.hand_files import load_hand
     from greedy_sim.cards.hands import deal_hand
     from greedy_sim.cli import card_table as table
-    from greedy_sim.cli.play_word_guess import UNLIMITED, play_word_guess
-    from greedy_sim.games.seeds import chosen_generator
+    from greedy_sim.cli.play import choose_a_game
+    from greedy_sim.core.seeds import chosen_generator
 
     def save_dream_hand() -> None:
         hand = table.ask_for_hand()
@@ -35,14 +37,16 @@ def menu(seed: int | None) -> None:
         "Display dream hand": lambda: table.show_cards(
             load_hand(table.ask_for_file("Which file?"))
         ),
-        "Word guess": lambda: play_word_guess({"lives": UNLIMITED}, rng),
+        "Word guess": lambda: table.word_guess(rng),
         "Quit": None,
     }
     answers = {str(number): action for number, action in enumerate(actions.values(), 1)}
+    answers["play"] = lambda: choose_a_game(rng)
     with prompts.until_input_ends():
         while True:
             for number, title in enumerate(actions, 1):
                 say(f"{number}. {title}")
+            say("For the dice and betting games, type play.")
             hint = "That is not a valid option; type a number from 1 to 7."
             if not (action := prompts.choose("Choose an option (1-7):", answers, hint)):
                 raise prompts.EndOfInput

@@ -8,14 +8,17 @@ from typing import Any
 import click
 
 from greedy_sim.cli import options
-from greedy_sim.cli.printing import plural, say
+from greedy_sim.cli.game_command import GameCommand, opened
+from greedy_sim.terminal.printing import BAD, GOOD, plural, say
+
+_PRINTED_LINES, _PRINTED_WIDTH = 10, 200
 
 
 @click.command(epilog=options.examples("strategies odd-even"))
 @click.argument("game", required=False)
 def strategies(game: str | None) -> None:
     """List the strategies that can be entered by name."""
-    from greedy_sim.entrants.catalogue import listed
+    from greedy_sim.specs.catalogue import listed
 
     rows = listed(game)
     indent = 4 + max(len(row["spec"]) for row in rows)
@@ -33,32 +36,38 @@ def strategies(game: str | None) -> None:
 
 
 @click.command(
-    epilog=options.examples("check coins alice.py --target 50", "check pig submissions/")
+    cls=GameCommand,
+    epilog=options.examples("check pig alice.py --target 50", "check pig submissions/"),
 )
 @click.argument("game")
 @click.argument("spec")
-@options.time_limit
-@options.rule_options
-def check(game: str, spec: str, time_limit: float, **rules: Any) -> int:
+@options.for_entries
+def check(game: str, spec: str, **given: Any) -> int:
     """Try an entry before submitting it. Exits 0 only if a contest would accept it."""
     from greedy_sim.entrants.checking import check_each
 
+    found, given = opened(game, given)
     accepted = total = 0
-    for one in check_each(game, spec, time_limit, rules):
-        total += 1
-        if one.reason:
-            say(f"{one.strategy}: disqualified")
-            say(f"  {one.reason}")
-            continue
-        accepted += 1
-        say(f"{one.strategy}: ok")
-        for line in [f"It will run {one.speed}.", *one.opening]:
+    for one in check_each(found, spec, **given):
+        total, accepted = total + 1, accepted + (not one.reason)
+        say(f"{one.strategy}: {one.status}", BAD if one.reason else GOOD)
+        lines = [one.reason] if one.reason else [f"It will run {one.speed}.", *one.opening]
+        lines += [f"  {line}" for line in one.details]
+        lines += [f"Warning: {warning}" for warning in one.warnings]
+        for line in [*lines, *_first_printed(one.printed)]:
             say(f"  {line}")
-        for warning in one.warnings:
-            say(f"  Warning: {warning}")
     if total > 1:
         say(f"{accepted} of {plural(total, 'entry', 'entries')} would be accepted.")
+    say(f"Checked in {found.name} ({found.spelled_rules}). Under other rules, check again.")
     return int(accepted < total)
+
+
+def _first_printed(printed: str) -> list[str]:
+    if not (lines := printed.expandtabs().splitlines()):
+        return []
+    shown = [f"  | {line[:_PRINTED_WIDTH]}" for line in lines[:_PRINTED_LINES]]
+    more = ["  ... and more. `greedy-sim watch` shows its prints in a game."]
+    return ["It printed:", *shown, *more * (len(lines) > len(shown))]
 
 
 COMMANDS = [strategies, check]

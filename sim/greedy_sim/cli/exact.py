@@ -1,94 +1,109 @@
 """The `solve` and `analyse` commands."""
 
+from __future__ import annotations
+
 import math
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from greedy_sim.cli import options
-from greedy_sim.cli.printing import print_json, print_table, say
+from greedy_sim.cli.game_command import GameCommand, opened
+from greedy_sim.terminal.printing import print_json, print_table, say
+
+if TYPE_CHECKING:
+    from greedy_sim.analysis.exact import Analysis, Solution
+    from greedy_sim.core.game import Game
 
 _MISTAKES_SHOWN = 8
-
-
-def _seat_names(game: str) -> list[str]:
-    from greedy_sim.games.registry import find_game
-
-    seats = find_game(game).seats
-    return [f"from the {s} seat" if s in ("first", "second") else f"as {s.title()}" for s in seats]
 
 
 def _figures(result: object) -> dict[str, Any]:
     return {name: value for name, value in vars(result).items() if not name.startswith("_")}
 
 
-def _say_chances(game: str, *wins: float) -> None:
-    for seat, win in zip(_seat_names(game), wins, strict=True):
-        say(f"  Wins {seat}:".ljust(30) + f"{win:9.4%}")
+def _say_chances(game: Game, result: Solution | Analysis) -> None:
+    from greedy_sim.core.game import ORDINALS
+
+    wins = [result.first_seat_win, result.second_seat_win]
+    by_wins = len(game.seats) <= 2
+    for seat, figure in zip(game.seats, wins if by_wins else result.seat_scores, strict=False):
+        where = f" from the {seat} seat" if seat in ORDINALS else f" as {seat.title()}"
+        title = f"{'Wins' if by_wins else 'Score'}{where * (len(game.seats) > 1)}:"
+        say(f"  {title:<28}{figure:9.4%}")
+    if by_wins and any(abs(a - b) > 1e-9 for a, b in zip(wins, result.seat_scores, strict=False)):
+        scores = " and ".join(f"{score:.4%}" for score in result.seat_scores)
+        say(f"  With ties and endless games shared, it scores {scores}.")
 
 
 @click.command(
-    epilog=options.examples("solve pig", "solve coins --target 50 --against hold-at:8 --out best")
+    cls=GameCommand,
+    epilog=options.examples("solve pig", "solve coins --target 50 --against hold-at:8 --out best"),
 )
 @click.argument("game")
 @click.option("--against", metavar="SPEC", help="Find the best response to this strategy.")
 @click.option("--out", metavar="DIR", help="Write policy.csv and policy.png here.")
 @options.as_json
-@options.time_limit
-@options.rule_options
+@options.for_entries
 def solve(game: str, as_json: bool, **given: Any) -> None:
-    """Find optimal play in coins, pig or odd-even, exactly."""
-    from greedy_sim import analysis
+    """Find optimal play, exactly."""
+    from greedy_sim.analysis import exact as analysis
 
-    solution = analysis.solve(game, **given)
+    found, given = opened(game, given)
+    solution = analysis.solve(found, **given)
     if as_json:
-        print_json({"game": game} | _figures(solution))
+        print_json({"game": found.name} | _figures(solution))
         return
     title = f"The best response to {solution.against}" if solution.against else "Optimal play"
-    say(f"{title} in {game} ({solution.rules})")
-    _say_chances(game, solution.first_seat_win, solution.second_seat_win)
+    say(f"{title} in {found.name} ({solution.rules})")
+    _say_chances(found, solution)
     say()
-    click.echo(solution.summary)
+    for line in solution.summary.splitlines():
+        say(line)
     if given["out"] is not None:
-        say(f"Wrote {analysis.POLICY} and {analysis.PICTURE} to {given['out']}")
+        files = [
+            name
+            for name in (analysis.POLICY, analysis.PICTURE)
+            if Path(given["out"], name).exists()
+        ]
+        say(f"Wrote {' and '.join(files)} to {given['out']}")
 
 
 @click.command(
-    epilog=options.examples("analyse pig hold-at:20", "analyse coins alice.py --against hold-at:8")
+    cls=GameCommand,
+    epilog=options.examples("analyse pig hold-at:20", "analyse coins alice.py --against hold-at:8"),
 )
 @click.argument("game")
 @click.argument("spec")
 @click.option("--against", metavar="SPEC", help="The opponent.  [optimal]")
 @options.as_json
-@options.time_limit
-@options.rule_options
+@options.for_entries
 def analyse(game: str, spec: str, as_json: bool, **given: Any) -> None:
     """Measure a strategy exactly, and show where it goes wrong. Also spelled analyze."""
-    from greedy_sim import analysis
-    from greedy_sim.games.registry import find_game
+    from greedy_sim.analysis import exact as analysis
 
-    result = analysis.analyse(game, spec, **given)
-    columns = {name: column[:_MISTAKES_SHOWN].tolist() for name, column in result._mistakes.items()}
-    worst = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+    found, given = opened(game, given)
+    result = analysis.analyse(found, spec, **given)
+    worst, total = analysis.costliest(result, _MISTAKES_SHOWN)
     if as_json:
-        print_json({"game": game} | _figures(result) | {"mistakes": worst})
+        print_json({"game": found.name} | _figures(result) | {"mistakes": worst})
         return
-    say(f"{result.strategy} against {result.against} in {game} ({result.rules})")
-    _say_chances(game, result.first_seat_win, result.second_seat_win)
+    say(f"{result.strategy} against {result.against} in {found.name} ({result.rules})")
+    _say_chances(found, result)
     say("  Score:".ljust(30) + f"{result.score:9.4%}")
     say("  Worst case:".ljust(30) + f"{result.worst_case_score:9.4%} (against its best response)")
     if math.isinf(result.mean_rounds):
         say("  Games that never end:".ljust(30) + f"{result.unfinished_share:9.4%}")
     else:
-        unit = find_game(game).round_name
+        unit = found.round_name
         say("  Mean game length:".ljust(30) + f"{result.mean_rounds:9,.2f} {unit}")
     say()
     if not worst:
         say(f"It gives nothing away against {result.mistakes_against}.")
         return
-    total = result._mistakes["given_away"].sum()
     say(f"Against {result.mistakes_against} it gives away {total:.3%} a game, most of all here:")
-    position = list(columns)[: list(columns).index("better")]
+    position = list(worst[0])[: list(worst[0]).index("better")]
     print_table(
         [*position, "cost", "times a game", "given away", "better"],
         [

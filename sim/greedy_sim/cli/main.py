@@ -12,10 +12,10 @@ from typing import Any, NoReturn
 
 import click
 
+from greedy_sim import progress
 from greedy_sim.cli import cards, entrants, exact, options, play, predict, report, tournament
-from greedy_sim.cli.printing import explain_os_error, warn
 from greedy_sim.errors import BadInput, GreedySimError, choices
-from greedy_sim.files.text import printable
+from greedy_sim.terminal.printing import explain_os_error, warn
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
@@ -50,14 +50,15 @@ def main() -> NoReturn:
     for stream in sys.stdin, sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace" if stream is sys.stdin else "backslashreplace")
-    warnings.formatwarning = lambda message, *_: f"Warning: {printable(str(message))}\n"
     sys.exit(run(sys.argv[1:]))
 
 
 def run(arguments: list[str]) -> int:
     """The exit status."""
     try:
-        return int(cli.main(arguments, "greedy-sim", standalone_mode=False) or 0)
+        with progress.shown(), warnings.catch_warnings():
+            warnings.showwarning = _show_warning
+            return int(cli.main(arguments, "greedy-sim", standalone_mode=False) or 0)
     except click.exceptions.NoArgsIsHelpError as error:
         click.echo(error.format_message())
         return 0
@@ -72,6 +73,11 @@ def run(arguments: list[str]) -> int:
     except (click.Abort, KeyboardInterrupt):
         warn("Interrupted.")
         return INTERRUPTED
+
+
+def _show_warning(message: object, *_: object, **__: object) -> None:
+    with progress.paused():
+        warn(f"Warning: {message}")
 
 
 def _fail(message: str, status: int) -> int:

@@ -1,101 +1,130 @@
-"""The `play` command: which game, and which options go with it."""
+"""The `play` and `watch` commands."""
 
-from contextlib import closing
-from typing import Any
+from __future__ import annotations
+
+import time
+from collections.abc import Mapping, Sequence
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from greedy_sim.cli import options, prompts
-from greedy_sim.errors import BadInput, choices
+from greedy_sim.cli import options
+from greedy_sim.cli.cards import HIGH_CARD
+from greedy_sim.cli.game_command import GameCommand, opened
+from greedy_sim.errors import BadInput, flag
+from greedy_sim.terminal import prompts
+from greedy_sim.terminal.printing import GOOD, print_table, say
 
-_TAKES = {
-    "coins": {"opponent", "coach", "flips"},
-    "pig": {"opponent", "coach", "flips"},
-    "odd-even": {"opponent", "coach", "record", "computer_money"},
-    "word-guess": {"opponent", "setter", "guesser"},
-    "high-card": set(),
-}
-_WHO = click.Choice(["person", "computer"], case_sensitive=False)
+if TYPE_CHECKING:
+    import numpy as np
+
+    from greedy_sim.core.game import Game
+    from greedy_sim.core.rules import Option
+
+_LONGEST_PAUSE = 3_600
+
+
+class PlayCommand(GameCommand):
+    def options_of(self, game: Game) -> Mapping[str, Option]:
+        return {**game.play_options, **game.options}
 
 
 @click.command(
-    epilog=options.examples(
-        "play coins",
-        "play pig --opponent optimal --coach",
-        "play odd-even --record my-games.csv",
-        "play word-guess --setter computer",
-    )
+    cls=PlayCommand,
+    epilog=options.examples("play", "play pig --opponent optimal --coach", "play my_game.py"),
 )
-@click.argument("game")
+@click.argument("game", required=False)
 @click.option(
     "--opponent",
+    "opponents",
+    multiple=True,
     metavar="SPEC",
-    help="[coins: hold-at:8; pig: hold-at:20; odd-even: mind-reader; word-guess: candidates]",
+    help="The computer's strategy. Repeat it to fill more seats.  [the game's usual one]",
 )
 @click.option("--coach", is_flag=True, help="Point out mistakes, and split luck from skill.")
 @options.seed
-@click.option("--flips", metavar="LIST", help="coins, pig: replay these first: HHH,TTH or 4,6,1.")
-@click.option("--record", metavar="FILE", help="odd-even: add each round to this CSV file.")
-@click.option("--computer-money", type=int, metavar="N", help="odd-even: the computer's purse.")
-@click.option("--setter", type=_WHO, help="word-guess: who sets the word.  [person]")
-@click.option("--guesser", type=_WHO, help="word-guess: who guesses it.  [person]")
-@options.rule_options
-def play(game: str, seed: int | None, **given: Any) -> None:
-    """Play coins, pig, odd-even, word-guess or high-card yourself."""
-    from greedy_sim.games.seeds import chosen_generator
-    from greedy_sim.rule_options import flag
+@options.adapter
+def play(game: str | None, seed: int | None, **given: Any) -> None:
+    """Play a game yourself. Without GAME, it lists them."""
+    from greedy_sim.core.seeds import chosen_generator
 
-    if game not in _TAKES:
-        raise BadInput(f"There is no game called {game!r}; {choices(game, _TAKES)}")
-    own = {name: given.pop(name) for name in sorted(set().union(*_TAKES.values()))}
-    for name, value in (own | given if game == "high-card" else own).items():
-        if name not in _TAKES[game] and value is not None and value is not False:
-            raise BadInput(f"{flag(name)} is not an option of play {game}; leave it out.")
     rng = chosen_generator(seed)
+    if game in (None, HIGH_CARD):
+        for name in (name for name, value in given.items() if value not in (None, False, ())):
+            option = flag(name.removesuffix("s") if name == "opponents" else name)
+            raise BadInput(f"{option} is not an option of play {game or 'alone'}; leave it out.")
     with prompts.until_input_ends():
-        if game == "high-card":
-            from greedy_sim.cli.card_table import high_card
-
-            high_card(rng)
-        elif game == "word-guess":
-            from greedy_sim.cli.play_word_guess import play_word_guess
-
-            play_word_guess(given, rng, own["setter"], own["guesser"], own["opponent"])
+        if game:
+            _play(game, rng, **given)
         else:
-            _play_the_computer(game, given, own, rng)
+            _list_games()
+            say("To play one: greedy-sim play GAME. GAME may also be your own game's .py file.")
 
 
-def _play_the_computer(name: str, given: dict[str, Any], own: dict[str, Any], rng: Any) -> None:
-    from greedy_sim.cli.opponent import Opponent
-    from greedy_sim.rule_options import game_and_rules
+def _list_games() -> list[str]:
+    from greedy_sim.games.registry import all_games
 
-    game, rules = game_and_rules(name, given)
-    usual = {"coins": "hold-at:8", "pig": "hold-at:20", "odd-even": "mind-reader"}
-    by_seat = [rules, rules]
-    if own["computer_money"] is not None:
-        from dataclasses import replace
-
-        if given["even_money"] is not None:
-            raise BadInput("--computer-money and --even-money both set a purse; give only one.")
-        purse = rules.check_purse("--computer-money", own["computer_money"])
-        by_seat = [replace(rules, even_money=purse), replace(rules, money=purse)]
-    if own["coach"]:
-        from greedy_sim.exact.registry import solver_for
-
-        solver_for(by_seat[0])
-    with closing(Opponent(game, own["opponent"] or usual[name], rng.spawn(1)[0])) as opponent:
-        if own["opponent"]:
-            opponent.check(by_seat)
-        if name == "odd-even":
-            from greedy_sim.cli import play_odd_even
-            from greedy_sim.prediction.recording import Recorder
-
-            recorder = None if own["record"] is None else Recorder(own["record"])
-            play_odd_even.play(by_seat, opponent, own["coach"], recorder)
-        else:
-            from greedy_sim.cli.play_coins import Cup, Session
-
-            Session(name, rules, opponent, Cup(rules, own["flips"], rng), own["coach"]).run()
+    rows = [[game.name, game.summary] for game in all_games()]
+    rows.append([HIGH_CARD, "two people draw a card each"])
+    print_table(["game", ""], rows, "<<")
+    return [name for name, _ in rows]
 
 
-COMMANDS = [play]
+def choose_a_game(rng: np.random.Generator) -> None:
+    names = {name: name for name in _list_games()}
+    _play(prompts.choose("Which game?", names, "Please type one of those names."), rng)
+
+
+def _play(
+    name: str,
+    rng: np.random.Generator,
+    opponents: Sequence[str] = (),
+    coach: bool = False,
+    adapter: str | None = None,
+    **given: Any,
+) -> None:
+    from greedy_sim.entrants.sitting import Sitting
+    from greedy_sim.games.registry import find_game, open_game
+
+    if name == HIGH_CARD:
+        from greedy_sim.cli.card_table import high_card
+
+        return high_card(rng)
+    own = {option: given.pop(option, None) for option in find_game(name).play_options}
+    if len(opponents) > 1 and given.get("players", 0) is None:
+        given["players"] = len(opponents) + 1
+    game = open_game(name, given)
+    if coach:
+        game.solver()
+    with Sitting(game, opponents, rng, adapter, coach) as sitting:
+        import_module(game.dialogue).play(sitting, **own)
+    return None
+
+
+@click.command(
+    cls=GameCommand,
+    epilog=options.examples("watch pig alice.py optimal", "watch pig alice.py bob.py --pause 1"),
+)
+@click.argument("game")
+@click.argument("specs", nargs=-1, required=True, metavar="SPEC...")
+@options.seed
+@click.option("--pause", type=float, default=0.0, metavar="SECONDS", help="Wait after each line.")
+@options.adapter
+def watch(game: str, specs: tuple[str, ...], seed: int | None, pause: float, **given: Any) -> None:
+    """Watch one game move by move, with whatever the entries print. Give a SPEC for each seat."""
+    from greedy_sim.core.seeds import chosen_seed
+    from greedy_sim.entrants.watching import watched
+
+    if not 0 <= pause <= _LONGEST_PAUSE:
+        raise BadInput(f"--pause must be from 0 to {_LONGEST_PAUSE:,} seconds, not {pause}.")
+    if len(specs) > 2 and given.get("players", 0) is None:
+        given["players"] = len(specs)
+    found, given = opened(game, given)
+    for line in watched(found, specs, seed := chosen_seed(seed), given["adapter"]):
+        say(line.text, GOOD if line.kind == "result" else None)
+        time.sleep(pause * (line.kind == "move"))
+    say(f"Seed: {seed}")
+
+
+COMMANDS = [play, watch]

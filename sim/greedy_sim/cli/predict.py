@@ -5,7 +5,7 @@ import math
 import click
 
 from greedy_sim.cli import options
-from greedy_sim.cli.printing import plural, print_json, print_table, say
+from greedy_sim.terminal.printing import plural, print_json, print_table, say
 
 
 @click.command(

@@ -3,7 +3,7 @@
 import click
 
 from greedy_sim.cli import options
-from greedy_sim.cli.printing import say
+from greedy_sim.terminal.printing import say
 
 
 @click.command(epilog=options.examples("report results/contest"))

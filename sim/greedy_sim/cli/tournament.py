@@ -2,26 +2,28 @@
 
 from __future__ import annotations
 
-import shlex
 from itertools import groupby, pairwise
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from greedy_sim.cli import options
-from greedy_sim.cli.printing import plural, print_table, say, warn
+from greedy_sim.cli.game_command import GameCommand
+from greedy_sim.system import shell_command
+from greedy_sim.terminal.printing import BAD, plural, print_table, say, warn
 
 if TYPE_CHECKING:
     from greedy_sim.tournaments.results import Finished
-    from greedy_sim.tournaments.tables import Standing
+    from greedy_sim.tournaments.tables import Matchup, Standing
 
 
 @click.command(
+    cls=GameCommand,
     epilog=options.examples(
         "tournament",
         "tournament coins --target 50 -s hold-at:5..15 -s alice.py",
         "tournament pig -s submissions/ --exact --out contest",
-    )
+    ),
 )
 @click.argument("game", required=False)
 @options.strategies(
@@ -32,18 +34,24 @@ if TYPE_CHECKING:
     "--games",
     type=int,
     metavar="N",
-    help="Per pairing, half in each seat.  [100,000; odd-even: 2,000; word-guess: every word]",
+    help="For each pairing, shared among the seats.  [the game's own number]",
 )
 @click.option("--exact", is_flag=True, help="Solve stationary pairings instead of playing them.")
 @options.seed
 @click.option("--out", metavar="DIR", help="The results folder.  [a new one under results/]")
 @click.option("--per-game", is_flag=True, help="Also write games.csv, with a row for each game.")
+@click.option("--per-move", is_flag=True, help="Also write moves.csv, with a row for each move.")
+@click.option(
+    "--rank-by",
+    default="score",
+    metavar="score|pairings",
+    help="Order by the mean score, or by the number of opponents beaten.  [score]",
+)
 @click.option("--max-rounds", type=int, metavar="N", help="Stop a longer game as unfinished.")
-@options.time_limit
+@options.for_entries
 @click.option("--jobs", type=int, metavar="N", help="Worker processes.  [one for each core]")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 @click.option("--resume", metavar="DIR", help="Go on with a run that was cut short.")
-@options.rule_options
 def tournament(
     strategies: tuple[str, ...],
     out: str | None,
@@ -54,10 +62,10 @@ def tournament(
 ) -> None:
     """Rank strategies in a round robin.
 
-    GAME is coins, pig, odd-even or word-guess; without it, coins and odd-even are both played.
+    GAME is a name (`greedy-sim play` lists them) or a .py file. Without it, two games are played.
     Without -s, a varied built-in field is entered.
     """
-    from greedy_sim.entrants.specs import named_specs
+    from greedy_sim.specs.reading import named_specs
     from greedy_sim.tournaments.job import start_or_resume
     from greedy_sim.tournaments.options import Options
     from greedy_sim.tournaments.results import Finished
@@ -65,24 +73,25 @@ def tournament(
 
     own = {name: given.pop(name) for name in list(given) if name in vars(Options())}
     chosen = Options(strategies=named_specs(strategies), rules=given, **own)
-    runner = Runner(jobs, scheduler, progress=True)
+    runner = Runner(jobs, scheduler)
     try:
         folder = start_or_resume(runner, chosen, out, resume)
     finally:
         if runner.resumable:
-            where = shlex.quote(str(runner.resumable))
+            where = shell_command([str(runner.resumable)])
             warn(f"The run is unfinished. To go on: greedy-sim tournament --resume {where}")
     _print_results(Finished(folder))
 
 
 def _print_results(finished: Finished) -> None:
-    verdicts = finished.verdicts()
+    verdicts, matchups = finished.verdicts(), finished.matchups()
+    seats = {game.name: len(game.seats) for game in finished.described()}
     for game, rows in groupby(finished.standings(), lambda row: row.game):
-        _print_standings(list(rows))
+        _print_standings(list(rows), [row for row in matchups if row.game == game], seats[game])
         if out := [row for row in verdicts if row.game == game and row.reason]:
             total = sum(row.game == game for row in verdicts)
             say()
-            say(f"{len(out)} of {plural(total, 'entrant')} disqualified:")
+            say(f"{len(out)} of {plural(total, 'entrant')} disqualified:", BAD)
             for row in out:
                 say(f"  {row.strategy}: {row.reason}")
         say()
@@ -92,7 +101,9 @@ def _print_results(finished: Finished) -> None:
     say(f"Results: {finished.folder}")
 
 
-def _print_standings(rows: list[Standing]) -> None:
+def _print_standings(rows: list[Standing], matchups: list[Matchup], seats: int) -> None:
+    from greedy_sim.tournaments.tables import counts_caveat, upset
+
     say(f"{rows[0].game} ({rows[0].rules})")
     close = [not row.lead_is_clear and row.place != chaser.place for row, chaser in pairwise(rows)]
     table = [
@@ -100,21 +111,41 @@ def _print_standings(rows: list[Standing]) -> None:
             str(row.place),
             row.strategy,
             f"{row.score:.2%}",
-            f"{row.ci_low:.2%} to {row.ci_high:.2%}" if row.games else "exact",
+            f"{row.ci_low:.2%} to {row.ci_high:.2%}"
+            if row.games or row.ci_low < row.ci_high
+            else "exact",
+            str(row.pairings_won),
             f"{row.games:,}",
             f"{row.unfinished:,}",
             "~" if unclear else "",
         ]
         for row, unclear in zip(rows, [*close, False], strict=True)
     ]
-    header = ["place", "strategy", "score", "95% interval", "games", "unfinished", ""]
-    used = [True] * 4 + [any(r.games for r in rows), any(r.unfinished for r in rows), True]
+    header = [
+        "place",
+        "strategy",
+        "score",
+        "95% interval",
+        "pairings_won",
+        "games",
+        "unfinished",
+        "",
+    ]
+    used = [True] * 4 + [
+        seats > 1,
+        any(r.games for r in rows),
+        any(r.unfinished for r in rows),
+        True,
+    ]
     header, *table = (
         [c for c, keep in zip(line, used, strict=True) if keep] for line in [header, *table]
     )
-    print_table(header, table, "><" + ">" * (len(header) - 2))
+    print_table(header, table, "><" + ">" * (len(header) - 2), sum(r.place == 1 for r in rows))
     if any(close):
         say("~ The lead over the next row could be noise.")
+    fair = f"With {seats} seats, a fair share is {1 / seats:.2%}." * (seats > 2)
+    for line in filter(None, [fair, counts_caveat(matchups), upset(rows, matchups, seats)]):
+        say(line)
 
 
 COMMANDS = [tournament]

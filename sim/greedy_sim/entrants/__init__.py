@@ -1,1 +1,1 @@
-"""From a spec to a strategy that is ready to play: names, files, folders and checks."""
+"""Entries made ready to play: loaded, tabulated where that is safe, and tried out."""

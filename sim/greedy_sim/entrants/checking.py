@@ -2,45 +2,33 @@
 
 from __future__ import annotations
 
-import copy
-import time
-from collections.abc import Callable, Iterator
+import os
+from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from greedy_sim.entrants.entry import Entrant, distinct
-from greedy_sim.entrants.loading import (
-    TIME_LIMIT,
-    Loading,
-    check_time_limit,
-    until_settled,
-)
-from greedy_sim.entrants.specs import Spec, entries
+from greedy_sim.core.game import Game
+from greedy_sim.core.player import until_settled
+from greedy_sim.core.seeds import generator
+from greedy_sim.entrants.adapters import load_adapter
+from greedy_sim.entrants.entrant import Entrant
+from greedy_sim.entrants.loading import Loading
 from greedy_sim.errors import StrategyError
 from greedy_sim.files.text import inert
-from greedy_sim.games.game import Table
-from greedy_sim.games.scoreboard import Scoreboard
-from greedy_sim.games.seeds import generator
-from greedy_sim.games.strategy import Player, Strategy
-from greedy_sim.rule_options import game_and_rules
+from greedy_sim.games.registry import open_game
+from greedy_sim.hosting.limits import TIME_LIMIT, checked_limits, duration
+from greedy_sim.hosting.messages import DRAWS_AS_IT_LOADS
+from greedy_sim.specs.reading import Spec, entries
+from greedy_sim.submissions.entry import distinct
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_TRIAL_GAMES = 100
-_SLOW_MINUTES = 30
-_SLOW = (
-    "It is slow enough to hold up a contest. If it changes its own variables its file is run again "
-    'for each game, so put test code under `if __name__ == "__main__":`.'
-)
-_DRAWN_ONCE = (
-    "It draws its way of playing as it loads, and a contest loads it once, so its place would hang "
-    "on that one draw. Draw inside the function instead."
-)
-_UNREPEATABLE = (
-    "It differs between two runs with the same seed, so its results cannot be repeated. "
-    "Draw from `random` or `numpy.random`, not from the clock or a generator of its own."
+_SLOW_SHARE = 0.1  # Of the time budget.
+_DRAWN_AT_LOAD = (
+    "It draws its way of playing as it loads, so its file is run again for each game. If that is "
+    "not what you meant, draw inside the function, or call random.seed(1) first."
 )
 
 
@@ -52,96 +40,75 @@ class Checked:
     speed: str = ""
     opening: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+    rules: str = ""
+    details: tuple[str, ...] = ()
+    printed: str = ""
 
 
 def check(
-    game: str, strategy: Spec, *, time_limit: float = TIME_LIMIT, **rules: Any
+    game: Any,
+    strategy: Spec,
+    *,
+    time_limit: float = TIME_LIMIT,
+    time_budget: float | None = None,
+    adapter: str | os.PathLike[str] | None = None,
+    **rules: Any,
 ) -> pd.DataFrame:
-    """A row for each entrant: `strategy`, `status`, `reason`, `speed`, `opening`, `warnings`."""
+    """A row for each entrant: `strategy`, `status`, `reason`, `speed`, `opening`, `warnings`,
+    the `rules` that it was checked under, the `details` of a failure, and what it `printed`."""
     import pandas as pd
 
     rows = [
-        vars(one) | {"opening": " ".join(one.opening), "warnings": " ".join(one.warnings)}
-        for one in check_each(game, strategy, time_limit, rules)
+        vars(one)
+        | {"opening": " ".join(one.opening), "warnings": " ".join(one.warnings)}
+        | {"details": "\n".join(one.details)}
+        for one in check_each(open_game(game, rules), strategy, time_limit, time_budget, adapter)
     ]
     return pd.DataFrame(rows)
 
 
 def check_each(
-    name: str, spec: Spec, time_limit: float, options: dict[str, Any]
+    game: Game,
+    spec: Spec,
+    time_limit: float,
+    time_budget: float | None,
+    adapter: str | os.PathLike[str] | None,
 ) -> Iterator[Checked]:
-    game, rules = game_and_rules(name, options)
-    loading = Loading(game, rules, time_limit=check_time_limit(time_limit))
-    for entry in distinct(entries(game, rules, ("", spec))):
-        entrants = loading(entry)
-        plays = any(entrant.strategy for entrant in entrants)
-        seeds = (0, 1) if plays else ()
-        reloads = [{one.label: one for one in replace(loading, seed=s)(entry)} for s in seeds]
-        for entrant in entrants:
-            yield _check(
-                loading, entrant, [reload.get(entrant.label, entrant) for reload in reloads]
-            )
+    """Loads each entry just as a contest with the default number of games does."""
+    limits = checked_limits(time_limit, time_budget)
+    contest = game.games_to_play(None, hosted=True), game.default_max_rounds()
+    adapted = load_adapter(game, adapter, limits)
+    loading = Loading(game, limits, adapted, contest=contest, listening=True)
+    for entry in distinct(entries(game, ("", spec))):
+        code = entry.source.program.text if entry.source else ""
+        for entrant in loading(entry):
+            checked = _check(loading, entrant, code)
+            yield replace(checked, rules=game.spelled_rules, printed=entrant.printed)
 
 
-def _check(loading: Loading, entrant: Entrant, reloads: list[Entrant]) -> Checked:
-    """`reloads` are the same entrant loaded with the same seed, and with another."""
-    strategies = [one.strategy for one in [entrant, *reloads] if one.strategy]
-    if reason := next((one.reason for one in [entrant, *reloads] if one.reason), ""):
-        return Checked(entrant.label, "disqualified", reason)
-    first, again, reseeded = strategies
-    try:
-        opening, warnings = _with(first, partial(_look, loading))
-        began = time.monotonic()
-        trials = [_with(one, partial(_trial, loading)) for one in (first, again)]
-    except StrategyError as error:
-        return Checked(entrant.label, "disqualified", inert(error.reason))
-    tried = 2 * len(loading.game.seats) * _TRIAL_GAMES
-    minutes = (
-        (time.monotonic() - began) / 60 * loading.game.games_to_play(loading.rules, None) / tried
-    )
-    if trials[0] != trials[1]:
-        warnings.append(_UNREPEATABLE)
-    elif isinstance(reseeded, Table) and reseeded.behaviour() != trials[0]:
-        warnings.append(_DRAWN_ONCE)
-    if minutes > _SLOW_MINUTES and not isinstance(first, Table):
-        warnings.append(_SLOW)
-    speed = "tabulated"
-    if not isinstance(entrant.strategy, Table):
-        speed = f"move by move, because {entrant.move_by_move}"
+def _check(loading: Loading, entrant: Entrant, code: str) -> Checked:
+    game, player = loading.game, entrant.player
+    if not player:
+        return Checked(entrant.label, "disqualified", entrant.reason, details=entrant.details)
+    opening, warnings = [], []
+    with closing(player):
+        player.forget()
+        try:
+            opening = until_settled(lambda: game.opening(player, generator()))
+            warnings = until_settled(lambda: game.warnings(player, generator(), code))
+        except StrategyError as error:  # No game may ever go there, so a contest lets it pass.
+            warnings = [f"It could fail in a contest: {inert(error.reason)}."]
+    if entrant.unrepeatable:
+        warnings.append(
+            f"It does not repeat under the same seed, because {entrant.unrepeatable}. "
+            "Draw from `random` or `numpy.random`."
+        )
+    if entrant.move_by_move == DRAWS_AS_IT_LOADS:
+        warnings.append(_DRAWN_AT_LOAD)
+    if entrant.pairing_seconds > _SLOW_SHARE * loading.limits.budget:
+        warnings.append(
+            f"It is slow: each pairing will take about {duration(entrant.pairing_seconds)}. "
+            'Put any test code under `if __name__ == "__main__":`.'
+        )
+    speed = "tabulated" if entrant.table else f"move by move, because {entrant.move_by_move}"
     return Checked(entrant.label, "ok", "", speed, tuple(opening), tuple(warnings))
-
-
-def _with(strategy: Strategy, job: Callable[[Strategy], Any]) -> Any:
-    strategy = copy.deepcopy(strategy)
-    try:
-        return until_settled(partial(job, strategy))
-    finally:
-        strategy._close()
-
-
-def _trial(loading: Loading, strategy: Strategy) -> object:
-    """Seeded games from each seat against `random`, as a record to compare."""
-    game, rules = loading.game, loading.rules
-    if isinstance(strategy, Table):
-        return strategy.behaviour()  # Every position has been tried already.
-    sparring = replace(loading, tabulate=False).one("random").strategy
-    assert sparring
-    record = []
-    batch = min(_TRIAL_GAMES, strategy._batch_limit or _TRIAL_GAMES)
-    for seat in range(len(game.seats)):
-        for deal in game.deals(rules, game.games_to_play(rules, _TRIAL_GAMES), batch, 0):
-            players = [
-                Player("", strategy if other == seat else sparring, generator(seat, other))
-                for other in range(len(game.seats))
-            ]
-            board = Scoreboard(deal.games, per_game=True)
-            for player in players:
-                player.start(rules, deal.games)
-            game.play(rules, players, deal, generator(seat), game.default_max_rounds(rules), board)
-            record += [board.rounds.tolist(), board.totals.tolist()]
-    return record
-
-
-def _look(loading: Loading, strategy: Strategy) -> tuple[list[str], list[str]]:
-    player = Player("", strategy, generator())
-    return loading.game.opening(loading.rules, player), loading.game.warnings(loading.rules, player)

@@ -1,179 +1,156 @@
-"""Loading entries: trying their strategies out, and tabulating the stationary ones."""
+"""Loading entries: finding their strategies, and making each a table or trying it out."""
 
 import copy
-from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from functools import cached_property
 
-from greedy_sim.entrants import state
-from greedy_sim.entrants.entry import Entrant, Entry
-from greedy_sim.entrants.found import Found
-from greedy_sim.entrants.host import KEEPS_STATE
-from greedy_sim.entrants.hosted import Hosted, StartOver, open_process
-from greedy_sim.entrants.selection import Selection
-from greedy_sim.entrants.specs import Spec, entries
-from greedy_sim.entrants.watched import Watched
-from greedy_sim.errors import (
-    BadInput,
-    GreedySimError,
-    NotStationary,
-    StrategyError,
-    explain,
-    quote,
-)
+from greedy_sim import progress
+from greedy_sim.core.game import Game
+from greedy_sim.core.player import Player, until_settled
+from greedy_sim.core.seeds import generator, seed_from
+from greedy_sim.core.strategy import Strategy
+from greedy_sim.entrants.adapters import Adapter
+from greedy_sim.entrants.entrant import Entrant
+from greedy_sim.entrants.selection import definitions_in, selected, why_none
+from greedy_sim.entrants.tabulating import tabulate
+from greedy_sim.entrants.trial import Trial
+from greedy_sim.errors import BadInput, GreedySimError, NotStationary, StrategyError, explain
 from greedy_sim.files.text import inert
-from greedy_sim.games.game import Game, Table
-from greedy_sim.games.seeds import seed_from
-from greedy_sim.games.strategy import Strategy
+from greedy_sim.hosting.connection import Connection
+from greedy_sim.hosting.hosted import Hosted
+from greedy_sim.hosting.hosted_class import HostedClass
+from greedy_sim.hosting.hosted_function import HostedFunction
+from greedy_sim.hosting.limits import Limits
+from greedy_sim.hosting.local import Local
+from greedy_sim.specs.reading import Spec, entries
+from greedy_sim.submissions.entry import Entry
 
-TIME_LIMIT = 5.0
-LONGEST_TIME_LIMIT = 86_400
-
-Result = TypeVar("Result")
-
-
-def check_time_limit(seconds: Any) -> float:
-    if not isinstance(seconds, int | float) or not 0 < seconds <= LONGEST_TIME_LIMIT:
-        raise BadInput(
-            f"--time-limit must be more than 0 and at most {LONGEST_TIME_LIMIT:,} seconds, "
-            f"not {quote(seconds)}."
-        )
-    return float(seconds)
-
-
-def until_settled(play: Callable[[], Result]) -> Result:
-    """Play a batch, and again whenever a user's function turns out to need a copy for each game."""
-    while True:
-        try:
-            return play()
-        except StartOver:
-            continue
+_DIFFERS = "it differs between two runs with the same seed"
 
 
 @dataclass(frozen=True)
 class Loading:
     """Calling it loads an entry into an entrant for each strategy in it, on any worker."""
 
-    game: Game[Any]
-    rules: Any
+    game: Game
+    limits: Limits = Limits()  # noqa: RUF009
+    adapter: Adapter | None = None
     seed: int = 0
-    time_limit: float = TIME_LIMIT
     tabulate: bool = True
+    move_for_move: bool = False
+    """Whether a table must make its strategy's very moves, as for a log of them."""
+    contest: tuple[int, int] | None = None
+    """The games in a pairing and the most rounds, if users' code is to have trial games."""
+    listening: bool = False
+    """Whether to keep what users' code prints."""
 
     def __call__(self, entry: Entry) -> list[Entrant]:
         entrant = Entrant(
             entry.label, entry.identity, entry.label, entry.digest, reason=inert(entry.reason)
         )
-        if entry.source:
-            return self._load_source(entry, entrant)
-        if not entry.strategy:
-            return [entrant]
-        try:
-            return [self._try_out(entrant, copy.deepcopy(entry.strategy))]
-        except BadInput as error:
-            if entry.optional:
-                return []
-            raise BadInput(f"{entry.label}: {error}") from None
+        with progress.task("Loading") as task:
+            task.on = entry.label
+            if entry.source:
+                return self._load_source(entry, entrant)
+            if not entry.strategy:
+                return [entrant]
+            try:
+                return [self._load_trusted(entrant, entry.strategy)]
+            except BadInput as error:
+                if entry.optional:
+                    return []
+                raise BadInput(f"{entry.label}: {error}") from None
 
     def one(self, spec: Spec) -> Entrant:
         """The entrant of a spec that must name exactly one working strategy."""
-        found = [one for entry in entries(self.game, self.rules, ("", spec)) for one in self(entry)]
+        found = [one for entry in entries(self.game, ("", spec)) for one in self(entry)]
         if len(found) != 1:
             raise BadInput(
                 f"{spec} is {len(found)} strategies; name one, such as {found[0].label}."
             )
-        if not found[0].strategy:
+        if not found[0].player:
             raise BadInput(f"{found[0].label} cannot play: {found[0].reason}.")
         return found[0]
 
-    def _try_out(self, entrant: Entrant, strategy: Strategy) -> Entrant:
+    def player(self, spec: Spec) -> Player:
+        """Ready for its first batch."""
+        player = self.one(spec).player
+        assert player
+        player.forget()
+        return player
+
+    def _load_trusted(self, entrant: Entrant, strategy: Strategy) -> Entrant:
+        strategy = copy.deepcopy(strategy, {id(self.game.rules): self.game.rules})
         try:
-            strategy.prepare(self.rules)
-            if isinstance(strategy, Table) or not self.tabulate:
-                return replace(entrant, strategy=strategy)
-            table = self._table(strategy)
-            table.prepare(self.rules)
-            return replace(entrant, strategy=table)
-        except NotStationary as why:
-            return replace(entrant, strategy=strategy, move_by_move=str(why))
-        except StrategyError as error:
-            return replace(entrant, reason=inert(error.reason))
+            strategy.prepare(self.game.rules)
         except GreedySimError:
             raise
         except Exception as error:
             return replace(entrant, reason=inert(explain(error)))
-        finally:
-            strategy._close()
-
-    def _table(self, strategy: Strategy) -> Table:
-        if isinstance(strategy, Hosted):
-            known = strategy.asks_for_memory and f"it asks for {strategy.asks_for_memory}"
-            try:
-                table = self.game.tabulate(self.rules, strategy)
-            except NotStationary as why:
-                raise NotStationary(known or strategy.memory or str(why)) from None
-            if known or strategy.memory:
-                raise NotStationary(known or strategy.memory)
-            return table
-        watched = _WatchedState(copy.deepcopy(strategy))
-        table = self.game.tabulate(self.rules, watched)
-        if watched.snapshot() != watched.before:
-            raise NotStationary(KEEPS_STATE)
-        return table
+        return self._ready(entrant, Local(entrant.label, self.game, strategy))
 
     def _load_source(self, entry: Entry, entrant: Entrant) -> list[Entrant]:
         assert entry.source
-        process: Watched | None = None
+        adapter = None if entry.source.program.pickled else self.adapter
+        source = adapter.with_entry(entry.source) if adapter else entry.source
+        wanted, seed = entry.selector.partition(":")[0], seed_from(self.seed, entry.label)
+        with closing(Connection(source, self.limits, self.game.code, self.listening)) as link:
+            try:
+                found = definitions_in(self.game, link, wanted, seed)
+            except StrategyError as error:
+                return [_out(replace(entrant, printed=link.take_printed()), error)]
+            loaded: list[Entrant] = []
+            for one in selected(self.game, entry, found, adapter.definition if adapter else None):
+                named = replace(entrant, label=inert(one.label), identity=one.identity)
+                kind = HostedFunction if one.definition.role else HostedClass
+                # The first has the process that has run the file already.
+                own = copy.copy(link) if loaded else link
+                player = kind(named.label, self.game, own, one.definition, one.setting)
+                problem = replace(named, reason=inert(one.problem))
+                loaded.append(problem if one.problem else self._ready(named, player))
+        reason = inert(why_none(self.game, source.program))
+        return loaded or [replace(entrant, reason=reason, for_another_game=True)]
+
+    def _ready(self, entrant: Entrant, player: Player) -> Entrant:
+        entrant = replace(entrant, player=player)
+        with closing(player):
+            try:
+                if self.tabulate and not player.table:
+                    entrant = until_settled(lambda: self._tabulated(entrant, player))
+                if self.contest and isinstance(player, Hosted) and not entrant.table:
+                    entrant = self._tried(entrant, player, *self.contest)
+            except StrategyError as error:
+                entrant = _out(entrant, error)
+            return replace(entrant, printed=player.printed())
+
+    def _tabulated(self, entrant: Entrant, player: Player) -> Entrant:
+        if not player.hosted:
+            player.forget()
+        player.start(1, generator(self.seed, entrant.label))
         try:
-            process = open_process(entry.source, self.time_limit)
-            selection = Selection(self.game, entry, entry.source.program)
-            if not (found := self._find(entry, process)):
-                return [replace(entrant, reason=inert(selection.why_none()), for_another_game=True)]
-            loaded = []
-            for label, identity, one, setting, problem in selection.among(found):
-                named = replace(entrant, label=inert(label), identity=identity)
-                if problem:
-                    loaded.append(replace(named, reason=inert(problem)))
-                    continue
-                hosted = Hosted(self.game, entry.source, one, setting, self.time_limit)
-                hosted.process, process = process, None  # It has run the file once already.
-                loaded.append(self._try_out(named, hosted))
-            return loaded
-        except StrategyError as error:
-            return [replace(entrant, reason=inert(error.reason))]
-        finally:
-            if process:
-                process.close()
+            if why := player.draws_as_it_loads():
+                raise NotStationary(why)
+            table = tabulate(self.game, player, self.move_for_move)
+        except NotStationary as why:
+            return replace(entrant, move_by_move=str(why), unrepeatable=player.unrepeatable())
+        table.prepare(self.game.rules)
+        return replace(entrant, player=Local(entrant.label, self.game, table))
 
-    def _find(self, entry: Entry, process: Watched) -> list[Found]:
-        assert entry.source
-        base = self.game.strategy_class
-        reply = process.call(
-            "find",
-            seed_from(self.seed, entry.label),
-            (base.__module__, base.__name__),
-            [function.name for function in self.game.functions],
+    def _tried(self, entrant: Entrant, player: Hosted, games: int, max_rounds: int) -> Entrant:
+        trial = Trial(self.game, games, max_rounds, lambda: copy.copy(self._sparring))
+        calls = trial.calls_a_game()
+        repeats = trial.run(player, calls)
+        unrepeatable = player.unrepeatable() or ("" if repeats else _DIFFERS)
+        seconds = player.budget.projected
+        return replace(
+            entrant, unrepeatable=unrepeatable, calls_a_game=calls, pairing_seconds=seconds
         )
-        if reply.failure:
-            place = "" if " line " in reply.failure else f"{entry.source.program.filename}: "
-            raise StrategyError(f"{place}{reply.failure}, while loading")
-        found: list[Found] = reply.value
-        return found
+
+    @cached_property
+    def _sparring(self) -> Player:
+        return Loading(self.game, tabulate=False).player("random")
 
 
-class _WatchedState(Strategy):
-    """Notes the state of a strategy in this process once it has been started."""
-
-    def __init__(self, strategy: Strategy) -> None:
-        self.strategy = strategy
-
-    def start(self, rules: Any, games: int) -> None:
-        self.strategy.start(rules, games)
-        self.before = self.snapshot()
-
-    def _answer(self, view: Any) -> Any:
-        return self.strategy._answer(view)
-
-    def snapshot(self) -> bytes:
-        # Not the global generators, which other threads of this process may be using.
-        return state.snapshot(self.strategy, ())
+def _out(entrant: Entrant, error: StrategyError) -> Entrant:
+    return replace(entrant, player=None, reason=inert(error.reason), details=error.details)

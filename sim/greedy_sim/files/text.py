@@ -25,16 +25,18 @@ _HIDDEN = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff
 def read_bytes(path: str | Path, most_megabytes: int) -> bytes:
     try:
         check_size(str(path), os.stat(path).st_size, most_megabytes)
+        data = bytearray()
         with open(path, "rb") as file:
-            data = file.read(most_megabytes * MEGABYTE + 1)  # A pipe has no size to check first.
+            while more := file.read(MEGABYTE):  # A pipe has no size to check first.
+                data += more
+                check_size(str(path), len(data), most_megabytes)
     except FileNotFoundError:
         raise BadInput(f"There is no file {path}; check its name and folder.") from None
     except IsADirectoryError:
         raise BadInput(f"{path} is a folder; name a file.") from None
     except OSError as error:
         raise BadInput(f"{path} cannot be read: {error.strerror}.") from None
-    check_size(str(path), len(data), most_megabytes)
-    return data
+    return bytes(data)
 
 
 def check_size(name: str, size: int, most_megabytes: int) -> None:

@@ -1,1 +1,1 @@
-"""Rules, views, strategy base classes and game loops. Nothing here reads, writes or prints."""
+"""A folder for each game, and the registry that finds them by name."""

@@ -40,6 +40,9 @@ class Recorder:
         highest = max((int(name) for name in names if name.isdecimal()), default=0)
         return data, text.removesuffix("\n") + "\n", highest
 
+    def new_game(self) -> None:
+        self._player = None
+
     def add(self, **cells: object) -> None:
         """The row is on the disk when this returns."""
         if self._player is None:  # Only now, in case another game has been recorded meanwhile.

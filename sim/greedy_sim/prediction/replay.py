@@ -5,36 +5,32 @@ from __future__ import annotations
 import math
 import os
 from collections.abc import Sequence
-from functools import partial
+from contextlib import closing
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from greedy_sim.entrants.entry import distinct
-from greedy_sim.entrants.loading import (
-    TIME_LIMIT,
-    Loading,
-    check_time_limit,
-    until_settled,
-)
-from greedy_sim.entrants.specs import Specs, entries, named_specs
+from greedy_sim import progress
+from greedy_sim.core.arrays import Floats, Ints
+from greedy_sim.core.player import Player, batch_for, until_settled
+from greedy_sim.core.seeds import chosen_seed, generator
+from greedy_sim.entrants.loading import Loading
 from greedy_sim.errors import BadInput
 from greedy_sim.files.text import read_text
-from greedy_sim.games.arrays import Floats, Ints
-from greedy_sim.games.odd_even.rules import OddEvenRules
-from greedy_sim.games.odd_even.strategy import ReplayView
+from greedy_sim.games.odd_even.replay import REPLAY
+from greedy_sim.games.odd_even.strategy import OddEvenView
 from greedy_sim.games.odd_even.table import as_mixes
-from greedy_sim.games.registry import GAMES
-from greedy_sim.games.seeds import chosen_seed, generator
-from greedy_sim.games.strategy import Player, Strategy
+from greedy_sim.hosting.limits import TIME_LIMIT, checked_limits
 from greedy_sim.prediction.choices import MOST_MEGABYTES, Round, read_people
+from greedy_sim.specs.reading import Specs, entries, named_specs
+from greedy_sim.submissions.entry import distinct
 from greedy_sim.tournaments.statistics import wilson
 
 if TYPE_CHECKING:
     import pandas as pd
 
 PREDICTORS = ("frequency", "markov:2", "shannon", "seer", "aaronson", "ctw", "mind-reader")
-RULES = OddEvenRules()
+RULES = REPLAY.rules
 _MOST_PEOPLE = 2_000
 
 
@@ -79,52 +75,54 @@ def people_in(path: str) -> list[list[Round]]:
 def accuracies(
     people: list[list[Round]], specs: Specs | None, seed: int, time_limit: float
 ) -> list[Accuracy]:
-    game = GAMES["odd-even"]
-    loading = Loading(game, RULES, chosen_seed(seed), check_time_limit(time_limit), tabulate=False)
+    loading = Loading(REPLAY, checked_limits(time_limit), seed=chosen_seed(seed), tabulate=False)
     named = named_specs(specs) or named_specs(PREDICTORS)
-    found = distinct(entry for spec in named for entry in entries(game, RULES, spec))
-    rows = []
-    for entrant in distinct(one for entry in found for one in loading(entry)):
-        if not entrant.strategy:
-            raise BadInput(f"{entrant.label} cannot predict: {entrant.reason}.")
-        rows.append(
-            _score(entrant.label, people, replay(entrant.label, entrant.strategy, people, seed))
-        )
+    found = distinct(entry for spec in named for entry in entries(REPLAY, spec))
+    entrants, rows = distinct(one for entry in found for one in loading(entry)), []
+    with progress.task("Predicting", len(entrants)) as task:
+        for entrant in entrants:
+            if not entrant.player:
+                raise BadInput(f"{entrant.label} cannot predict: {entrant.reason}.")
+            task.on = entrant.label
+            rows.append(_score(entrant.label, people, replay(entrant.player, people, seed)))
+            task.done += 1
     return sorted(rows, key=lambda row: -row.accuracy)
 
 
-def replay(
-    label: str, strategy: Strategy, people: Sequence[list[Round]], seed: int
-) -> list[Floats]:
-    """For each person and round, the chance that the strategy gave to an odd choice."""
-    batch = min(_MOST_PEOPLE, strategy._batch_limit or _MOST_PEOPLE)
-    chances = []
-    try:
-        for start in range(0, len(people), batch):
-            some = people[start : start + batch]
-            chances += until_settled(partial(_replay_batch, label, strategy, some, (seed, start)))
-    finally:
-        strategy._close()
-    return chances
+def replay(player: Player, people: Sequence[list[Round]], seed: int) -> list[Floats]:
+    """For each person and round, the chance that the player gave to an odd choice."""
+
+    def attempt() -> list[Floats]:
+        batch = batch_for([player], _MOST_PEOPLE)
+        return [
+            chances
+            for start in range(0, len(people), batch)
+            for chances in _replay_batch(player, people[start : start + batch], (seed, start))
+        ]
+
+    with closing(player):
+        player.forget()
+        return until_settled(attempt)
 
 
 def _replay_batch(
-    label: str, strategy: Strategy, people: Sequence[list[Round]], seed: tuple[int, int]
+    player: Player, people: Sequence[list[Round]], seed: tuple[int, int]
 ) -> list[Floats]:
-    player = Player(label, strategy, generator(*seed, label))
+    rng = generator(*seed, player.label)
     lengths = np.array([len(rounds) for rounds in people])
     starts = lengths.cumsum() - lengths
     recorded: Ints = np.array([one for rounds in people for one in rounds]).T
     chances = np.empty(lengths.sum())
-    player.start(RULES, len(people))
+    player.start(len(people), rng)
     for number in range(lengths.max()):
         (games,) = (lengths > number).nonzero()
         rows = starts[games] + number
         theirs, mine, result = recorded[:, rows - 1] * (number > 0)
         money = np.full(len(games), RULES.money)
         seen = money, money, number, mine, theirs, -result
-        answer = player.ask(ReplayView(games, player.rng, RULES, "even", *seen))
+        answer = player.ask(OddEvenView(games, rng, RULES, "even", *seen))
         chances[rows] = as_mixes(answer, RULES.max_bet)[:, ::2].sum(axis=1)
+    player.finish()
     return np.split(chances, starts[1:])
 
 

@@ -6,9 +6,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from greedy_sim.entrants.loading import Loading
-from greedy_sim.games.registry import GAMES
+from greedy_sim.games.odd_even.replay import REPLAY
 from greedy_sim.prediction.choices import Round
-from greedy_sim.prediction.replay import RULES, credit, replay
+from greedy_sim.prediction.replay import credit, replay
 
 _FALSE_ALARMS = 0.05  # For all the habits together.
 
@@ -31,9 +31,8 @@ class Habit(NamedTuple):
 def review(rounds: list[Round], max_bet: int) -> list[str]:
     if max_bet == 1:  # They had no choice.
         return []
-    reader = Loading(GAMES["odd-even"], RULES, tabulate=False).one("mind-reader")
-    assert reader.strategy
-    hits = credit(rounds, replay(reader.label, reader.strategy, [rounds], 0)[0])[0]
+    reader = Loading(REPLAY, tabulate=False).player("mind-reader")
+    hits = credit(rounds, replay(reader, [rounds], 0)[0])[0]
     verdict = f"The mind reader could call your parity in {hits.mean():.0%} of rounds"
     beyond_luck = Habit("", [hit == 1 for hit in hits if hit != 0.5]).surprise < _FALSE_ALARMS
     verdict += ": you were predictable." if beyond_luck else ", no better than luck could."

@@ -6,29 +6,36 @@ from pathlib import Path
 
 import jinja2
 
+from greedy_sim import progress
 from greedy_sim.files.text import replacing, write_bytes
-from greedy_sim.games.registry import find_game
 from greedy_sim.reports.plots import plots
 from greedy_sim.tournaments.results import Finished
+from greedy_sim.tournaments.tables import counts_caveat
 
 PAGE = "report.html"
 
 
 def report(folder: str | os.PathLike[str]) -> Path:
     """Write report.html and its plots into a finished results folder; return the page's path."""
-    finished = Finished(Path(folder))
+    with progress.task("Writing the report"):
+        return _report(Finished(Path(folder)))
+
+
+def _report(finished: Finished) -> Path:
     standings, matchups = finished.standings(), finished.matchups()
     verdicts, lengths = finished.verdicts(), finished.lengths()
     sections = []
-    for game, rules in finished.run["rules"].items():
+    for described in finished.described():
+        game, rules = described.name, described.rules
         ranked = [row for row in standings if row.game == game]
         met = [row for row in matchups if row.game == game]
-        drawn = plots(ranked, met, find_game(game), lengths.get(game))
+        drawn = plots(ranked, met, described, lengths.get(game))
         for plot in drawn:
             write_bytes(finished.folder / f"{game}-{plot.name}.png", plot.png)
         out = [row for row in verdicts if row.game == game and row.status != "ok"]
         sections.append(
             {"game": game, "rules": rules, "standings": ranked, "plots": drawn, "out": out}
+            | {"seats": len(described.seats), "caveat": counts_caveat(met)}
         )
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__, "."),

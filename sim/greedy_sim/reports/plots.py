@@ -3,17 +3,27 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from greedy_sim.games.arrays import Floats, Ints
-from greedy_sim.games.game import Game
-from greedy_sim.reports.canvas import BLUE, GREY, ORANGE, WIDTH, drawing, new_axes, png, shortened
+from greedy_sim.core.arrays import Floats, Ints
+from greedy_sim.files.canvas import (
+    BLUE,
+    COLOURS,
+    GREY,
+    ORANGE,
+    WIDTH,
+    drawing,
+    new_axes,
+    png,
+    shortened,
+)
+from greedy_sim.tournaments.results import Described
 from greedy_sim.tournaments.statistics import estimate
-from greedy_sim.tournaments.tables import Matchup, Standing
+from greedy_sim.tournaments.tables import Matchup, Standing, duels
 
 _MOST_ROWS = 300
 _MOST_NAMED_CELLS = 40
@@ -31,14 +41,15 @@ class Plot(NamedTuple):
 def plots(
     standings: Sequence[Standing],
     matchups: Sequence[Matchup],
-    game: Game[Any],
+    game: Described,
     lengths: Ints | None,
 ) -> list[Plot]:
     """`lengths` counts the games of each length, if they were recorded."""
     with drawing():
-        drawn = [_standings(standings)]
+        drawn = [_standings(standings, len(game.seats))]
         if len(game.seats) > 1:
-            drawn += [_head_to_head(standings, matchups), _seats(standings, matchups, game.seats)]
+            drawn += [_head_to_head(standings, matchups, len(game.seats))]
+            drawn += [_seats(standings, matchups, game.seats)]
         drawn += _ranges(standings)
         if lengths is not None:
             drawn.append(_lengths(game.round_name, lengths))
@@ -70,7 +81,7 @@ def _bars(rows: Sequence[Standing]) -> tuple[Floats, Floats]:
     return score, np.array([score - low, high - score])
 
 
-def _standings(rows: Sequence[Standing]) -> Plot:
+def _standings(rows: Sequence[Standing], seats: int) -> Plot:
     shown = rows[:_MOST_ROWS]
     axes = _ladder(f"Standings in {rows[0].game}", shown)
     score, reach = _bars(shown)
@@ -79,24 +90,22 @@ def _standings(rows: Sequence[Standing]) -> Plot:
     )
     axes.set_xlabel("score, with its 95% interval")
     caption = "A score is the share of games won, over all opponents and seats."
+    if seats > 2:
+        axes.axvline(1 / seats, color=GREY, linestyle="--", linewidth=1)
+        caption += f" The dashed line is a fair share, {1 / seats:.1%}."
     return Plot("standings", caption + _cut_note(rows), png(axes))
 
 
-def _head_to_head(rows: Sequence[Standing], matchups: Sequence[Matchup]) -> Plot:
+def _head_to_head(rows: Sequence[Standing], matchups: Sequence[Matchup], seats: int) -> Plot:
     row_of = {row.strategy: number for number, row in enumerate(rows)}
     # With --against there is one opponent: the only one that everyone has met.
-    met = defaultdict(set)
-    for matchup in matchups:
-        met[matchup.strategy].add(matchup.opponent)
-    sole = sorted(set.intersection(*(met[label] for label in row_of)))[:1]
+    met = duels(matchups, seats)
+    sole = sorted(set.intersection(*(set(met[label]) for label in row_of)))[:1]
     column_of = {sole[0]: 0} if sole else row_of
-    sums, counts = np.zeros((2, len(rows), len(column_of)))
-    for matchup in matchups:
-        if matchup.strategy in row_of and matchup.opponent in column_of:
-            cell = row_of[matchup.strategy], column_of[matchup.opponent]
-            sums[cell] += matchup.score
-            counts[cell] += 1
-    scores = np.ma.masked_where(counts == 0, sums / np.maximum(counts, 1))
+    scores = np.ma.masked_invalid(np.full((len(rows), len(column_of)), np.nan))
+    for label, row in row_of.items():
+        for opponent in met[label].keys() & column_of:
+            scores[row, column_of[opponent]] = met[label][opponent]
     named = len(rows) <= _MOST_NAMED_CELLS
     height = min(WIDTH, 2.6 + 0.45 * len(rows))
     axes = new_axes("Head to head", height, 6.5 if len(column_of) <= 3 else WIDTH)
@@ -130,12 +139,17 @@ def _head_to_head(rows: Sequence[Standing], matchups: Sequence[Matchup]) -> Plot
     axes.set_xlabel("opponent" if named or sole else "opponent, by row of the standings")
     axes.set_ylabel("" if named else "entrant, by row of the standings")
     if len(rows) <= _MOST_WRITTEN_CELLS:
-        for row, column in np.argwhere(counts):
+        for row, column in np.argwhere(~scores.mask):
             score = scores[row, column]
             ink = "white" if abs(score - 0.5) > 0.6 * reach else "black"
             text = f"{score:.0%}" if len(column_of) > 9 else f"{score:.1%}"
             axes.text(column + 1, row + 1, text, ha="center", va="center", color=ink, size=8)
     caption = "The row's score against the column, over both seats: purple wins and orange loses."
+    if seats > 2:
+        caption = (
+            "The row's share of what it and the column scored in the games that they both played: "
+            "purple wins and orange loses."
+        )
     return Plot("head-to-head", caption, png(axes))
 
 
@@ -147,16 +161,17 @@ def _seats(rows: Sequence[Standing], matchups: Sequence[Matchup], seats: Sequenc
     shown = rows[:_MOST_ROWS]
     axes = _ladder(f"The {seats[0]} seat scores {overall.score:.1%} overall", shown)
     scores = [[estimate(cells[row.strategy, seat]).score for row in shown] for seat in seats]
-    axes.hlines(range(len(shown)), scores[0], scores[1], color=GREY, linewidth=1)
-    for seat, values, colour, marker in zip(seats, scores, (BLUE, ORANGE), "ox", strict=True):
+    axes.hlines(range(len(shown)), np.min(scores, 0), np.max(scores, 0), color=GREY, linewidth=1)
+    for seat, values, colour, marker in zip(seats, scores, COLOURS, "ox^sDv+*", strict=False):
         axes.plot(
             values, range(len(shown)), marker, color=colour, markersize=5, label=f"{seat} seat"
         )
     axes.set_xlabel("score from each seat")
-    axes.figure.legend(loc="outside upper right", ncols=2)
+    axes.figure.legend(loc="outside upper right", ncols=min(len(seats), 4))
     spread = f" ({overall.low:.2%} to {overall.high:.2%})" if overall.high > overall.low else ""
     caption = (
-        f"The first seat's advantage: {seats[0]} scores {overall.score:.2%}{spread}; 50% is fair."
+        f"The first seat's advantage: {seats[0]} scores {overall.score:.2%}{spread}; "
+        f"{100 / len(seats):.3g}% is fair."
     )
     return Plot("first-seat", caption + _cut_note(rows), png(axes))
 

@@ -3,60 +3,78 @@
 import copy
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
-from typing import Any, NamedTuple
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
-from greedy_sim.entrants.hosted import Hosted
-from greedy_sim.entrants.loading import until_settled
+from greedy_sim import progress
+from greedy_sim.core.game import Game
+from greedy_sim.core.match import Deal, Terms
+from greedy_sim.core.player import Player
+from greedy_sim.core.playing import Step, play
+from greedy_sim.core.scoreboard import Tally
 from greedy_sim.errors import StrategyError
-from greedy_sim.exact.registry import solver_for
-from greedy_sim.exact.solver import Pairing
-from greedy_sim.games.game import Deal, Game, Table
-from greedy_sim.games.scoreboard import Scoreboard, Tally
-from greedy_sim.games.seeds import generator
-from greedy_sim.games.strategy import Player, Strategy
-from greedy_sim.tournaments.game_rows import game_rows
+from greedy_sim.tournaments.line_ups import LineUp
+from greedy_sim.tournaments.rows import Logs
 
 _LARGE_ARRAY = 30 * 2**20
 
 
+class Seating(NamedTuple):
+    labels: LineUp
+    side: int | None = None
+    """Where an entrant meets only itself: the one seat whose results count as its own."""
+
+
 class Block(NamedTuple):
-    """Some games of one seating, or with no `deal`, both seatings of a pairing solved exactly."""
+    """Some games of one seating, or with no `deal`, a whole line-up solved exactly."""
 
     place: int
     """In the run's schedule."""
     game: str
-    labels: tuple[str, ...]
-    """By seat."""
-    deal: Deal | None
+    seatings: tuple[Seating, ...]
+    deal: Deal | None = None
     number: int = 0
     first_game: int = 0
+    share: float = 1
+    """Of its pairing's games."""
+
+    @property
+    def labels(self) -> LineUp:
+        return self.seatings[0].labels
+
+    def __str__(self) -> str:
+        return " v ".join(self.labels)
 
 
 class Outcome(NamedTuple):
-    """One of a tally, an exact pairing, or the label of the entrant that failed and why."""
+    """A tally for each seating, or the label of the entrant that failed and why."""
 
-    tally: Tally | None = None
-    exact: Pairing | None = None
+    tallies: Sequence[Tally] = ()
     failure: tuple[str, str] | None = None
-    rows: bytes = b""
-    """For games.csv."""
+    unrepeatable: dict[str, str] = {}  # noqa: RUF012
+    """By label: what it used that no seed controls."""
+    rows: dict[str, bytes] = {}  # noqa: RUF012
+    """By file: games.csv and moves.csv."""
+
+
+class Member(NamedTuple):
+    player: Player
+    seed_name: str
+    """What stands for its label in a block's seed."""
+    calls_a_game: float
 
 
 @dataclass(frozen=True)
 class Task:
     """Blocks that travel together, with everything that they need."""
 
-    game: Game[Any]
-    rules: Any
+    game: Game
     seed: int
-    max_rounds: int
-    per_game: bool
-    strategies: dict[str, Strategy]
-    seed_names: dict[str, str]
-    """What stands for each label in a block's seed."""
+    terms: Terms
+    logs: Logs
+    members: dict[str, Member]
     blocks: Sequence[Block]
 
 
@@ -67,58 +85,54 @@ def run_task(task: Task) -> list[Outcome | None]:
     np.empty(_LARGE_ARRAY, np.uint8)
     outcomes = _solve(task)
     failed: set[str] = set()
-    seated: dict[tuple[str, int], Strategy] = {}  # Kept, so that a process serves many blocks.
+    seated: dict[tuple[str, int], Player] = {}  # Kept, so that a process serves many blocks.
     try:
         for block in task.blocks:
             if not block.deal or failed.intersection(block.labels):
                 continue
-            keys = [
-                (label, block.labels[:seat].count(label)) for seat, label in enumerate(block.labels)
-            ]
+            keys = [(label, block.labels[:n].count(label)) for n, label in enumerate(block.labels)]
             for key in set(seated) - set(keys):
-                seated.pop(key)._close()
-            for key in keys:
-                seated[key] = _fresh(task.strategies[key[0]], seated.get(key))
+                seated.pop(key).close()
+            for key in set(keys) - set(seated):
+                seated[key] = copy.copy(task.members[key[0]].player)
             try:
-                play = partial(play_block, task, block, [seated[key] for key in keys])
-                outcomes[block.place] = until_settled(play)
+                outcomes[block.place] = play_block(task, block, [seated[key] for key in keys])
             except StrategyError as error:
+                if error.label not in block.labels:
+                    raise
                 outcomes[block.place] = Outcome(failure=(error.label, error.reason))
                 failed.add(error.label)
     finally:
-        for strategy in seated.values():
-            strategy._close()
+        for player in seated.values():
+            player.close()
     return [outcomes.get(block.place) for block in task.blocks]
 
 
-def _fresh(original: Strategy, used: Strategy | None) -> Strategy:
-    """A strategy that remembers nothing of other blocks, even if its `start` is careless."""
-    if isinstance(original, Table):
-        return original
-    return used if isinstance(used, Hosted) else copy.deepcopy(original)
-
-
-def play_block(task: Task, block: Block, strategies: Sequence[Strategy]) -> Outcome:
+def play_block(task: Task, block: Block, players: Sequence[Player]) -> Outcome:
     assert block.deal
-    key = task.seed, block.game, *(task.seed_names[label] for label in block.labels), block.number
-    players = [
-        Player(label, strategy, generator(*key, seat))
-        for seat, (label, strategy) in enumerate(zip(block.labels, strategies, strict=True))
-    ]
-    for player in players:
-        player.start(task.rules, block.deal.games)
-    board = Scoreboard(block.deal.games, task.per_game)
-    task.game.play(task.rules, players, block.deal, generator(*key), task.max_rounds, board)
-    rows = game_rows(task.game, block.labels, block.first_game, board) if task.per_game else b""
-    return Outcome(board.tally, rows=rows)
+    members, games = [task.members[label] for label in block.labels], block.deal.games
+    for player, member in zip(players, members, strict=True):
+        player.forget()
+        player.expect("one pairing", member.calls_a_game * games, games, block.share)
+    key = task.seed, task.game.name, *(member.seed_name for member in members), block.number
+    steps: list[list[Step]] = []
+    with progress.task(str(block)):
+        log = steps.append if task.logs.per_move else None
+        boards = play(task.game, players, block.deal, task.terms, key, log)
+        rows = task.logs.rows(task.game, block.labels, block.first_game, boards, steps)
+    tally = Tally({}, 0)
+    for board in boards:
+        tally = tally.plus(board.tally)
+    unrepeatable = {player.label: why for player in players if (why := player.unrepeatable())}
+    return Outcome([tally], None, unrepeatable, rows)
 
 
 def _solve(task: Task) -> dict[int, Outcome]:
-    outcomes: dict[int, Outcome] = {}
     exact = [block for block in task.blocks if not block.deal]
-    for label in {block.labels[0] for block in exact}:
-        blocks = [block for block in exact if block.labels[0] == label]
-        opponents = [task.strategies[block.labels[1]] for block in blocks]
-        pairings = solver_for(task.rules).evaluate(task.strategies[label], opponents)
-        outcomes |= {b.place: Outcome(exact=p) for b, p in zip(blocks, pairings, strict=True)}
-    return outcomes
+    seatings = [
+        [task.members[label].player.table for label in seating.labels]
+        for block in exact
+        for seating in block.seatings
+    ]
+    tallies = iter(task.game.solver().evaluate(seatings) if exact else ())
+    return {block.place: Outcome(list(islice(tallies, len(block.seatings)))) for block in exact}

@@ -4,18 +4,22 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
-from greedy_sim.entrants.entry import Entrant, Entry, distinct
-from greedy_sim.entrants.loading import Loading, check_time_limit
-from greedy_sim.entrants.specs import Named, WrongGame, entries
-from greedy_sim.errors import BadInput, whole_number
-from greedy_sim.exact.registry import solver_for
-from greedy_sim.games.game import MOST_ROUNDS, Game
-from greedy_sim.games.registry import DEFAULT_GAMES, find_game
-from greedy_sim.rule_options import find_rules
+from greedy_sim.core.game import Game
+from greedy_sim.core.match import MOST_ROUNDS
+from greedy_sim.entrants.adapters import load_adapter
+from greedy_sim.entrants.entrant import Entrant
+from greedy_sim.entrants.loading import Loading
+from greedy_sim.errors import BadInput, quote, whole_number
+from greedy_sim.games.registry import DEFAULT_GAMES, find_game, set_rules
+from greedy_sim.hosting.limits import checked_limits
+from greedy_sim.specs.reading import Named, WrongGame, entries
+from greedy_sim.submissions.entry import Entry, distinct
 from greedy_sim.tournaments.options import Options
 
+BETWEEN = " | "
+"""Joins the opponents of a line-up."""
+RANKINGS = ("score", "pairings")
 _REASONS_SHOWN = 5
 
 Loader = Callable[[Loading, Sequence[Entry]], Iterable[list[Entrant]]]
@@ -25,9 +29,8 @@ Loader = Callable[[Loading, Sequence[Entry]], Iterable[list[Entrant]]]
 class Field:
     """One game's part of a run. It has `entries` at first, and `entrants` once they are loaded."""
 
-    game: Game[Any]
-    rules: Any
-    games: int
+    game: Game
+    loading: Loading
     max_rounds: int
     entries: Sequence[Entry] = ()
     opponent_entry: Entry | None = None
@@ -58,19 +61,32 @@ class Field:
 
 
 def name_fields(options: Options, base: Path) -> list[Field]:
-    """Check the options and read the specs, without running anyone's code."""
-    check_time_limit(options.time_limit)
-    games = [find_game(name) for name in ([options.game] if options.game else DEFAULT_GAMES)]
+    """Check the options and read the specs, without running any entry's code."""
+    if options.rank_by not in RANKINGS:
+        raise BadInput(f"--rank-by takes score or pairings, not {quote(options.rank_by)}.")
+    if options.adapter and not options.game:
+        raise BadInput("--adapter is for one game; name it.")
+    games = [find_game(name, base) for name in ([options.game] if options.game else DEFAULT_GAMES)]
     fields = []
-    for game, rules in zip(games, find_rules(games, options.rules, base), strict=True):
+    for game in set_rules(games, options.rules, base):
         if options.exact:
-            solver_for(rules)
+            game.solver()
         if options.against and len(game.seats) == 1:
             raise BadInput(f"{game.name} is played alone, so it takes no --against.")
-        max_rounds = game.default_max_rounds(rules)
+        max_rounds = game.default_max_rounds()
         if options.max_rounds is not None:
             max_rounds = whole_number("--max-rounds", options.max_rounds, 1, MOST_ROUNDS)
-        fields.append(Field(game, rules, game.games_to_play(rules, options.games), max_rounds))
+        scale = max(1, game.games_to_play(options.games) / game.games_to_play(None))
+        limits = checked_limits(options.time_limit, options.time_budget, scale)
+        loading = Loading(
+            game,
+            limits,
+            load_adapter(game, options.adapter, limits, base),
+            options.seed or 0,
+            move_for_move=options.per_move,
+            contest=(game.games_to_play(options.games, hosted=True), max_rounds),
+        )
+        fields.append(Field(game, loading, max_rounds))
     if options.against:
         found = _in_each(fields, ("", options.against), base)
         if any(len(some) > 1 for some in found):
@@ -91,7 +107,7 @@ def _in_each(fields: Sequence[Field], named: Named, base: Path) -> list[list[Ent
     found, errors = [], []
     for field in fields:
         try:
-            found.append(entries(field.game, field.rules, named, base))
+            found.append(entries(field.game, named, base))
         except WrongGame as error:
             found.append([])
             errors.append(error)
@@ -101,20 +117,17 @@ def _in_each(fields: Sequence[Field], named: Named, base: Path) -> list[list[Ent
 
 
 def _default_entries(field: Field) -> list[Entry]:
-    specs = field.game.default_field(field.rules)
-    found = (entry for spec in specs for entry in entries(field.game, field.rules, ("", spec)))
+    specs = field.game.default_field()
+    found = (entry for spec in specs for entry in entries(field.game, ("", spec)))
     taken = field.opponent_entry and field.opponent_entry.identity
     return [replace(entry, optional=True) for entry in found if entry.identity != taken]
 
 
-def load_fields(
-    fields: Sequence[Field], options: Options, load: Loader
-) -> tuple[list[Field], list[str]]:
+def load_fields(fields: Sequence[Field], load: Loader) -> tuple[list[Field], list[str]]:
     """The fields that can be played, and notes on anything left out of them."""
     loaded, notes = [], []
     for field in fields:
-        loading = Loading(field.game, field.rules, options.seed or 0, options.time_limit)
-        opponent = None
+        loading, opponent = field.loading, None
         if field.opponent_entry:
             opponent, *others = loading(field.opponent_entry)
             if others:
@@ -129,7 +142,9 @@ def load_fields(
         entrants = distinct(entrants)
         if opponent:
             distinct([*entrants, opponent])  # Its label must not be another entrant's.
-        loaded.append(replace(field, entrants=entrants, opponent=opponent))
+        loaded.append(field := replace(field, entrants=entrants, opponent=opponent))
+        if len(field.game.seats) > 2 and (joined := [k for k in field.everyone if BETWEEN in k]):
+            raise BadInput(f"{quote(BETWEEN)} joins the names in a line-up; rename {joined[0]}.")
     playable = [field for field in loaded if not field.shortage()]
     if not playable:
         raise BadInput(max(loaded, key=lambda field: len(_at_home(field))).shortage())

@@ -11,11 +11,12 @@ from typing import Any
 
 from greedy_sim.errors import BadInput
 from greedy_sim.files.text import read_text, replacing
-from greedy_sim.tournaments.journal import JOURNAL
+from greedy_sim.tournaments.journal import journal_files
+from greedy_sim.tournaments.rows import GAMES, MOVES
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 RUN, LOCK = "run.json", "run.lock"
-STANDINGS, MATCHUPS, ENTRANTS, GAMES = "standings.csv", "matchups.csv", "entrants.csv", "games.csv"
+STANDINGS, MATCHUPS, ENTRANTS = "standings.csv", "matchups.csv", "entrants.csv"
 DEFAULT_PARENT = Path("results")
 _KEYS = {
     "complete": bool,
@@ -26,13 +27,13 @@ _KEYS = {
     "versions": dict,
     "notes": list,
 }
+_SINCE_FORMAT_2 = {"games": dict, "withdrawn": dict, "journal": str}
 
 
 def check_free(folder: Path) -> None:
     """BadInput if a new run would overwrite another."""
-    if any(
-        (folder / name).exists() for name in (RUN, JOURNAL, STANDINGS, MATCHUPS, ENTRANTS, GAMES)
-    ):
+    names = RUN, STANDINGS, MATCHUPS, ENTRANTS, GAMES, MOVES
+    if journal_files(folder) or any((folder / name).exists() for name in names):
         raise BadInput(
             f"{folder} holds a run already; choose another --out, or finish it with --resume."
         )
@@ -83,7 +84,7 @@ def read_run(folder: Path) -> dict[str, Any]:
             f"{folder} has format_version {version}, newer than the {FORMAT_VERSION} that this "
             "greedy-sim reads; upgrade greedy-sim."
         )
-    for key, kind in _KEYS.items():
+    for key, kind in (_KEYS | _SINCE_FORMAT_2 if version > 1 else _KEYS).items():
         if not isinstance(run.get(key), kind):
             raise damaged(folder, f"{RUN} has no proper {key}")
     return run

@@ -1,15 +1,18 @@
 """`greedy_sim.tournament`."""
 
 import os
-import tempfile
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from greedy_sim.entrants.loading import TIME_LIMIT
-from greedy_sim.entrants.specs import Spec, Specs, named_specs
+from greedy_sim.core.rules import Option
 from greedy_sim.errors import BadInput
-from greedy_sim.games.coins.rules import read_faces
+from greedy_sim.files.scratch import Scratch
+from greedy_sim.games.registry import all_games, as_named, find_game
+from greedy_sim.hosting.limits import TIME_LIMIT
+from greedy_sim.progress import shown
+from greedy_sim.specs.reading import Spec, Specs, named_specs
 from greedy_sim.tournaments.options import Options
 from greedy_sim.tournaments.results import Results, read_results
 from greedy_sim.tournaments.run import Runner
@@ -18,7 +21,7 @@ Folder = str | os.PathLike[str]
 
 
 def tournament(
-    game: str | None = None,
+    game: Any = None,
     strategies: Specs | None = None,
     *,
     games: int | None = None,
@@ -33,41 +36,53 @@ def tournament(
     resume: Folder | None = None,
     scheduler: str | None = None,
     progress: bool = False,
+    time_budget: float | None = None,
+    adapter: Folder | None = None,
+    per_move: bool = False,
+    rank_by: str = "score",
     **rules: Any,
 ) -> Results:
     """Run `greedy-sim tournament`, and return its tables. Rule options are keywords too.
 
+    `game` is a name, a file, or the rules that `solve` takes.
     `strategies` may mix specs, strategy classes and instances, and plain functions; a dict gives
     them labels. Files are kept only if `out` names a folder.
     """
     options = Options(
-        game,
-        named_specs(strategies),
-        against,
-        rules,
-        games,
-        max_rounds,
-        time_limit,
-        per_game,
-        exact,
-        seed,
+        game=game,
+        strategies=named_specs(strategies),
+        against=against,
+        rules=rules,
+        games=games,
+        max_rounds=max_rounds,
+        time_limit=time_limit,
+        per_game=per_game,
+        exact=exact,
+        seed=seed,
+        time_budget=time_budget,
+        adapter=None if adapter is None else os.fspath(adapter),
+        per_move=per_move,
+        rank_by=rank_by,
     )
-    runner = Runner(jobs, scheduler, progress)
-    if out is not None or resume is not None:
-        return read_results(start_or_resume(runner, options, out, resume))
-    with tempfile.TemporaryDirectory(prefix="greedy-sim-") as folder:
-        return replace(read_results(start_or_resume(runner, options, folder, None)), folder=None)
+    runner = Runner(jobs, scheduler)
+    with shown(progress):
+        if out is not None or resume is not None:
+            return read_results(start_or_resume(runner, options, out, resume))
+        with closing(Scratch()) as scratch:
+            folder = start_or_resume(runner, options, scratch.path, None)
+            return replace(read_results(folder), folder=None)
 
 
 def start_or_resume(
     runner: Runner, options: Options, out: Folder | None, resume: Folder | None
 ) -> Path:
     """The finished folder."""
-    plain = {name: _plain(value) for name, value in vars(options).items() if name != "strategies"}
-    rules = {name: _plain(value) for name, value in options.rules.items() if value is not None}
-    if "faces" in rules:
-        rules["faces"] = ",".join(f"{points}:{n}" for points, n in read_faces(rules["faces"]))
-    options = replace(replace(options, **plain), rules=rules)
+    plain = {name: _plain(value) for name, value in vars(options).items()}
+    game, rules = as_named(plain["game"], options.rules)
+    games = [find_game(game)] if game and rules else all_games() if rules else []
+    known = {name: option for one in games for name, option in one.options.items()}
+    rules = {name: known.get(name, Option()).typed(value) for name, value in rules.items()}
+    options = replace(Options(**plain), game=game, rules=rules)
     if resume is None:
         return runner.start(options, None if out is None else Path(out))
     if out is not None and Path(out).resolve() != Path(resume).resolve():

@@ -1,17 +1,17 @@
 """What a tournament was asked to do: everything that its results depend on."""
 
-import shlex
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
-from greedy_sim.entrants.loading import TIME_LIMIT
-from greedy_sim.entrants.specs import Named, Spec
-from greedy_sim.rule_options import flag
+from greedy_sim.errors import flag
+from greedy_sim.hosting.limits import TIME_LIMIT
+from greedy_sim.specs.reading import Named, Spec
+from greedy_sim.system import shell_command
 
 
 @dataclass(frozen=True)
 class Options:
-    game: str | None = None
+    game: Any = None
     strategies: list[Named] = field(default_factory=list)
     against: Spec | None = None
     rules: dict[str, Any] = field(default_factory=dict)
@@ -21,16 +21,21 @@ class Options:
     per_game: bool = False
     exact: bool = False
     seed: int | None = None
+    time_budget: float | None = None
+    adapter: str | None = None
+    per_move: bool = False
+    rank_by: str = "score"
 
     @property
     def uses_objects(self) -> bool:
-        """Whether an entrant is a Python object, which no later run could find again."""
-        specs = [self.against or "", *(spec for _, spec in self.strategies)]
+        """Whether the game or an entrant is a Python object, which no later run could find."""
+        specs = [self.game or "", self.against or "", *(spec for _, spec in self.strategies)]
         return not all(isinstance(spec, str) for spec in specs)
 
     def as_json(self) -> dict[str, Any]:
         return vars(self) | {
             "strategies": sorted([name, _text(spec)] for name, spec in self.strategies),
+            "game": self.game and _text(self.game),
             "against": self.against and _text(self.against),
         }
 
@@ -57,8 +62,9 @@ class Options:
             words += ["-s", f"{name}={spec}" if name else spec]
         for name, value in (stored.pop("rules") | stored).items():
             if value != usual.get(name):
-                words += [flag(name)] if value is True else [flag(name), str(value)]
-        return shlex.join(words)
+                switch = flag(name if value else f"no_{name}")
+                words += [switch] if isinstance(value, bool) else [flag(name), str(value)]
+        return shell_command(words)
 
 
 def _text(spec: Spec) -> str:

@@ -1,16 +1,18 @@
 """What run.json says of a run, and holding a resumed run to it."""
 
 import os
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from greedy_sim.entrants.entry import Entrant, Entry
+from greedy_sim.entrants.entrant import Entrant
 from greedy_sim.errors import BadInput
+from greedy_sim.submissions.entry import Entry
 from greedy_sim.tournaments.fields import Field, name_fields
-from greedy_sim.tournaments.folder import RUN, damaged
+from greedy_sim.tournaments.folder import FORMAT_VERSION, RUN, damaged
 from greedy_sim.tournaments.options import Options
 from greedy_sim.tournaments.versions import mismatch, versions
 
@@ -25,7 +27,7 @@ def describe(
         "complete": False,
         "seed": options.seed,
         "command": options.command(),
-        "rules": {field.game.name: str(field.rules) for field in fields},
+        "rules": {field.game.name: field.game.spelled_rules for field in fields},
         "entrants": [
             _entrant(field.game.name, field.everyone[label])
             for field in fields
@@ -36,7 +38,31 @@ def describe(
         "options": options.as_json(),
         "started_in": started_in,
         "resumable": not options.uses_objects,
+        "games": {field.game.name: _game(field) for field in fields},
+        "withdrawn": {},
+        "journal": "",
     }
+
+
+def _game(field: Field) -> dict[str, Any]:
+    """Enough for a report even if the game's file has gone, and to notice if it has changed."""
+    game, adapter = field.game, field.loading.adapter
+    return {
+        "seats": game.seats,
+        "round_name": game.round_name,
+        "source_hash": game.digest,
+        "adapter_hash": adapter.source.digest if adapter else "",
+    }
+
+
+def is_from_an_earlier_release(run: dict[str, Any]) -> bool:
+    def number(release: object) -> list[int]:
+        return [int(part) for part in re.findall(r"\d+", str(release))[:3]]
+
+    theirs, ours = run["versions"].get("greedy-sim"), versions()["greedy-sim"]
+    return run.get("format_version", FORMAT_VERSION) < FORMAT_VERSION or number(theirs) < number(
+        ours
+    )
 
 
 def _entrant(game: str, entrant: Entrant) -> dict[str, Any]:
@@ -66,10 +92,12 @@ def stored_options(folder: Path, run: dict[str, Any], given: Options) -> Options
 
 def stored_fields(folder: Path, run: dict[str, Any], options: Options) -> list[Field]:
     """The run's entries, read again. BadInput if anything that its bytes depend on has changed."""
-    if different := mismatch(run["versions"]):
+    if not is_from_an_earlier_release(run) and (different := mismatch(run["versions"])):
         raise BadInput(f"{folder} was started with {different}; install that, or start a new run.")
     if not run["resumable"]:
-        raise BadInput(f"{folder} has entrants that were Python objects; start a new run.")
+        raise BadInput(
+            f"{folder} has a game or entrants that were Python objects; start a new run."
+        )
     base = folder.resolve() / run["started_in"]
     try:
         fields = name_fields(options, Path(os.path.normpath(base)))
@@ -81,19 +109,27 @@ def stored_fields(folder: Path, run: dict[str, Any], options: Options) -> list[F
 
 def _as_stored(field: Field, run: dict[str, Any]) -> Field:
     """Without the files that have arrived since."""
-    if str(field.rules) != run["rules"][field.game.name]:
+    name, earlier = field.game.name, is_from_an_earlier_release(run)
+    stored, now = run.get("games", {}).get(name, {}), _game(field)
+    for what, key in ("game", "source_hash"), ("adapter", "adapter_hash"):
+        if stored.get(key, "") != now[key]:
+            raise BadInput(f"The {what}'s file has changed since the run began; put it back.")
+    if field.game.spelled_rules != run["rules"][name]:
         raise BadInput("A file of the rules has changed since the run began; put it back.")
-    opponent = [field.opponent_entry] if field.opponent_entry else []
-    now = {(entry.label, entry.digest) for entry in [*field.entries, *opponent]}
-    rows = [row for row in run["entrants"] if row["game"] == field.game.name]
-    for row in rows:
-        if (row["entry"], row["source_hash"]) not in now:
-            raise BadInput(
-                f"The source of {row['entry']} has changed or gone since the run began; "
-                "put it back, or start a new run."
-            )
-    # An entry that was refused is not tried again, as a time limit could go the other way.
+    named = [*field.entries, *filter(None, [field.opponent_entry])]
+    sources = {(entry.label, entry.digest) for entry in named}
+    # Installed strategies change with the release, and it may find other helpers for an entry.
+    excused = {entry.label for entry in named if earlier and entry.installed}
+    rows = [row for row in run["entrants"] if row["game"] == name]
+    changed = {row["entry"] for row in rows if (row["entry"], row["source_hash"]) not in sources}
     playing = {row["entry"] for row in rows if not row["refused"]}
+    for label in sorted((changed & playing if earlier else changed) - excused):
+        raise BadInput(
+            f"The source of {label} has changed or gone since the run began; "
+            "put it back, or start a new run."
+        )
+    # An entry that this release refused is not tried again, as a time limit could go the other way.
+    playing |= {row["entry"] for row in rows if earlier} - changed
     refused = [
         Entry(row["strategy"], row["strategy"], reason=row["refused"], digest=row["source_hash"])
         for row in rows

@@ -3,23 +3,25 @@
 from __future__ import annotations
 
 import os
-import shlex
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, get_type_hints
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, get_type_hints
 
 import numpy as np
 
+from greedy_sim.core.arrays import Ints
+from greedy_sim.core.game import ORDINALS
+from greedy_sim.core.match import MOST_ROUNDS
 from greedy_sim.errors import BadInput
 from greedy_sim.files import sheets
 from greedy_sim.files.text import encoding_of, read_text
-from greedy_sim.games.arrays import Ints
-from greedy_sim.games.game import MOST_ROUNDS
+from greedy_sim.games.registry import find_game
+from greedy_sim.system import shell_command
 from greedy_sim.tournaments import folder as files
-from greedy_sim.tournaments.game_rows import COLUMNS
-from greedy_sim.tournaments.tables import Matchup, Standing, Verdict
+from greedy_sim.tournaments.rows import GAME_COLUMNS, GAMES, MOVES
+from greedy_sim.tournaments.tables import Matchup, Standing, Verdict, duels, record_against
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,6 +30,8 @@ Row = TypeVar("Row", Standing, Matchup, Verdict)
 
 _MOST_MEGABYTES = 2_000
 _GAMES_AT_ONCE = 500_000
+# A label or a word may look like a number.
+_TEXT_COLUMNS = dict.fromkeys(["word", *(f"{seat}_strategy" for seat in ORDINALS)], "str")
 _READERS: dict[type, Callable[[str], Any]] = {
     str: str,
     int: sheets.whole,
@@ -48,6 +52,17 @@ class Results:
     seed: int
     notes: list[str]
     folder: Path | None
+    moves: pd.DataFrame | None = None
+    """Only from a run with `per_move`."""
+
+
+class Described(NamedTuple):
+    """What a folder says of one of its games."""
+
+    name: str
+    rules: str
+    seats: tuple[str, ...]
+    round_name: str
 
 
 class Finished:
@@ -59,15 +74,45 @@ class Finished:
         if not self.run["complete"]:
             raise BadInput(
                 f"{folder} is unfinished; finish it with: greedy-sim tournament --resume "
-                + shlex.quote(str(folder))
+                + shell_command([str(folder)])
             )
         if not isinstance(self.run.get("rows"), dict):
             raise files.damaged(folder, f"{files.RUN} does not describe a finished run")
 
+    def described(self) -> list[Described]:
+        found = []
+        for name, rules in self.run["rules"].items():
+            try:
+                if self.run["format_version"] == 1:  # Its games were all built in.
+                    seats, unit = find_game(name).seats, find_game(name).round_name
+                else:
+                    seats, unit = (self.run["games"][name][key] for key in ("seats", "round_name"))
+                found.append(Described(name, rules, tuple(seats), unit))
+            except (KeyError, TypeError):
+                raise files.damaged(self.folder, f"{files.RUN} does not describe {name}") from None
+        return found
+
     def standings(self) -> list[Standing]:
         order = {game: number for number, game in enumerate(self.run["rules"])}
         rows = self._read(files.STANDINGS, Standing)
+        if self.run["format_version"] == 1:
+            rows = self._with_records(rows)
         return sorted(rows, key=lambda row: (order[row.game], row.place, row.strategy))
+
+    def _with_records(self, rows: list[Standing]) -> list[Standing]:
+        """Format 1 has no `pairings_won` or `worst_score`, but has all that they come from."""
+        matchups = self.matchups()
+        against = {
+            game.name: duels((row for row in matchups if row.game == game.name), len(game.seats))
+            for game in self.described()
+        }
+        found = []
+        for row in rows:
+            scores = against[row.game].get(row.strategy) or {"": row.score}
+            # Only the opponent of --against meets itself, and it is ranked by that alone.
+            scores = {"": 0.5} if row.strategy in scores else scores
+            found.append(row._replace(**record_against(scores.values())))  # type: ignore[arg-type]
+        return found
 
     def matchups(self) -> list[Matchup]:
         return self._read(files.MATCHUPS, Matchup)
@@ -79,17 +124,16 @@ class Finished:
         """games.csv a part at a time, as it can be larger than memory; nothing if not recorded."""
         import pandas as pd
 
-        expected, path = self.run["rows"].get(files.GAMES), self.folder / files.GAMES
+        expected, path = self.run["rows"].get(GAMES), self.folder / GAMES
         if expected is None:
             return
         if not path.is_file():
-            raise files.damaged(self.folder, f"{files.GAMES} is missing")
+            raise files.damaged(self.folder, f"{GAMES} is missing")
         with open(path, "rb") as file:
             start = file.read(4096)
         encoding = encoding_of(start)
-        sheet = sheets.Sheet(str(path), start.decode(encoding, "ignore"), COLUMNS)
-        kinds = dict.fromkeys(["first_strategy", "second_strategy", "word"], "str")
-        kinds |= dict.fromkeys(["rounds", "first_total", "second_total"], "int64")
+        sheet = sheets.Sheet(str(path), start.decode(encoding, "ignore"), GAME_COLUMNS)
+        kinds = _TEXT_COLUMNS | {"rounds": "int64"}
         try:
             with pd.read_csv(
                 path, sep=sheet.separator, encoding=encoding, dtype=kinds, chunksize=_GAMES_AT_ONCE
@@ -100,9 +144,22 @@ class Finished:
                         raise ValueError
                     yield part
         except (ValueError, KeyError):
-            raise files.damaged(self.folder, f"{files.GAMES} cannot be read") from None
+            raise files.damaged(self.folder, f"{GAMES} cannot be read") from None
         if expected:
-            raise files.damaged(self.folder, f"{files.GAMES} has the wrong number of rows")
+            raise files.damaged(self.folder, f"{GAMES} has the wrong number of rows")
+
+    def moves(self) -> pd.DataFrame | None:
+        import pandas as pd
+
+        if (expected := self.run["rows"].get(MOVES)) is None:
+            return None
+        try:
+            moves = pd.read_csv(self.folder / MOVES, dtype=_TEXT_COLUMNS, low_memory=False)
+        except (ValueError, OSError):
+            raise files.damaged(self.folder, f"{MOVES} cannot be read") from None
+        if len(moves) != expected:
+            raise files.damaged(self.folder, f"{MOVES} has the wrong number of rows")
+        return moves
 
     def lengths(self) -> dict[str, Ints]:
         """For each game, how many of the recorded games had each length."""
@@ -119,10 +176,12 @@ class Finished:
         if not path.is_file():
             raise files.damaged(self.folder, f"{name} is missing")
         readers = {column: _READERS[hint] for column, hint in get_type_hints(kind).items()}
+        for column in kind._field_defaults if self.run["format_version"] == 1 else ():
+            del readers[column]
         known = {(row.get("game"), row.get("strategy")) for row in self.run["entrants"]}
         rows = []
         for line in sheets.Sheet(str(path), read_text(path, _MOST_MEGABYTES), readers):
-            row = kind._make(line.cell(column, read) for column, read in readers.items())
+            row = kind(**{column: line.cell(column, read) for column, read in readers.items()})
             if (row.game, row.strategy) not in known or not _adds_up(row):
                 raise files.damaged(self.folder, f"{name} line {line.line} does not fit the run")
             rows.append(row)
@@ -135,7 +194,7 @@ class Finished:
 def _adds_up(row: Standing | Matchup | Verdict) -> bool:
     if isinstance(row, Verdict):
         return row.status in ("ok", "disqualified")
-    counted = row.games == row.wins + row.losses + row.unfinished
+    counted = row.games == row.wins + row.losses + row.unfinished + row.draws
     return counted and 0 <= row.ci_low <= row.score <= row.ci_high <= 1
 
 
@@ -153,4 +212,5 @@ def read_results(folder: str | os.PathLike[str]) -> Results:
         finished.run["seed"],
         finished.run["notes"],
         finished.folder,
+        finished.moves(),
     )

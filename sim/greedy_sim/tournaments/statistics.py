@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 Z = 1.959963984540054
 SAME = 1e-11
+_PARTS = 840  # Any share of a game among up to eight seats is a whole number of these.
 
 
 class Cell(NamedTuple):
@@ -24,10 +25,13 @@ class Estimate(NamedTuple):
     variance: float
 
 
-def simulated(wins: int, losses: int, unfinished: int) -> Cell:
-    games = wins + losses + unfinished
-    score = (wins + unfinished / 2) / games
-    return Cell(score, games, max(0, (wins + unfinished / 4) / games - score**2) / games)
+def cell(score: float, games: int, wins: int) -> Cell:
+    """What is not a win scores at most a half: just that in a game for two, and less with more."""
+    if not games:
+        return Cell(score)
+    score = round(score * games * _PARTS) / _PARTS / games  # As it was before it was written.
+    mean_square = (wins / games + score) / 2
+    return Cell(score, games, max(0, mean_square - score**2) / games)
 
 
 def estimate(cells: Sequence[Cell]) -> Estimate:
@@ -49,6 +53,17 @@ def estimate(cells: Sequence[Cell]) -> Estimate:
     share = len(played) / len(cells)
     low, high = score - share * (mean - low), score + share * (high - mean)
     return Estimate(score, max(0.0, low), min(1.0, high), variance * share**2)
+
+
+def of_a_sample(played: Estimate, line_ups: Sequence[float]) -> Estimate:
+    """Widened for the luck of which line-ups were drawn, given the score in each."""
+    from scipy.special import stdtrit
+
+    count, score = len(line_ups), played.score
+    variance = math.fsum((one - score) ** 2 for one in line_ups) / (count - 1) / count
+    reach = float(stdtrit(count - 1, 0.975)) * math.sqrt(variance)
+    low, high = min(played.low, score - reach), max(played.high, score + reach)
+    return Estimate(score, max(0.0, low), min(1.0, high), max(played.variance, variance))
 
 
 def wilson(share: float, games: float) -> tuple[float, float]:

@@ -1,16 +1,16 @@
 """The rows of standings.csv, matchups.csv and entrants.csv. The classes are their columns."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
-from greedy_sim.exact.solver import Chances
-from greedy_sim.games.scoreboard import Tally
+from greedy_sim.core.game import Game
 from greedy_sim.tournaments import statistics
-from greedy_sim.tournaments.fields import Field
-from greedy_sim.tournaments.game_rows import HOUSE
-from greedy_sim.tournaments.statistics import Cell
-from greedy_sim.tournaments.totals import Seatings
+from greedy_sim.tournaments.blocks import Seating
+from greedy_sim.tournaments.fields import BETWEEN, Field
+from greedy_sim.tournaments.rows import HOUSE
+from greedy_sim.tournaments.statistics import SAME, Cell, Estimate
+from greedy_sim.tournaments.totals import Result
 
 _DIGITS = 12
 
@@ -28,6 +28,9 @@ class Standing(NamedTuple):
     wins: int
     losses: int
     unfinished: int
+    draws: int = 0
+    pairings_won: int = 0
+    worst_score: float = 0.0
 
 
 class Matchup(NamedTuple):
@@ -46,11 +49,14 @@ class Matchup(NamedTuple):
     ci_high: float
     mean_rounds: float
     unfinished_share: float
+    draws: int = 0
 
     @property
     def cell(self) -> Cell:
-        counts = self.wins, self.losses, self.unfinished
-        return statistics.simulated(*counts) if self.games else Cell(self.score)
+        return statistics.cell(self.score, self.games, self.wins)
+
+    def opponents(self, seats: int) -> list[str]:
+        return self.opponent.split(BETWEEN) if seats > 2 else [self.opponent]
 
 
 class Verdict(NamedTuple):
@@ -64,53 +70,139 @@ def _rounded(*figures: float) -> list[float]:
     return [round(figure, _DIGITS) + 0.0 for figure in figures]
 
 
-def matchups(field: Field, seatings: Seatings) -> list[Matchup]:
-    rules, rows = str(field.rules), []
-    for labels, result in seatings.items():
-        for seat, label in enumerate(labels):
-            if isinstance(result, Chances):
-                counts = 0, 0, 0, 0
-                cell = Cell((result.for_opponent() if seat else result).score)
-                lengths = result.rounds, result.unfinished
-            else:
-                counts = result.games, result[seat], result[1 - seat], result.unfinished
-                cell = statistics.simulated(*counts[1:])
-                lengths = result.rounds / result.games, result.unfinished / result.games
-            who = label, [*labels, HOUSE][1 - seat], field.game.seats[seat]
-            method = "simulated" if isinstance(result, Tally) else "exact"
-            figures = _rounded(*statistics.estimate([cell])[:3], *lengths)
-            rows.append(Matchup(field.game.name, rules, *who, method, *counts, *figures))
-    return sorted(
-        rows, key=lambda row: (row.strategy, row.opponent, field.game.seats.index(row.seat))
-    )
+def matchups(game: Game, results: Mapping[Seating, Result]) -> list[Matchup]:
+    rules, rows = game.spelled_rules, []
+    for (labels, side), (tally, exact) in results.items():
+        lengths = tally.rounds / tally.games, tally.unfinished / tally.games
+        for seat in range(len(labels)) if side is None else [side]:
+            counted = tally.games, tally.wins(seat), tally.unfinished, tally.draws(seat)
+            games, wins, unfinished, draws = (0 if exact else int(count) for count in counted)
+            cell = statistics.cell(tally.score(seat, game.unfinished_score), games, wins)
+            others = BETWEEN.join(labels[seat + 1 :] + labels[:seat]) or HOUSE
+            who = labels[seat], others, game.seats[seat], "exact" if exact else "simulated"
+            counts = games, wins, games - wins - unfinished - draws, unfinished
+            figures: list[Any] = _rounded(*statistics.estimate([cell])[:3], *lengths)
+            rows.append(Matchup(game.name, rules, *who, *counts, *figures)._replace(draws=draws))
+    return sorted(rows, key=lambda row: (row.strategy, row.opponent, game.seats.index(row.seat)))
 
 
-def standings(field: Field, rows: list[Matchup]) -> Iterator[Standing]:
-    ranked = {entrant.label for entrant in field.entrants}
+def duels(rows: Iterable[Matchup], seats: int) -> dict[str, dict[str, float]]:
+    """Each strategy's score against each other one, over all seats. Above a half, it beats it.
+
+    With more than two seats, it is its share of what the two scored in the games that they shared.
+    """
+    scores: dict[tuple[str, str], list[float]] = defaultdict(list)
+    for row in rows:
+        for opponent in set(row.opponents(seats)):
+            scores[row.strategy, opponent].append(row.score)
+    means = {pair: sum(some) / len(some) for pair, some in scores.items()}
+    found: dict[str, dict[str, float]] = defaultdict(dict)
+    for (label, opponent), mean in sorted(means.items()):
+        both = mean + means[opponent, label] if seats > 2 else 1
+        found[label][opponent] = (
+            0.5 if (label == opponent and seats > 1) or not both else mean / both
+        )
+    return found
+
+
+def record_against(scores: Iterable[float]) -> dict[str, float]:
+    """The two columns of the standings that come from a strategy's duels."""
+    scores = list(scores)
+    won, [worst] = sum(score > 0.5 + SAME for score in scores), _rounded(min(scores))
+    return {"pairings_won": won, "worst_score": worst}
+
+
+def standings(field: Field, rows: list[Matchup], sampled: bool, rank_by: str) -> Iterator[Standing]:
+    seats, ranked = len(field.game.seats), {entrant.label for entrant in field.entrants}
     played: dict[str, list[Matchup]] = defaultdict(list)
     for row in rows:
-        if row.strategy in ranked and (not field.opponent or row.opponent == field.opponent.label):
+        if row.strategy in ranked and (
+            not field.opponent or set(row.opponents(seats)) == {field.opponent.label}
+        ):
             played[row.strategy].append(row)
-    scores = {label: statistics.estimate([row.cell for row in played[label]]) for label in played}
-    order = sorted(sorted(scores), key=lambda label: -round(scores[label].score, _DIGITS - 2))
+    scores = {label: _estimate(some, seats, sampled) for label, some in played.items()}
+    against = duels(rows, seats)
+    records = {
+        label: record_against(
+            against[label][o] for o in {o for r in some for o in r.opponents(seats)}
+        )
+        for label, some in played.items()
+    }
+    won = {label: records[label]["pairings_won"] * (rank_by == "pairings") for label in played}
+    order = sorted(sorted(scores), key=lambda k: (-won[k], -round(scores[k].score, _DIGITS - 2)))
     place = 1
     for number, (label, chaser) in enumerate(zip(order, [*order[1:], None], strict=True), 1):
         mine, clear = played[label], False
         if chaser:
-            shared = sum(row.cell.variance for row in mine if row.opponent == chaser)
-            clear = statistics.lead_is_clear(scores[label], scores[chaser], shared / len(mine) ** 2)
+            shared = _opposed(mine, played[chaser], seats)
+            clear = statistics.lead_is_clear(scores[label], scores[chaser], shared)
         score, low, high = _rounded(*scores[label][:3])
-        counts = map(
-            sum, zip(*((r.games, r.wins, r.losses, r.unfinished) for r in mine), strict=True)
-        )
+        counts = {name: sum(getattr(row, name) for row in mine) for name in _COUNTS}
         yield Standing(
-            field.game.name, mine[0].rules, place, label, score, low, high, clear, *counts
-        )
-        if chaser and scores[label].score - scores[chaser].score > statistics.SAME:
+            field.game.name, mine[0].rules, place, label, score, low, high, clear,
+            **counts, **records[label],  # type: ignore[arg-type]
+        )  # fmt: skip
+        if chaser and (
+            won[label] > won[chaser] or scores[label].score - scores[chaser].score > SAME
+        ):
             place = number + 1
+
+
+_COUNTS = ("games", "wins", "losses", "unfinished", "draws")
+
+
+def _estimate(rows: Sequence[Matchup], seats: int, sampled: bool) -> Estimate:
+    estimate = statistics.estimate([row.cell for row in rows])
+    if not sampled:
+        return estimate
+    by_line_up = defaultdict(list)
+    for row in rows:
+        by_line_up[frozenset(row.opponents(seats))].append(row.score)
+    return statistics.of_a_sample(estimate, [sum(s) / len(s) for s in by_line_up.values()])
+
+
+def _opposed(mine: Sequence[Matchup], theirs: Sequence[Matchup], seats: int) -> float:
+    """Minus the covariance of two strategies' scores: where they meet, only one can win."""
+    label, other = mine[0].strategy, theirs[0].strategy
+    met = [row for row in mine if row.games and other in row.opponents(seats)]
+    back = [row.score for row in theirs if label in row.opponents(seats)]
+    if seats == 2 or not back:
+        shared = sum(row.cell.variance for row in met)
+    else:
+        shared = sum(row.score * sum(back) / len(back) / row.games for row in met)
+    return shared / len(mine) / (len(mine) if seats == 2 else len(theirs))
 
 
 def verdicts(field: Field, failures: dict[str, str]) -> Iterator[Verdict]:
     for label in sorted(field.everyone):
         reason = field.everyone[label].reason or failures.get(label, "")
         yield Verdict(field.game.name, label, "disqualified" if reason else "ok", reason)
+
+
+def counts_caveat(rows: Iterable[Matchup]) -> str:
+    """What to say wherever the standings' counts are shown."""
+    if len({row.method for row in rows}) < 2:
+        return ""
+    return "The counts of games cover only the simulated pairings; the scores cover them all."
+
+
+def upset(ranked: Sequence[Standing], rows: Sequence[Matchup], seats: int) -> str:
+    """A sentence, if the leader loses to another entrant by more than noise."""
+    leader, labels = ranked[0].strategy, {row.strategy for row in ranked}
+    met = [row for row in rows if leader in (row.strategy, *row.opponents(seats))]
+    scores = duels(met, seats)[leader]
+    for other in sorted(
+        scores.keys() & labels - {leader}, key=lambda label: (scores[label], label)
+    ):
+        mine, theirs = (
+            statistics.estimate(
+                [r.cell for r in met if r.strategy == a and b in r.opponents(seats)]
+            )
+            for a, b in ((leader, other), (other, leader))
+        )
+        if mine.high < theirs.low - SAME:
+            return (
+                f"{leader} leads, yet scores only {scores[other]:.1%} against {other}. Its place "
+                "comes from how it does against the rest of this field."
+            )
+    return ""

@@ -1,41 +1,41 @@
 """A run's results so far."""
 
 from collections import defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
 
-from greedy_sim.exact.solver import Chances
+from greedy_sim.core.scoreboard import Tally
 from greedy_sim.files.text import inert
-from greedy_sim.games.scoreboard import Tally
-from greedy_sim.tournaments.blocks import Block, Outcome
+from greedy_sim.tournaments.blocks import Block, Outcome, Seating
 
-Seatings = dict[tuple[str, ...], Tally | Chances]
-"""By the labels in seat order, and from the first seat's side."""
+
+class Result(NamedTuple):
+    tally: Tally
+    exact: bool
 
 
 class Totals:
-    def __init__(self) -> None:
-        self._seatings: dict[str, Seatings] = defaultdict(dict)
-        self.failures: dict[str, dict[str, str]] = defaultdict(dict)
+    def __init__(self, withdrawn: Mapping[str, Mapping[str, str]]) -> None:
+        self._results: dict[str, dict[Seating, Result]] = defaultdict(dict)
+        self.failures = defaultdict(dict, {game: dict(out) for game, out in withdrawn.items()})
         """For each game, the reason of each entrant that failed in play."""
+        self.unrepeatable: dict[str, dict[str, str]] = defaultdict(dict)
 
     def counts(self, block: Block) -> bool:
         """Whether none of the block's entrants has failed."""
         return self.failures[block.game].keys().isdisjoint(block.labels)
 
     def add(self, block: Block, outcome: Outcome) -> None:
-        seatings = self._seatings[block.game]
+        results = self._results[block.game]
         if outcome.failure:
             label, reason = outcome.failure
             self.failures[block.game][label] = inert(reason)
-        elif outcome.exact:
-            seatings[block.labels[::-1]] = outcome.exact[1].for_opponent()
-            seatings[block.labels] = outcome.exact[0]
-        elif outcome.tally:
-            before = seatings.get(block.labels)
-            seatings[block.labels] = outcome.tally.plus(
-                before if isinstance(before, Tally) else Tally()
-            )
+        for seating, tally in zip(block.seatings, outcome.tallies, strict=False):
+            before = results.get(seating)
+            results[seating] = Result(tally.plus(before.tally) if before else tally, not block.deal)
+        self.unrepeatable[block.game] = outcome.unrepeatable | self.unrepeatable[block.game]
 
-    def seatings(self, game: str) -> Seatings:
+    def results(self, game: str) -> dict[Seating, Result]:
         """Without any trace of the entrants that failed, however late."""
         out = self.failures[game].keys()
-        return {k: result for k, result in self._seatings[game].items() if out.isdisjoint(k)}
+        return {k: result for k, result in self._results[game].items() if out.isdisjoint(k.labels)}

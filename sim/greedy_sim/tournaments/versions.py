@@ -1,12 +1,15 @@
 """The versions that a run's bytes depend on."""
 
+import sys
 from functools import cache
 from importlib.metadata import version
 
 
 @cache
 def versions() -> dict[str, str]:
-    return {package: version(package) for package in ("greedy-sim", "numpy", "scipy")}
+    """Python's counts too: its generators can change, and another cannot run a pickled function."""
+    packages = {package: version(package) for package in ("greedy-sim", "numpy", "scipy")}
+    return packages | {"Python": "{}.{}".format(*sys.version_info)}
 
 
 def mismatch(theirs: dict[str, str]) -> str:

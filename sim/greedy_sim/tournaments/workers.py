@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from greedy_sim.errors import BadInput, whole_number
-from greedy_sim.processes.pool import Inline, Pool
+from greedy_sim.hosting.pool import Inline, Pool
+from greedy_sim.progress import Task
 
 MOST_JOBS = 1_024
 _QUEUED_PER_JOB = 8
@@ -25,17 +26,33 @@ class Workers:
     """How many calls may be under way. It bounds the memory that results wait in."""
 
     def in_order(
-        self, work: Callable[[Item], Result], items: Iterable[Item]
+        self,
+        work: Callable[[Item], Result],
+        items: Iterable[Item],
+        task: Task,
+        name: Callable[[Item], str],
     ) -> Iterator[tuple[Item, Result]]:
-        """Results in the order of the items, so that nothing depends on who finishes first."""
+        """Results in the order of the items, so that nothing depends on who finishes first.
+
+        `task` is told the `name` of the item that is being waited for.
+        """
         waiting: deque[tuple[Item, Future[Result]]] = deque()
-        for item in items:
-            waiting.append((item, self.executor.submit(work, item)))
-            while waiting and (len(waiting) >= self.window or waiting[0][1].done()):
-                item, future = waiting.popleft()
-                yield item, future.result()
-        for item, future in waiting:
-            yield item, future.result()
+
+        def first() -> tuple[Item, Result]:
+            item, future = waiting.popleft()
+            task.on = "" if future.done() else name(item)
+            return item, future.result()
+
+        try:
+            for item in items:
+                waiting.append((item, self.executor.submit(work, item)))
+                while waiting and (len(waiting) >= self.window or waiting[0][1].done()):
+                    yield first()
+            while waiting:
+                yield first()
+        finally:
+            for _, future in waiting:
+                future.cancel()
 
 
 @contextmanager

@@ -1,151 +1,148 @@
-"""Greedy Coins and Pig, as tournaments and entrants see them."""
+"""Greedy Coins and Pig, as the rest of the package sees them."""
 
-from collections.abc import Mapping, Sequence
-from itertools import groupby
-from typing import Any
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from greedy_sim.core.arrays import Array, Ints
+from greedy_sim.core.game import ORDINALS, Game
+from greedy_sim.core.match import MOST_ROUNDS, Deal, Seat, Terms
+from greedy_sim.core.player import Player
+from greedy_sim.core.rules import Option
 from greedy_sim.errors import BadInput
-from greedy_sim.games.arrays import Array, Ints
-from greedy_sim.games.coins import engine
+from greedy_sim.games.coins.engine import CoinsMatch, fair_chance
 from greedy_sim.games.coins.rules import (
+    ONE_DIE,
     CoinsRules,
     coin_faces,
     one_turn_chance,
     possible_totals,
     read_faces,
+    verb,
 )
-from greedy_sim.games.coins.strategy import CoinsStrategy, CoinsView
-from greedy_sim.games.coins.table import CoinsTable, tabulate
-from greedy_sim.games.game import MOST_ROUNDS, Deal, Game, PlainFunction
-from greedy_sim.games.scoreboard import Scoreboard
-from greedy_sim.games.strategy import Player, Strategy
+from greedy_sim.games.coins.strategy import CoinsAsking, CoinsView
+from greedy_sim.games.coins.wording import describe_plan
 
-_FACTS = ("score", "opponent", "pot", "target", "flips")
+if TYPE_CHECKING:
+    from greedy_sim.core.policies import PolicyFormat
+    from greedy_sim.games.coins.solver import CoinsSolver
+    from greedy_sim.games.coins.sweep import CoinsSweep
+
 _PATIENCE = 40  # Multiples of a slow game's mean length.
 _LONGEST_WAIT_FOR_LUCK = 200_000
 
 
-class Coins(Game[CoinsRules]):
-    seats = ("first", "second")
+class Coins(Game):
+    rules: CoinsRules
+    asking = CoinsAsking()
     round_name = "turns"
-    options = ("target", "coins", "faces")
-    rules_class = CoinsRules
-    strategy_class = CoinsStrategy
-    functions = (
-        PlainFunction("hold", _FACTS, (bool, int), "`return True` (hold) or `return False` (flip)"),
-        PlainFunction("roll", _FACTS, (bool, int), "`return True` (flip) or `return False` (hold)"),
-    )
-    memory_facts = ("flips",)
     default_games = 100_000
+    fewer_games = 4_000
     batch_games = 200_000
+    dialogue = "greedy_sim.games.coins.dialogue"
+    play_options = {  # noqa: RUF012
+        "flips": Option("replay these first: HHH,TTH or 4,6,1", str, metavar="LIST")
+    }
 
-    def __init__(self, name: str, usual: CoinsRules) -> None:
-        super().__init__(name)
-        self.usual = usual
+    def __init__(self, name: str, rules: CoinsRules, summary: str, usual_opponent: str) -> None:
+        super().__init__(name, rules, summary)
+        self.usual_opponent = usual_opponent
 
-    def rules(self, options: Mapping[str, Any]) -> CoinsRules:
-        faces = self.usual.faces
-        if "coins" in options and "faces" in options:
+    @property
+    def options(self) -> dict[str, Option]:
+        return super().options | {
+            "coins": Option("how many coins are flipped, in place of --faces")
+        }
+
+    def fields_from(self, options: Mapping[str, Any]) -> dict[str, Any]:
+        fields = dict(options)
+        if "coins" in fields and "faces" in fields:
             raise BadInput("--coins and --faces both say what a flip shows; give only one.")
-        if "coins" in options:
-            faces = coin_faces(options["coins"])
-        if "faces" in options:
-            faces = read_faces(options["faces"])
-        return CoinsRules(options.get("target", self.usual.target), faces)
+        if "faces" in fields:
+            fields["faces"] = read_faces(fields["faces"])
+        if "coins" in fields:
+            fields["faces"] = coin_faces(fields.pop("coins"))
+        return fields
 
-    def default_field(self, rules: CoinsRules) -> list[str]:
-        pot = min(rules.break_even_pot, rules.target)
+    @property
+    def seats(self) -> tuple[str, ...]:
+        return ORDINALS[:2]
+
+    def start(
+        self, deal: Deal, seats: Sequence[Seat], chance: np.random.Generator, terms: Terms
+    ) -> CoinsMatch:
+        return CoinsMatch(self.rules, fair_chance(self.rules, chance), deal, seats, terms)
+
+    def default_field(self) -> list[str]:
+        pot = min(self.rules.break_even_pot, self.rules.target)
         limits = {8} | {max(1, round(pot * share)) for share in (1 / 3, 1, 5 / 4)}
-        turns = max(2, round(rules.target / pot * 0.8))
+        turns = max(2, round(self.rules.target / pot * 0.8))
         return [
             *(f"hold-at:{limit}" for limit in sorted(limits)),
             *("never-hold", "flips:5", "random", f"scoring-turns:{turns}", "keep-pace"),
             "optimal",
         ]
 
-    def default_max_rounds(self, rules: CoinsRules) -> int:
+    def default_max_rounds(self) -> int:
         # The slowest players hold after every flip, or wait for one lucky turn.
+        rules = self.rules
         timid = 2 * (rules.target / (rules.break_even_pot * rules.bust_chance) + 1)
         timid = max(timid, 2 / (1 - rules.bust_chance))
         reckless = 1 / max(one_turn_chance(rules), _PATIENCE / _LONGEST_WAIT_FOR_LUCK)
         return min(MOST_ROUNDS, max(1000, round(_PATIENCE * max(timid, reckless))))
 
-    def play(
-        self,
-        rules: CoinsRules,
-        players: Sequence[Player],
-        deal: Deal,
-        chance: np.random.Generator,
-        max_rounds: int,
-        board: Scoreboard,
-    ) -> None:
-        seats: list[engine.Seat] = [
-            engine.WholeTurns(player.strategy, chance)
-            if isinstance(player.strategy, CoinsTable)
-            else engine.FlipByFlip(rules, player, engine.thrower(rules, chance))
-            for player in players
-        ]
-        engine.play(rules, seats, max_rounds, board)
-
-    def tabulate(self, rules: CoinsRules, strategy: Strategy) -> CoinsTable:
-        return tabulate(rules, strategy)
-
-    def facts(self, view: CoinsView, names: Sequence[str]) -> list[Any]:
-        def fact(name: str) -> Any:
-            if name == "target":
-                return view.rules.target
-            if name == "flips" and name not in vars(view):
-                return _fewest_flips(view.rules, view.pot).tolist()
-            return getattr(view, name).tolist()
-
-        return [fact(name) for name in names]
-
-    def moves(self, function: str, answers: Array, view: CoinsView) -> Array:
-        view._require((answers == 0) | (answers == 1), answers, "it must return True or False")
-        return np.asarray(answers == (function == "hold"))
-
-    def opening(self, rules: CoinsRules, player: Player) -> list[str]:
-        pots, holds = _opening_holds(rules, player)
+    def opening(self, player: Player, rng: np.random.Generator) -> list[str]:
+        pots, holds = self._opening_holds(player, rng)
         if not len(pots):
-            return ["The first flip that scores wins, so it never has a choice."]
-        return [f"At 0-0 it {describe_plan(pots, holds)}."]
+            return [f"The first {verb(self.rules)} that scores wins, so it never has a choice."]
+        return [f"At 0-0 it {describe_plan(self.rules, pots, holds)}."]
 
-    def warnings(self, rules: CoinsRules, player: Player) -> list[str]:
-        pots, holds = _opening_holds(rules, player)
+    def warnings(self, player: Player, rng: np.random.Generator, code: str) -> list[str]:
+        pots, holds = self._opening_holds(player, rng)
         if len(pots) and holds[0] > 0.5 > holds[-1] and (np.diff(holds) <= 0).all():
+            again = verb(self.rules)
             return [
-                "It looks backwards: it holds small pots and flips large ones. "
-                "hold() returns True to hold, and roll() returns True to flip again."
+                f"It looks backwards: it holds small pots and {again}s large ones. "
+                f"hold() returns True to hold, and roll() returns True to {again} again."
             ]
         return []
 
+    def _opening_holds(self, player: Player, rng: np.random.Generator) -> tuple[Ints, Array]:
+        """The player's answers as one opening turn climbs through every pot in the fewest flips."""
+        rules, zero = self.rules, np.zeros(1, np.int64)
+        pots = possible_totals(rules)[1:]
+        player.start(1, rng)
+        views = (
+            CoinsView(zero, rng, rules, zero, zero, pot, -(-pot // rules.points[-1]))
+            for pot in pots[:, None]
+        )
+        return pots, np.array([player.ask(view)[0] for view in views], float)
 
-def describe_plan(pots: Ints, holds: Array) -> str:
-    """Words such as "flips pots of 1-7, holds 8-19"."""
-    verbs = {0.0: "flips", 1.0: "holds"}
-    phrases: list[str] = []
-    pairs = zip(pots.tolist(), holds.tolist(), strict=True)
-    for verb, run in groupby(pairs, lambda pair: verbs.get(pair[1], "sometimes holds")):
-        first, *rest = (pot for pot, _ in run)
-        span = f"{first}-{rest[-1]}" if rest else f"{first}"
-        phrases.append(f"{verb} {span}" if phrases else f"{verb} pots of {span}")
-    return ", ".join(phrases[:8]) + (", and so on" if len(phrases) > 8 else "")
+    def position_facts(self, move_for_move: bool) -> Collection[str]:
+        return "score", "opponent", "pot", "target", *["flips"] * (not move_for_move)
+
+    def sweep(self, facts: Collection[str]) -> CoinsSweep:
+        from greedy_sim.games.coins.sweep import CoinsSweep
+
+        return CoinsSweep(self.rules, facts)
+
+    def solver(self) -> CoinsSolver:
+        from greedy_sim.games.coins.solver import CoinsSolver
+
+        return CoinsSolver(self.rules)
+
+    def policy_format(self) -> PolicyFormat:
+        from greedy_sim.core.policies import PolicyFormat
+        from greedy_sim.games.coins import policy
+
+        return PolicyFormat(policy.COLUMNS, partial(policy.read, self.rules))
 
 
-def _fewest_flips(rules: CoinsRules, pot: Ints) -> Ints:
-    """A possible count of flips, for a position that did not come from play."""
-    return np.asarray(-(-pot // rules.points[-1]))
-
-
-def _opening_holds(rules: CoinsRules, player: Player) -> tuple[Ints, Array]:
-    """The player's answers as one opening turn climbs through every pot."""
-    pots = possible_totals(rules)[1:]
-    player.start(rules, 1)
-    zero = np.zeros(1, np.int64)
-    views = (
-        CoinsView(zero, player.rng, rules, zero, zero, pot, _fewest_flips(rules, pot))
-        for pot in pots[:, None]
-    )
-    return pots, np.array([player.ask(view)[0] for view in views], float)
+COINS = Coins(
+    "coins", CoinsRules(), "Greedy Coins: flip for heads, and hold before a bust", "hold-at:8"
+)
+PIG = Coins("pig", CoinsRules(100, ONE_DIE), "roll a die, and hold before a 1", "hold-at:20")

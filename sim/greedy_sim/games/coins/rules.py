@@ -9,8 +9,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from greedy_sim.core.arrays import Bools, Floats, Ints
+from greedy_sim.core.rules import rule, spell_rules
 from greedy_sim.errors import BadInput, quote, whole_number
-from greedy_sim.games.arrays import Bools, Floats, Ints
 
 HIGHEST_TARGET = 10_000
 MOST_COINS = 20
@@ -44,12 +45,25 @@ def read_faces(faces: str | Mapping[int, int] | Iterable[Any]) -> Faces:
         ) from None
 
 
+def spell_faces(faces: Faces) -> str:
+    return ",".join(f"{points}:{weight}" for points, weight in faces)
+
+
 @dataclass(frozen=True)
 class CoinsRules:
     """The score that wins, and what a flip can show as (points, weight). 0 points is a bust."""
 
-    target: int = 20
-    faces: Faces = ((0, 1), (1, 3), (2, 3), (3, 1))
+    target: int = rule(20, "the score that wins")
+    faces: Faces = rule(
+        ((0, 1), (1, 3), (2, 3), (3, 1)),
+        "a flip as points:weight, where 0 is a bust",
+        str,
+        metavar="LIST",
+        as_text=lambda faces: spell_faces(read_faces(faces)),
+        spelled=lambda rules: (
+            f"coins={rules.coins}" if rules.coins else f"faces={spell_faces(rules.faces)}"
+        ),
+    )
 
     def __post_init__(self) -> None:
         target = whole_number("--target", self.target, 1, HIGHEST_TARGET)
@@ -57,9 +71,7 @@ class CoinsRules:
         object.__setattr__(self, "faces", _lowest_terms(self.faces))
 
     def __str__(self) -> str:
-        if self.coins:
-            return f"target={self.target} coins={self.coins}"
-        return f"target={self.target} faces=" + ",".join(f"{p}:{w}" for p, w in self.faces)
+        return spell_rules(self)
 
     @property
     def coins(self) -> int | None:
@@ -108,7 +120,12 @@ def _lowest_terms(faces: Faces) -> Faces:
     return tuple((points, weights[points] // divisor) for points in sorted(weights))
 
 
-PIG = CoinsRules(100, read_faces("0,2,3,4,5,6"))
+ONE_DIE = read_faces("0,2,3,4,5,6")
+
+
+def verb(rules: CoinsRules) -> str:
+    """Coins are flipped, and anything else is rolled."""
+    return "flip" if rules.coins else "roll"
 
 
 def flip(rules: CoinsRules, score: Ints, pot: Ints, points: Ints) -> tuple[Ints, Bools, Bools]:

@@ -1,14 +1,17 @@
 """What a Greedy Coins strategy sees, and what it must answer."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from greedy_sim.games.arrays import Array, Ints
-from greedy_sim.games.coins.rules import CoinsRules
-from greedy_sim.games.strategy import Strategy, View
+from greedy_sim.core.arrays import Array, Ints
+from greedy_sim.core.asking import Asking, PlainFunction, as_array, one_each, require
+from greedy_sim.core.strategy import Strategy, View
+from greedy_sim.games.coins.rules import CoinsRules, verb
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,17 +27,6 @@ class CoinsView(View):
     flips: Ints
     """The flips made so far in this turn."""
 
-    def _position(self, row: int) -> str:
-        return f"score={self.score[row]} opponent={self.opponent[row]} pot={self.pot[row]}"
-
-    def _checked(self, answer: Array) -> Array:
-        rule = "the answer must be True, False or a chance of holding from 0 to 1"
-        answer = self._one_each(answer, "biuf", rule)
-        if answer.dtype == bool:
-            return answer
-        self._require((answer >= 0) & (answer <= 1), answer, rule)
-        return answer.astype(np.float64 if answer.dtype.kind == "f" else bool)
-
 
 class CoinsStrategy(Strategy):
     """The base class of strategies for coins and pig."""
@@ -43,9 +35,45 @@ class CoinsStrategy(Strategy):
     def hold(self, view: CoinsView) -> ArrayLike:
         """For each game, True to hold, False to flip again, or the chance of holding."""
 
-    def _answer(self, view: CoinsView) -> ArrayLike:
-        return self.hold(view)
 
-    @property
-    def _batch_limit(self) -> int | None:
-        return 100_000  # Flip by flip the arrays are wider, and more games spill out of cache.
+_FACTS = ("score", "opponent", "pot", "target", "flips")
+
+
+class CoinsAsking(Asking):
+    strategy_class = CoinsStrategy
+    functions = (
+        PlainFunction("hold", _FACTS, (bool, int), "`return True` (hold) or `return False` (flip)"),
+        PlainFunction("roll", _FACTS, (bool, int), "`return True` (flip) or `return False` (hold)"),
+    )
+    logged_facts = ("score", "opponent", "pot", "flips")
+
+    def put(self, strategy: CoinsStrategy, view: CoinsView) -> ArrayLike:
+        return strategy.hold(view)
+
+    def checked(self, view: CoinsView, answer: Array) -> Array:
+        rule = "the answer must be True, False or a chance of holding from 0 to 1"
+        answer = one_each(view, answer, "biuf", rule)
+        if answer.dtype == bool:
+            return answer
+        require((answer >= 0) & (answer <= 1), answer, rule)
+        return answer.astype(np.float64 if answer.dtype.kind == "f" else bool)
+
+    def position(self, view: CoinsView, row: int) -> str:
+        return f"score={view.score[row]} opponent={view.opponent[row]} pot={view.pot[row]}"
+
+    def facts(self, view: CoinsView, names: Sequence[str]) -> list[Any]:
+        return [
+            view.rules.target if name == "target" else getattr(view, name).tolist()
+            for name in names
+        ]
+
+    def from_function(self, function: str, answers: list[Any], view: CoinsView) -> Array:
+        answer = as_array(answers)
+        require((answer == 0) | (answer == 1), answer, "it must return True or False")
+        return np.asarray(answer == (function != "roll"))
+
+    def draw(self, answer: Array, rng: np.random.Generator) -> Array:
+        return answer if answer.dtype == bool else rng.random(len(answer)) < answer
+
+    def move_names(self, view: CoinsView, moves: Array) -> list[Any]:
+        return list(np.where(moves, "hold", verb(view.rules)).tolist())

@@ -1,22 +1,20 @@
 """Stationary Greedy Coins strategies as tables, and how their turns end."""
 
 import hashlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 import numpy as np
 
-from greedy_sim.errors import NotStationary
-from greedy_sim.games.arrays import Array, Floats, Ints
+from greedy_sim.core.arrays import Array, Floats, Ints
+from greedy_sim.core.lottery import Lottery
+from greedy_sim.core.strategy import Table
 from greedy_sim.games.coins.rules import CoinsRules, flip, legal_positions, possible_totals
 from greedy_sim.games.coins.strategy import CoinsStrategy, CoinsView
-from greedy_sim.games.game import Table, require_same
-from greedy_sim.games.lottery import Lottery
-from greedy_sim.games.strategy import Strategy, ask
 
-HIGHEST_TABLE_TARGET = 400
-_PLANS_AT_ONCE = 4096
+HIGHEST_EXACT_TARGET = 400
+_CELLS_AT_ONCE = 400_000
 
 
 @dataclass(frozen=True)
@@ -35,39 +33,53 @@ class CoinsTable(CoinsStrategy, Table):
     ignores the opponent has exactly one plan for each score, in order.
     """
 
-    def __init__(self, rules: CoinsRules, holds: Callable[[int, Ints, Ints], Array]) -> None:
-        """`holds(score, opponent, pot)` answers for all of one score's legal positions."""
-        target, totals = rules.target, possible_totals(rules)
+    def __init__(self, rules: CoinsRules, grids: Iterable[Array]) -> None:
+        """An (opponent, pot) grid for each possible score, or one row for all opponents."""
+        target, totals = rules.target, possible_totals(rules).tolist()
         self.rules = rules
-        self.plan_of = np.zeros((target, target), np.int32)  # (score, opponent)
         plans: list[Array] = []
         scores: list[int] = []
+        plan_of = np.zeros((target, target), np.int32)
+        waiting, possible = iter(grids), set(totals)
         for score in range(target):
-            opponent, pot = legal_positions(rules, score)
-            asked = score in totals and len(pot)
-            answer = holds(score, opponent, pot) if asked else np.zeros(len(pot), bool)
-            grid = np.zeros((target, target), answer.dtype)  # (opponent, pot)
-            grid[opponent, pot] = answer
+            grid = next(waiting) if score in possible else np.zeros((1, target), bool)
+            plan_of[score] = len(plans)
             seen: dict[bytes, int] = {}
-            self.plan_of[score] = len(plans)
-            for other in totals.tolist():
-                number = seen.setdefault(grid[other].tobytes(), len(plans))
+            for other in totals if len(grid) > 1 else [0]:
+                plan = grid[other, : target - score]
+                plan_of[score, other] = number = seen.setdefault(plan.tobytes(), len(plans))
                 if number == len(plans):
-                    plans.append(grid[other].copy())
+                    plans.append(plan.copy())
                     scores.append(score)
-                self.plan_of[score, other] = number
-        self.plans = np.array(plans)  # (plan, pot)
+        self.plans = np.zeros((len(plans), target), np.result_type(*{p.dtype for p in plans}))
+        for row, plan in zip(self.plans, plans, strict=True):  # (plan, pot)
+            row[1 : len(plan)] = plan[1:]  # A turn begins with a flip.
         self.plan_score = np.array(scores)
+        self._plan_of = plan_of if len(plans) > target else plan_of[:, :1].copy()
+
+    @classmethod
+    def of(cls, rules: CoinsRules, holds: Callable[[int, Ints, Ints], Array]) -> "CoinsTable":
+        """`holds(score, opponent, pot)` answers for all of one score's legal positions."""
+
+        def grid(score: int) -> Array:
+            opponent, pot = legal_positions(rules, score)
+            answer = holds(score, opponent, pot) if len(pot) else np.zeros(0, bool)
+            cells = np.zeros((rules.target, rules.target), answer.dtype)
+            cells[opponent, pot] = answer
+            return cells
+
+        return cls(rules, map(grid, possible_totals(rules).tolist()))
+
+    @property
+    def plan_of(self) -> Ints:
+        """(score, opponent)"""
+        return np.broadcast_to(self._plan_of, (self.rules.target,) * 2)
 
     def prepare(self, rules: CoinsRules) -> None:
         _ = self.outcomes  # Worked out once here, to travel with the table.
 
     def hold(self, view: CoinsView) -> Array:
         return np.asarray(self.plans[self.plan_of[view.score, view.opponent], view.pot])
-
-    @property
-    def _batch_limit(self) -> None:
-        return None
 
     def pot_chances(self, plans: slice | Ints) -> tuple[Floats, Floats]:
         """The chance that a turn reaches each pot, and that it banks it. Both are (pot, plan)."""
@@ -89,9 +101,9 @@ class CoinsTable(CoinsStrategy, Table):
 
     @cached_property
     def outcomes(self) -> TurnOutcomes:
-        found = []
-        for start in range(0, len(self.plans), _PLANS_AT_ONCE):
-            banked = self.pot_chances(slice(start, start + _PLANS_AT_ONCE))[1].T
+        found, step = [], max(1000, _CELLS_AT_ONCE // self.rules.target)
+        for start in range(0, len(self.plans), step):
+            banked = self.pot_chances(slice(start, start + step))[1].T
             plan, gain = banked.nonzero()
             found.append((plan + start, gain, banked[plan, gain]))
         plan, gain, chance = map(np.concatenate, zip(*found, strict=True))
@@ -107,7 +119,7 @@ class CoinsTable(CoinsStrategy, Table):
         plan = score
         if len(self.plans) > self.rules.target:
             pair = np.multiply(score, self.rules.target, dtype=np.int32) + opponent
-            plan = self.plan_of.take(pair, mode="clip")
+            plan = self._plan_of.take(pair, mode="clip")
         return _lottery(self.outcomes).draw(plan, chance)
 
     def behaviour(self) -> str:
@@ -135,27 +147,3 @@ def _lottery(outcomes: TurnOutcomes) -> Lottery:
     """Cached by content, because a worker is sent the same table for one pairing after another."""
     bust = np.maximum(1 - outcomes.chances.sum(axis=1, keepdims=True), 0)
     return Lottery(np.pad(outcomes.gains, [(0, 0), (1, 0)]), np.hstack([bust, outcomes.chances]))
-
-
-def tabulate(rules: CoinsRules, strategy: Strategy) -> CoinsTable:
-    """Sweep the legal positions twice, the second time in another order."""
-    if rules.target > HIGHEST_TABLE_TARGET:
-        raise NotStationary(f"tables go up to a target of {HIGHEST_TABLE_TARGET}")
-    strategy.start(rules, rules.target**2)
-    table = CoinsTable(rules, lambda *at: ask(strategy, _positions(rules, *at)))
-    for view in _backwards(rules):
-        require_same(table.hold(view), ask(strategy, view))
-    return table
-
-
-def _positions(rules: CoinsRules, score: int, opponent: Ints, pot: Ints) -> CoinsView:
-    return CoinsView._of(rules=rules, score=np.full(len(pot), score), opponent=opponent, pot=pot)
-
-
-def _backwards(rules: CoinsRules) -> Iterator[CoinsView]:
-    for score in possible_totals(rules)[::-1].tolist():
-        opponent, pot = legal_positions(rules, score)
-        if len(pot):
-            # Rolled as well as reversed, or an answer that alternates could line up again.
-            order = np.roll(np.arange(len(pot))[::-1], score)
-            yield _positions(rules, score, opponent[order], pot[order])

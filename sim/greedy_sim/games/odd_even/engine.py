@@ -1,60 +1,86 @@
 """The odd/even game loop."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from greedy_sim.games.arrays import Floats, Ints
+from greedy_sim.core.arrays import Ints
+from greedy_sim.core.match import Deal, Match, Question, Seat, Steps, Terms
+from greedy_sim.core.scoreboard import UNFINISHED, won_by
+from greedy_sim.games.odd_even.cycles import Cycles
 from greedy_sim.games.odd_even.rules import SIDES, OddEvenRules, is_broke, settle
 from greedy_sim.games.odd_even.strategy import OddEvenView
-from greedy_sim.games.odd_even.table import OddEvenTable
-from greedy_sim.games.scoreboard import FIRST, SECOND, UNFINISHED, Scoreboard
-from greedy_sim.games.strategy import Player
+
+ODD, EVEN = range(2)
 
 
-def play(
-    rules: OddEvenRules,
-    players: Sequence[Player],
-    max_rounds: int,
-    board: Scoreboard,
-    observer: Callable[[Sequence[Ints], Sequence[Ints]], None] | None = None,
-    asking_order: Sequence[int] = (FIRST, SECOND),
-) -> None:
-    """Play `board.games` games in step. After a round, `observer` gets both bets and purses."""
-    games = np.arange(board.games)
-    money: list[Ints] = [np.full(board.games, purse) for purse in (rules.money, rules.even_money)]
-    bets: list[Ints] = [np.zeros(board.games, np.int64) for _ in SIDES]
-    taken: Ints = np.zeros(board.games, np.int64)  # By Odd, in the last round.
-    for rounds in range(max_rounds):
-        last = bets.copy()  # Views show the last round's bets, never the pending ones.
-        for seat in asking_order:
-            player, side = players[seat], SIDES[seat]
-            if isinstance(player.strategy, OddEvenTable):
-                bets[seat] = player.strategy.draw_bets(side, money[seat], player.rng)
-                continue
-            result = np.sign(taken if seat == FIRST else -taken)
-            purses, seen = (money[seat], money[1 - seat]), (last[seat], last[1 - seat])
-            answer = player.ask(
-                OddEvenView(games, player.rng, rules, side, *purses, rounds, *seen, result)
+class Settled(NamedTuple):
+    """A round: both bets, and both purses after it."""
+
+    bets: list[int]
+    money: list[int]
+
+    @property
+    def winner(self) -> int:
+        return ODD if sum(self.bets) % 2 else EVEN
+
+    def told(self, names: Sequence[str]) -> str:
+        stake, (odd, even) = sum(self.bets), self.money
+        return (
+            f"{names[ODD]} bets {self.bets[ODD]} and {names[EVEN]} bets {self.bets[EVEN]}: "
+            f"{stake} is {SIDES[self.winner]}, so {names[self.winner]} takes it ({odd} to {even})"
+        )
+
+
+class OddEvenMatch(Match):
+    """The games go in step. The seats are asked in turn, but neither sees a pending bet."""
+
+    def __init__(
+        self,
+        rules: OddEvenRules,
+        deal: Deal,
+        seats: Sequence[Seat],
+        terms: Terms,
+        asked_first: int = ODD,
+    ) -> None:
+        self.rules, self._order = rules, (asked_first, 1 - asked_first)
+        super().__init__(deal, seats, terms)
+
+    def steps(self) -> Steps:
+        rules, board, games = self.rules, self.board, np.arange(self.deal.games)
+        money: list[Ints] = [np.full(len(games), n) for n in (rules.money, rules.even_money)]
+        bets: list[Ints] = [np.zeros(len(games), np.int64) for _ in SIDES]
+        taken: Ints = np.zeros(len(games), np.int64)  # By Odd, in the last round.
+        cycles = Cycles(len(games)) if self.terms.stops_cycles else None
+        for rounds in range(self.terms.max_rounds):
+            last = bets.copy()
+            for seat in self._order:
+                (rng, table), side = self.seats[seat], SIDES[seat]
+                if table:
+                    bets[seat] = table.draw_bets(side, money[seat], rng)
+                    continue
+                result = np.sign(taken if seat == ODD else -taken)
+                purses, seen = (money[seat], money[1 - seat]), (last[seat], last[1 - seat])
+                view = OddEvenView(games, rng, rules, side, *purses, rounds, *seen, result)
+                bets[seat] = yield Question(seat, view, rounds + 1)
+            taken = settle(*bets)
+            money = [money[ODD] + taken, money[EVEN] - taken]
+            if self.terms.narrated:
+                self.events.append(Settled([int(b[0]) for b in bets], [int(m[0]) for m in money]))
+            endings = {won_by(seat): is_broke(rules, money[1 - seat]) for seat in (ODD, EVEN)}
+            if cycles and (endless := cycles.endless(games, money[ODD])) is not None:
+                endings[UNFINISHED] = endless
+            ended = sum(
+                board.record(end, rounds + 1, rows, games, money) for end, rows in endings.items()
             )
-            bets[seat] = answer if answer.ndim == 1 else _draw(answer, player.rng)
-        taken = settle(*bets)
-        money = [money[FIRST] + taken, money[SECOND] - taken]
-        if observer:
-            observer(bets, money)
-        odd_won, even_won = is_broke(rules, money[SECOND]), is_broke(rules, money[FIRST])
-        ended = board.record(FIRST, rounds + 1, odd_won, games, *money)
-        ended += board.record(SECOND, rounds + 1, even_won, games, *money)
-        if ended == len(games):
-            return
-        if ended:
-            (rows,) = (~(odd_won | even_won)).nonzero()
-            games, taken = games.take(rows), taken.take(rows)
-            money, bets = [purse.take(rows) for purse in money], [bet.take(rows) for bet in bets]
-    board.record(UNFINISHED, max_rounds, np.ones(len(games), bool), games, *money)
-
-
-def _draw(mixes: Floats, rng: np.random.Generator) -> Ints:
-    ends = mixes.cumsum(axis=1)
-    ticket = rng.random((len(mixes), 1)) * ends[:, -1:]
-    return np.asarray(1 + (ends > ticket).argmax(axis=1))
+            if ended == len(games):
+                return
+            if ended:
+                (rows,) = (~np.any(list(endings.values()), axis=0)).nonzero()
+                games, taken = games.take(rows), taken.take(rows)
+                money, bets = (
+                    [purse.take(rows) for purse in money],
+                    [bet.take(rows) for bet in bets],
+                )
+        board.record(UNFINISHED, self.terms.max_rounds, np.ones(len(games), bool), games, money)

@@ -1,94 +1,92 @@
-"""Odd/even, as tournaments and entrants see it."""
+"""Odd/even, as the rest of the package sees it."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from greedy_sim.games.arrays import Array, Floats
-from greedy_sim.games.game import MOST_ROUNDS, Deal, Game, PlainFunction
-from greedy_sim.games.odd_even import engine
+from greedy_sim.core.game import Game
+from greedy_sim.core.match import MOST_ROUNDS, Deal, Seat, Terms
+from greedy_sim.core.player import Player
+from greedy_sim.core.rules import Option
+from greedy_sim.games.odd_even.engine import OddEvenMatch
 from greedy_sim.games.odd_even.rules import SIDES, OddEvenRules
-from greedy_sim.games.odd_even.strategy import OddEvenStrategy, OddEvenView
-from greedy_sim.games.odd_even.table import OddEvenTable, as_mixes, tabulate
-from greedy_sim.games.scoreboard import Scoreboard
-from greedy_sim.games.strategy import Player, Strategy
+from greedy_sim.games.odd_even.strategy import POSITION, OddEvenAsking, OddEvenView
+from greedy_sim.games.odd_even.table import OddEvenSweep, as_mixes, describe_mix
 
-_FACTS = ("side", "money", "opponent_money", "max_bet", "history")
+if TYPE_CHECKING:
+    from greedy_sim.core.policies import PolicyFormat
+    from greedy_sim.games.odd_even.solver import OddEvenSolver
 
 
-class OddEven(Game[OddEvenRules]):
-    seats = SIDES
+class OddEven(Game):
+    rules: OddEvenRules
+    asking = OddEvenAsking()
     round_name = "rounds"
-    options = ("money", "even_money", "max_bet")
-    rules_class = OddEvenRules
-    strategy_class = OddEvenStrategy
-    functions = (
-        PlainFunction("bet", _FACTS, (int, float), "a `return` with a bet from 1 to max_bet"),
-        PlainFunction(
-            "predict", _FACTS, (bool, int, float), "a `return` with the chance of an odd bet"
-        ),
-    )
-    memory_facts = ("history",)
-    default_games = 2_000
+    default_games = fewer_games = 2_000
     batch_games = 10_000
+    usual_opponent = "mind-reader"
+    dialogue = "greedy_sim.games.odd_even.dialogue"
+    play_options = {  # noqa: RUF012
+        "record": Option("add each round to this CSV file", str, metavar="FILE"),
+        "computer_money": Option("the computer's purse"),
+        "hide_mind": Option("do not show what the computer had expected", bool),
+    }
 
-    def rules(self, options: Mapping[str, Any]) -> OddEvenRules:
-        return OddEvenRules(**{"even_money": options.get("money", OddEvenRules.money), **options})
+    def fields_from(self, options: Mapping[str, Any]) -> dict[str, Any]:
+        return {"even_money": options.get("money", self.rules.even_money), **options}
 
-    def default_field(self, rules: OddEvenRules) -> list[str]:
+    def options_for(self, rules: OddEvenRules) -> dict[str, Any]:
+        return super().options_for(rules) | {"even_money": rules.even_money}
+
+    @property
+    def seats(self) -> tuple[str, ...]:
+        return SIDES
+
+    def start(
+        self, deal: Deal, seats: Sequence[Seat], chance: np.random.Generator, terms: Terms
+    ) -> OddEvenMatch:
+        return OddEvenMatch(self.rules, deal, seats, terms)
+
+    def default_field(self) -> list[str]:
         return [
             *("random", "fixed", "cycle", "martingale", "paroli", "proportional"),
             *("habit", "frequency", "markov:2", "optimal", "mind-reader"),
         ]
 
-    def default_max_rounds(self, rules: OddEvenRules) -> int:
+    def default_max_rounds(self) -> int:
         # The smallest bets walk 2 or 3 a round; about one such game in 10**7 lasts this long.
-        return min(MOST_ROUNDS, max(1000, len(rules.purses) ** 2 // 2))
+        return min(MOST_ROUNDS, max(1000, len(self.rules.purses) ** 2 // 2))
 
-    def play(
-        self,
-        rules: OddEvenRules,
-        players: Sequence[Player],
-        deal: Deal,
-        chance: np.random.Generator,
-        max_rounds: int,
-        board: Scoreboard,
-    ) -> None:
-        engine.play(rules, players, max_rounds, board)
-
-    def tabulate(self, rules: OddEvenRules, strategy: Strategy) -> OddEvenTable:
-        return tabulate(rules, strategy)
-
-    def facts(self, view: OddEvenView, names: Sequence[str]) -> list[Any]:
-        def fact(name: str) -> Any:
-            if name == "history":  # Only the newest pair travels; the entry's process has the rest.
-                pairs = zip(view.my_last.tolist(), view.their_last.tolist(), strict=True)
-                return list(pairs) if view.rounds else None
-            value = view.rules.max_bet if name == "max_bet" else getattr(view, name)
-            return value.tolist() if isinstance(value, np.ndarray) else value
-
-        return [fact(name) for name in names]
-
-    def moves(self, function: str, answers: Array, view: OddEvenView) -> Array:
-        return view._from_prediction(answers) if function == "predict" else answers
-
-    def opening(self, rules: OddEvenRules, player: Player) -> list[str]:
-        sentences = []
+    def opening(self, player: Player, rng: np.random.Generator) -> list[str]:
+        rules, sentences = self.rules, []
         zero, purses = np.zeros(1, np.int64), np.array([[rules.money], [rules.even_money]])
         for side, (mine, theirs) in zip(SIDES, (purses, purses[::-1]), strict=True):
-            player.start(rules, 1)
-            view = OddEvenView(zero, player.rng, rules, side, mine, theirs, 0, zero, zero, zero)
+            player.start(1, rng)
+            view = OddEvenView(zero, rng, rules, side, mine, theirs, 0, zero, zero, zero)
             mix = describe_mix(as_mixes(player.ask(view), rules.max_bet)[0])
             sentences.append(f"As {side.title()}, with {mine[0]}, it opens by betting {mix}.")
         return sentences
 
+    def position_facts(self, move_for_move: bool) -> Collection[str]:
+        return POSITION
 
-def describe_mix(mix: Floats) -> str:
-    """Words such as "1 (58%), 2 (42%)"."""
-    (bets,) = (mix > 5e-4).nonzero()
-    if len(bets) == 1:
-        return f"{bets[0] + 1}"
-    if np.ptp(mix) < 1e-9:
-        return f"anything from 1 to {len(mix)} alike"
-    return ", ".join(f"{bet + 1} ({mix[bet]:.1%})" for bet in bets)
+    def sweep(self, facts: Collection[str]) -> OddEvenSweep:
+        return OddEvenSweep(self.rules, facts)
+
+    def solver(self) -> OddEvenSolver:
+        from greedy_sim.games.odd_even.solver import OddEvenSolver
+
+        return OddEvenSolver(self.rules)
+
+    def policy_format(self) -> PolicyFormat:
+        from greedy_sim.core.policies import PolicyFormat
+        from greedy_sim.games.odd_even import policy
+
+        return PolicyFormat(policy.COLUMNS, partial(policy.read, self.rules))
+
+
+ODD_EVEN = OddEven("odd-even", OddEvenRules(), "bet at once, and outguess the parity of the sum")

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from greedy_sim.core.arrays import Bools, Ints
+from greedy_sim.core.rules import rule, spell_rules
 from greedy_sim.errors import BadInput, whole_number
-from greedy_sim.games.arrays import Bools, Ints
 
 MOST_MONEY = 1_000_000
 HIGHEST_MAX_BET = 1_000
@@ -16,9 +17,9 @@ SIDES = ("odd", "even")
 class OddEvenRules:
     """What Odd and Even start with, and the largest bet."""
 
-    money: int = 100
-    even_money: int = 100
-    max_bet: int = 10
+    money: int = rule(100, "what each player starts with")
+    even_money: int = rule(100, "what Even starts with instead")
+    max_bet: int = rule(10, "the largest bet")
 
     def __post_init__(self) -> None:
         max_bet = whole_number("--max-bet", self.max_bet, 1, HIGHEST_MAX_BET)
@@ -27,7 +28,7 @@ class OddEvenRules:
             object.__setattr__(self, purse, self.check_purse(option, getattr(self, purse)))
 
     def __str__(self) -> str:
-        return f"money={self.money} even_money={self.even_money} max_bet={self.max_bet}"
+        return spell_rules(self)
 
     def check_purse(self, option: str, money: int) -> int:
         money = whole_number(option, money, 2, MOST_MONEY)

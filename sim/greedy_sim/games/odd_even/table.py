@@ -1,17 +1,18 @@
 """Stationary odd/even strategies as tables."""
 
 import hashlib
+from collections.abc import Collection, Iterable
 from functools import cached_property
 
 import numpy as np
 
+from greedy_sim.core.arrays import Array, Floats, Ints
+from greedy_sim.core.lottery import Lottery
+from greedy_sim.core.strategy import Table, view_of
+from greedy_sim.core.sweep import Sweep
 from greedy_sim.errors import NotStationary
-from greedy_sim.games.arrays import Array, Floats, Ints
-from greedy_sim.games.game import Table, require_same
-from greedy_sim.games.lottery import Lottery
 from greedy_sim.games.odd_even.rules import SIDES, OddEvenRules
 from greedy_sim.games.odd_even.strategy import OddEvenStrategy, OddEvenView
-from greedy_sim.games.strategy import Strategy, ask
 
 MOST_TABLE_CELLS = 1_000_000
 
@@ -45,20 +46,34 @@ def as_mixes(answer: Array, max_bet: int) -> Floats:
     return answer if answer.ndim == 2 else (answer[:, None] == np.arange(1, max_bet + 1)) * 1.0
 
 
-def tabulate(rules: OddEvenRules, strategy: Strategy) -> OddEvenTable:
-    """Sweep the legal positions twice, the second time in another order."""
-    purses = rules.purses
-    if len(purses) * rules.max_bet > MOST_TABLE_CELLS:
-        raise NotStationary(f"tables go up to {MOST_TABLE_CELLS:,} purses times bets")
-    strategy.start(rules, len(purses))
+def describe_mix(mix: Floats) -> str:
+    """Words such as "1 (58%), 2 (42%)"."""
+    (bets,) = (mix > 5e-4).nonzero()
+    if len(bets) == 1:
+        return f"{bets[0] + 1}"
+    if np.ptp(mix) < 1e-9:
+        return f"anything from 1 to {len(mix)} alike"
+    return ", ".join(f"{bet + 1} ({mix[bet]:.1%})" for bet in bets)
 
-    def sweep(side: str, money: Ints) -> Floats:
+
+class OddEvenSweep(Sweep):
+    def __init__(self, rules: OddEvenRules, facts: Collection[str]) -> None:
+        if len(rules.purses) * rules.max_bet > MOST_TABLE_CELLS:
+            raise NotStationary(f"tables go up to {MOST_TABLE_CELLS:,} purses times bets")
+        self._rules = rules
+        self._money = rules.purses if {"money", "opponent_money"} & {*facts} else rules.purses[:1]
+        self.parts = len(SIDES) if "side" in facts else 1
+        self.size = self.parts * len(self._money)
+
+    def view(self, part: int) -> OddEvenView:
+        rules, money = self._rules, self._money
         other = rules.total_money - money
-        view = OddEvenView._of(rules=rules, side=side, money=money, opponent_money=other)
-        return as_mixes(ask(strategy, view), rules.max_bet)
+        return view_of(
+            OddEvenView, rules=rules, side=SIDES[part], money=money, opponent_money=other
+        )
 
-    mixes = {side: sweep(side, purses) for side in SIDES}
-    order = np.random.default_rng(0).permutation(len(purses))
-    for side in reversed(SIDES):
-        require_same(mixes[side][order], sweep(side, purses[order]))
-    return OddEvenTable(rules, np.array(list(mixes.values())))
+    def table(self, answers: Iterable[Array]) -> OddEvenTable:
+        rules = self._rules
+        mixes = np.array([as_mixes(answer, rules.max_bet) for answer in answers])
+        shape = len(SIDES), len(rules.purses), rules.max_bet
+        return OddEvenTable(rules, np.broadcast_to(mixes, shape))

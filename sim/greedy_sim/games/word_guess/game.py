@@ -1,81 +1,85 @@
-"""Word guess, as tournaments and entrants see it."""
+"""Word guess, as the rest of the package sees it."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
 import numpy as np
 
-from greedy_sim.games.game import Deal, Game, PlainFunction
-from greedy_sim.games.scoreboard import Scoreboard
-from greedy_sim.games.seeds import generator
-from greedy_sim.games.strategy import Player
-from greedy_sim.games.word_guess import engine
-from greedy_sim.games.word_guess.rules import ALPHABET, WordGuessRules
-from greedy_sim.games.word_guess.strategy import WordGuessStrategy, WordGuessView
+from greedy_sim.core.game import Game
+from greedy_sim.core.match import Deal, Seat, Terms
+from greedy_sim.core.player import Player
+from greedy_sim.core.rules import Option
+from greedy_sim.core.seeds import generator
+from greedy_sim.games.word_guess.engine import WordGuessMatch
+from greedy_sim.games.word_guess.rules import ALPHABET, HIDDEN, WordGuessRules
+from greedy_sim.games.word_guess.strategy import WordGuessAsking
 from greedy_sim.games.word_guess.word_list import BUILT_IN, read_words
 
+_WHO = ("person", "computer")
 
-class WordGuess(Game[WordGuessRules]):
-    seats = ("solo",)
+
+class WordGuess(Game):
+    rules: WordGuessRules
+    asking = WordGuessAsking()
     round_name = "guesses"
-    options = ("words", "lives")
-    file_options = ("words",)
-    rules_class = WordGuessRules
-    strategy_class = WordGuessStrategy
-    functions = (
-        PlainFunction("guess", ("pattern", "guessed", "words"), (str,), "a `return` with a letter"),
-    )
-    default_games = 10**9  # Every word.
+    default_games = fewer_games = 10**9  # Every word.
     batch_games = 20_000
     extra_columns = ("word", "misses")
+    usual_opponent = "candidates"
+    dialogue = "greedy_sim.games.word_guess.dialogue"
+    play_options = {  # noqa: RUF012
+        "setter": Option("who sets the word", str, choices=_WHO),
+        "guesser": Option("who guesses it", str, choices=_WHO),
+    }
 
-    def rules(self, options: Mapping[str, Any]) -> WordGuessRules:
-        return WordGuessRules(**{**options, "words": read_words(options.get("words", BUILT_IN))})
+    def fields_from(self, options: Mapping[str, Any]) -> Mapping[str, Any]:
+        return {**options, "words": read_words(options["words"])} if "words" in options else options
 
-    def default_field(self, rules: WordGuessRules) -> list[str]:
+    @property
+    def seats(self) -> tuple[str, ...]:
+        return ("solo",)
+
+    def start(
+        self, deal: Deal, seats: Sequence[Seat], chance: np.random.Generator, terms: Terms
+    ) -> WordGuessMatch:
+        return WordGuessMatch(self.rules, deal, seats, terms)
+
+    def default_field(self) -> list[str]:
         return ["random", "frequency", "candidates", "entropy", "lookahead"]
 
-    def default_max_rounds(self, rules: WordGuessRules) -> int:
+    def default_max_rounds(self) -> int:
         return len(ALPHABET)
 
-    def games_to_play(self, rules: WordGuessRules, asked: int | None) -> int:
-        return min(super().games_to_play(rules, asked), len(rules.words))
+    def games_to_play(self, asked: int | None, hosted: bool = False) -> int:
+        return min(super().games_to_play(asked), len(self.rules.words))
 
-    def deals(self, rules: WordGuessRules, games: int, batch: int, seed: int) -> Iterator[Deal]:
+    def deals(self, games: int, batch: int, seed: int) -> Iterator[Deal]:
         """The same sample for every strategy. Words of one length go together, to share work."""
-        sample = np.sort(generator(seed, self.name).permutation(len(rules.words))[:games])
-        for _, alike in groupby(sorted((rules.words[i] for i in sample.tolist()), key=len), len):
-            words = tuple(alike)
-            for start in range(0, len(words), batch):
-                secrets = words[start : start + batch]
-                yield Deal(len(secrets), secrets)
+        words = self.rules.words
+        sample = np.sort(generator(seed, self.name).permutation(len(words))[:games])
+        for _, alike in groupby(sorted((words[i] for i in sample.tolist()), key=len), len):
+            secrets = tuple(alike)
+            yield from Deal(len(secrets), secrets).split(batch)
 
-    def play(
-        self,
-        rules: WordGuessRules,
-        players: Sequence[Player],
-        deal: Deal,
-        chance: np.random.Generator,
-        max_rounds: int,
-        board: Scoreboard,
-    ) -> None:
-        engine.play(rules, players[0], deal.secrets, max_rounds, board)
-
-    def facts(self, view: WordGuessView, names: Sequence[str]) -> list[Any]:
-        known = {
-            "pattern": ["".join(row) for row in view.pattern.tolist()],
-            "guessed": ["".join(row) for row in np.where(view.guessed, [*ALPHABET], "").tolist()],
-            "words": view.rules.words,
-        }
-        return [known[name] for name in names]
-
-    def opening(self, rules: WordGuessRules, player: Player) -> list[str]:
-        length = np.bincount([len(word) for word in rules.words]).argmax()
-        word = next(word for word in rules.words if len(word) == length)
-        letters: list[str] = []
-        player.start(rules, 1)
-        engine.play(
-            rules, player, (word,), len(ALPHABET), Scoreboard(1), lambda a, *_: letters.append(a[0])
-        )
+    def opening(self, player: Player, rng: np.random.Generator) -> list[str]:
+        length = np.bincount([len(word) for word in self.rules.words]).argmax()
+        word = next(word for word in self.rules.words if len(word) == length)
+        match, letters = self.start(Deal(1, (word,)), [Seat(rng)], rng, Terms()), []
+        player.start(1, rng)
+        while match.question:
+            match.step(letter := player.ask(match.question.view))
+            letters.append(letter[0])
         return [f"For the word {word!r} it guesses {' '.join(letters)}."]
+
+    def warnings(self, player: Player, rng: np.random.Generator, code: str) -> list[str]:
+        marks = set(re.findall(r"""["']([_*])["']""", code))
+        if marks and HIDDEN not in marks:
+            return [f"It looks for '_', but a hidden letter in `pattern` is '{HIDDEN}'."]
+        return []
+
+
+WORD_GUESS = WordGuess(
+    "word-guess", WordGuessRules(tuple(BUILT_IN)), "find a word, letter by letter"
+)

@@ -8,8 +8,9 @@ from functools import cached_property
 
 import numpy as np
 
+from greedy_sim.core.arrays import Bools, Letters
+from greedy_sim.core.rules import Option, rule, spell_rules
 from greedy_sim.errors import BadInput, quote, whole_number
-from greedy_sim.games.arrays import Bools, Letters
 
 ALPHABET = string.ascii_lowercase
 HIDDEN = "*"
@@ -39,12 +40,21 @@ def as_word(text: str) -> str:
     return word
 
 
+_WORDS = Option(
+    "a list with one word a line",
+    str,
+    metavar="FILE",
+    reads_file=True,
+    spelled=lambda rules: f"words={len(rules.words)} list={rules._digest}",
+)
+
+
 @dataclass(frozen=True)
 class WordGuessRules:
     """The words that a secret can be, sorted, and the number of the miss that loses."""
 
-    words: tuple[str, ...] = field(repr=False)
-    lives: int = 6
+    words: tuple[str, ...] = field(repr=False, metadata={"option": _WORDS})
+    lives: int = rule(6, "the miss that loses")
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "lives", whole_number("--lives", self.lives, 1, len(ALPHABET)))
@@ -55,7 +65,7 @@ class WordGuessRules:
         object.__setattr__(self, "words", tuple(sorted(set(self.words))))
 
     def __str__(self) -> str:
-        return f"words={len(self.words)} list={self._digest} lives={self.lives}"
+        return spell_rules(self)
 
     @cached_property
     def _digest(self) -> str:

@@ -1,13 +1,16 @@
 """What a word guess strategy sees, and what it must answer."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from greedy_sim.games.arrays import Array, Bools, Ints, Letters
-from greedy_sim.games.strategy import Strategy, View
+from greedy_sim.core.arrays import Array, Bools, Ints, Letters
+from greedy_sim.core.asking import Asking, PlainFunction, one_each, require
+from greedy_sim.core.strategy import Strategy, View, rows_of
 from greedy_sim.games.word_guess.rules import ALPHABET, WordGuessRules
 
 
@@ -23,22 +26,6 @@ class WordGuessView(View):
     lives: Ints
     """The misses left; the last of them loses."""
 
-    def _guessed(self, row: int) -> str:
-        return "".join(ALPHABET[letter] for letter in np.flatnonzero(self.guessed[row]))
-
-    def _position(self, row: int) -> str:
-        return f"pattern={''.join(self.pattern[row])!r} guessed={self._guessed(row)!r}"
-
-    def _checked(self, answer: Array) -> Array:
-        rule = "a guess must be one letter from a to z"
-        answer = self._one_each(answer, "U", rule)
-        code = answer.astype("U1").view(np.uint32) | 0x20  # This bit makes a letter lower case.
-        single = np.strings.str_len(answer) == 1
-        self._require(single & (code >= ord("a")) & (code <= ord("z")), answer, rule)
-        fresh = ~self.guessed[np.arange(len(code)), code - ord("a")]
-        self._require(fresh, answer, "that letter has been guessed already")
-        return code.view("U1")
-
 
 class WordGuessStrategy(Strategy):
     """The base class of strategies for word guess."""
@@ -47,5 +34,37 @@ class WordGuessStrategy(Strategy):
     def guess(self, view: WordGuessView) -> ArrayLike:
         """For each game, a letter that has not been guessed in it."""
 
-    def _answer(self, view: WordGuessView) -> ArrayLike:
-        return self.guess(view)
+
+class WordGuessAsking(Asking):
+    strategy_class = WordGuessStrategy
+    functions = (
+        PlainFunction("guess", ("pattern", "guessed", "words"), (str,), "a `return` with a letter"),
+    )
+    logged_facts = ("pattern", "guessed")
+
+    def put(self, strategy: WordGuessStrategy, view: WordGuessView) -> ArrayLike:
+        return strategy.guess(view)
+
+    def checked(self, view: WordGuessView, answer: Array) -> Array:
+        rule = "a guess must be one letter from a to z"
+        answer = one_each(view, answer, "U", rule)
+        code = answer.astype("U1").view(np.uint32) | 0x20  # This bit makes a letter lower case.
+        single = np.strings.str_len(answer) == 1
+        require(single & (code >= ord("a")) & (code <= ord("z")), answer, rule)
+        fresh = ~view.guessed[np.arange(len(code)), code - ord("a")]
+        require(fresh, answer, "that letter has been guessed already")
+        return code.view("U1")
+
+    def position(self, view: WordGuessView, row: int) -> str:
+        [pattern], [guessed] = self.facts(
+            rows_of(view, slice(row, row + 1)), ["pattern", "guessed"]
+        )
+        return f"pattern={pattern!r} guessed={guessed!r}"
+
+    def facts(self, view: WordGuessView, names: Sequence[str]) -> list[Any]:
+        known = {
+            "pattern": ["".join(row) for row in view.pattern.tolist()],
+            "guessed": ["".join(row) for row in np.where(view.guessed, [*ALPHABET], "").tolist()],
+            "words": view.rules.words,
+        }
+        return [known[name] for name in names]

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from greedy_sim.core.rules import ListFile
 from greedy_sim.errors import BadInput
-from greedy_sim.games.game import ListFile
 from greedy_sim.games.word_guess.rules import MOST_WORDS, as_word
 
 BUILT_IN = """

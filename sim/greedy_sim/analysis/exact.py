@@ -1,0 +1,213 @@
+"""`greedy_sim.solve` and `greedy_sim.analyse`: exact answers about named strategies."""
+
+from __future__ import annotations
+
+import math
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from statistics import fmean
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from greedy_sim import progress
+from greedy_sim.core.game import Game
+from greedy_sim.core.scoreboard import Tally
+from greedy_sim.core.solver import Columns, Solved, in_each_seat
+from greedy_sim.core.strategy import Table
+from greedy_sim.entrants.adapters import load_adapter
+from greedy_sim.entrants.loading import Loading
+from greedy_sim.errors import BadInput
+from greedy_sim.files.text import check_folder, replacing, write_bytes
+from greedy_sim.games.registry import open_game
+from greedy_sim.hosting.limits import TIME_LIMIT, checked_limits
+from greedy_sim.specs.reading import Spec
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+POLICY, PICTURE = "policy.csv", "policy.png"
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """Optimal play, or the best response to one opponent. The chances are its own."""
+
+    rules: str
+    against: str | None
+    first_seat_win: float
+    second_seat_win: float
+    seat_scores: tuple[float, ...]
+    """From each seat in order, with its share of ties and endless games."""
+    _solved: Solved = field(repr=False)
+
+    @property
+    def strategy(self) -> Any:
+        """The solution as a strategy, to enter in a tournament or to consult from another."""
+        return self._solved.table
+
+    @property
+    def summary(self) -> str:
+        """How to play this way, for a person to read."""
+        return "\n".join(self._solved.summary())
+
+    @cached_property
+    def policy(self) -> pd.DataFrame:
+        """The rows of policy.csv."""
+        import pandas as pd
+
+        return pd.concat(map(self._frame, self._solved.policy()), ignore_index=True)
+
+    def move_values(self, **position: Any) -> dict[Any, float]:
+        """Each move's win chance at a position, which is given by its facts."""
+        return self._solved.move_values(**position)
+
+    def _frame(self, part: Columns) -> pd.DataFrame:
+        import pandas as pd
+
+        return pd.DataFrame({"rules": self.rules, **part}).round({"win_chance": 12})
+
+    def _write(self, folder: Path) -> None:
+        from greedy_sim.files.canvas import shortened
+
+        folder.mkdir(parents=True, exist_ok=True)
+        title = f"Best response to {shortened(self.against)}" if self.against else "Optimal play"
+        if picture := self._solved.picture(f"{title}\n{self.rules[:70]}"):
+            write_bytes(folder / PICTURE, picture)
+        with replacing(folder / POLICY) as file:
+            for number, part in enumerate(self._solved.policy()):
+                self._frame(part).to_csv(file, header=not number, index=False, lineterminator="\n")
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    """A strategy's exact strength. The chances are its own, and means are over all seats."""
+
+    rules: str
+    strategy: str
+    against: str
+    first_seat_win: float
+    second_seat_win: float
+    score: float
+    worst_case_score: float
+    """Its score against its own best response."""
+    unfinished_share: float
+    mean_rounds: float
+    """Infinite if a game may never end."""
+    mistakes_against: str
+    seat_scores: tuple[float, ...]
+    _mistakes: Columns = field(repr=False)
+
+    @cached_property
+    def mistakes(self) -> pd.DataFrame:
+        """The positions where it gives win chance away, costliest first."""
+        import pandas as pd
+
+        return pd.DataFrame(self._mistakes)
+
+
+def solve(
+    game: Any,
+    *,
+    against: Spec | None = None,
+    out: str | os.PathLike[str] | None = None,
+    time_limit: float = TIME_LIMIT,
+    time_budget: float | None = None,
+    adapter: str | os.PathLike[str] | None = None,
+    **rules: Any,
+) -> Solution:
+    """Optimal play, or the best response to `against`. `out` gets policy.csv and policy.png.
+
+    `game` is a name or a file, with rule options as keywords, or the rules that strategies get.
+    """
+    loading = _loading(game, rules, time_limit, time_budget, adapter)
+    if out is not None:
+        check_folder(Path(out))
+        if (Path(out) / POLICY).exists():
+            raise BadInput(f"{out} holds a {POLICY} already; choose another --out.")
+    solver = loading.game.solver()
+    label, opponent = (None, None) if against is None else table_of(loading, against)
+    solved = solver.solve(opponent)
+    first, second, *_ = *solved.wins, math.nan
+    solution = Solution(loading.game.spelled_rules, label, first, second, solved.scores, solved)
+    if out is not None:
+        with progress.task(f"Writing {POLICY}"):
+            solution._write(Path(out))
+    return solution
+
+
+def analyse(
+    game: Any,
+    strategy: Spec,
+    *,
+    against: Spec | None = None,
+    time_limit: float = TIME_LIMIT,
+    time_budget: float | None = None,
+    adapter: str | os.PathLike[str] | None = None,
+    **rules: Any,
+) -> Analysis:
+    """A stationary strategy's exact strength against `against`, which is `optimal` by default."""
+    loading = _loading(game, rules, time_limit, time_budget, adapter)
+    solver, seats = loading.game.solver(), len(loading.game.seats)
+    label, table = table_of(loading, strategy)
+    opponent_label, opponent = ("optimal", None) if against is None else table_of(loading, against)
+    with progress.task(f"Analysing {label}"):
+        yardstick = solver.solve(opponent)
+        opponent = opponent or yardstick.table
+        punisher = solver.solve(table).table
+        tallies = solver.evaluate(in_each_seat(table, opponent, seats))
+        worst = solver.evaluate(in_each_seat(table, punisher, seats))
+        punished = solver.mistakes_need_punishing and opponent_label == "optimal"
+        if punished:
+            mistakes = solver.solve().mistakes(table, punisher)
+        else:
+            mistakes = yardstick.mistakes(table, opponent)
+    order = np.argsort(-mistakes["given_away"], kind="stable")
+    first, second, *_ = *(tally.wins(seat) for seat, tally in enumerate(tallies)), math.nan
+    scores = seat_scores(loading.game, tallies)
+    return Analysis(
+        rules=loading.game.spelled_rules,
+        strategy=label,
+        against=opponent_label,
+        first_seat_win=first,
+        second_seat_win=second,
+        score=fmean(scores),
+        worst_case_score=fmean(seat_scores(loading.game, worst)),
+        unfinished_share=fmean(tally.unfinished for tally in tallies),
+        mean_rounds=fmean(tally.rounds for tally in tallies),
+        mistakes_against="its best response" if punished else opponent_label,
+        seat_scores=scores,
+        _mistakes={name: column[order] for name, column in mistakes.items()},
+    )
+
+
+def costliest(analysis: Analysis, count: int) -> tuple[list[dict[str, Any]], float]:
+    """The first rows of `mistakes`, without the wait for pandas, and all that is given away."""
+    columns = {name: column[:count].tolist() for name, column in analysis._mistakes.items()}
+    rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+    return rows, float(analysis._mistakes["given_away"].sum())
+
+
+def seat_scores(game: Game, tallies: Sequence[Tally]) -> tuple[float, ...]:
+    """Of the one strategy in the tallies of `in_each_seat`."""
+    return tuple(tally.score(seat, game.unfinished_score) for seat, tally in enumerate(tallies))
+
+
+def _loading(
+    game: Any, options: dict[str, Any], time_limit: float, time_budget: float | None, adapter: Any
+) -> Loading:
+    opened, limits = open_game(game, options), checked_limits(time_limit, time_budget)
+    return Loading(opened, limits, load_adapter(opened, adapter, limits))
+
+
+def table_of(loading: Loading, spec: Spec) -> tuple[str, Table]:
+    entrant = loading.one(spec)
+    if not entrant.table:
+        raise BadInput(
+            f"{entrant.label} has no exact value, because it has memory or chance of its own "
+            f"({entrant.move_by_move}); simulate it with `greedy-sim tournament`."
+        )
+    return entrant.label, entrant.table

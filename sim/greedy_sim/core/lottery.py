@@ -1,0 +1,47 @@
+"""Weighted draws from many distributions at once, at the cost of one look-up each."""
+
+import numpy as np
+
+from greedy_sim.core.arrays import Floats, Ints
+
+_PRECISION = 44  # Bits of a chance that count, if the rest of an int64 holds the row.
+_CELL_BITS = 19  # At most about 2**19 cells, so that the look-up stays in cache.
+_MOST_BITS = 11
+_SPLIT = -1
+
+
+class Lottery:
+    """Draws a value from a row's distribution.
+
+    Each row is cut into equal cells. Nearly every cell lies within one value's share, so a few
+    random bits and a look-up settle the draw. The rare cell that a boundary splits takes more
+    bits and a binary search, which keeps the chances true.
+    """
+
+    def __init__(self, values: Ints, chances: Floats) -> None:
+        """Both are (rows, choices). Values are from 0 to 32,767, and a row's chances sum to 1."""
+        rows = len(values)
+        self._bits = int(np.clip(_CELL_BITS - rows.bit_length(), 4, _MOST_BITS))
+        precision = min(_PRECISION, 63 - rows.bit_length())
+        self._spare_bits = precision - self._bits
+        ends = chances.cumsum(axis=1)
+        ends = np.rint(ends / ends[:, -1:] * 2.0**precision).astype(np.int64)
+        self._ends = (ends + (np.arange(rows)[:, None] << precision)).ravel()
+        self._values = values.astype(np.int16).ravel()
+        end_cells = self._ends >> self._spare_bits
+        self._cells = self._values.repeat(np.diff(end_cells, prepend=0))
+        self._cells[end_cells[end_cells << self._spare_bits != self._ends]] = _SPLIT
+
+    def draw(self, rows: Ints, rng: np.random.Generator) -> Ints:
+        """A value from each of `rows`. A row past the last gives an arbitrary value."""
+        raw = rng.bit_generator.random_raw
+        cell = np.left_shift(rows, self._bits, dtype=np.int32)
+        # The generator is the slowest step, so each of its words serves four draws.
+        cell += raw((len(rows) + 3) // 4).view(np.uint16)[: len(rows)] >> (16 - self._bits)
+        drawn = self._cells.take(cell, mode="clip")
+        (split,) = (drawn == _SPLIT).nonzero()
+        if split.size:
+            ticket = np.left_shift(cell[split], self._spare_bits, dtype=np.int64)
+            ticket += (raw(split.size) >> (64 - self._spare_bits)).view(np.int64)
+            drawn[split] = self._values.take(self._ends.searchsorted(ticket, "right"), mode="clip")
+        return drawn

@@ -1,0 +1,85 @@
+"""A batch of games in play, which anyone can step: a tournament, a person, a log or an agent."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol, TypeAlias
+
+import numpy as np
+
+from greedy_sim.core.arrays import Array
+from greedy_sim.core.scoreboard import Scoreboard
+
+MOST_ROUNDS = 100_000_000
+
+
+@dataclass(frozen=True)
+class Deal:
+    """Some games, with the secrets that they are played for, if the game has any."""
+
+    games: int
+    secrets: tuple[str, ...] = ()
+
+    def split(self, most: int) -> Iterator["Deal"]:
+        for start in range(0, self.games, most):
+            yield Deal(min(most, self.games - start), self.secrets[start : start + most])
+
+
+class Seat(NamedTuple):
+    rng: np.random.Generator
+    """For the seat's views. The dice have another."""
+    table: Any = None
+    """If there is one, the engine plays the seat from it, by whole turns, and never asks."""
+
+
+@dataclass(frozen=True)
+class Terms:
+    """How a batch is played, whoever plays it."""
+
+    max_rounds: int = MOST_ROUNDS
+    stops_cycles: bool = False
+    """Whether a game that only repeats itself ends early, as unfinished."""
+    per_game: bool = False
+    narrated: bool = False
+    """Whether `Match.news` tells what happens, in a batch of one game."""
+
+
+class Event(Protocol):
+    def told(self, names: Sequence[str]) -> str:
+        """A line for a spectator, given the name of each seat's player."""
+
+
+class Question(NamedTuple):
+    seat: int
+    view: Any
+    round: int | Array
+    """From 1: of all the rows, or of each."""
+
+
+Steps: TypeAlias = Generator[Question, Array, None]
+
+
+class Match(ABC):
+    """While there is a `question`, give `step` that seat's move for each row of its view."""
+
+    def __init__(self, deal: Deal, seats: Sequence[Seat], terms: Terms) -> None:
+        self.deal, self.seats, self.terms = deal, seats, terms
+        self.board = Scoreboard(deal.games, len(seats), terms.per_game)
+        self.events: list[Event] = []
+        self._steps = self.steps()
+        self.question = next(self._steps, None)
+
+    @abstractmethod
+    def steps(self) -> Steps:
+        """The game loop. It yields each question, and is sent the moves."""
+
+    def step(self, moves: Array) -> None:
+        try:
+            self.question = self._steps.send(moves)
+        except StopIteration:
+            self.question = None
+
+    def news(self) -> list[Event]:
+        """What has happened since this was last called."""
+        events, self.events = self.events, []
+        return events

@@ -1,0 +1,92 @@
+"""What the rest of the package needs of whoever sits in a seat, and playing games between them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from greedy_sim.core.arrays import Array
+from greedy_sim.core.strategy import Table, View
+from greedy_sim.errors import GreedySimError
+
+Result = TypeVar("Result")
+
+
+class StartOver(GreedySimError):
+    """A player has learned that it must be run another way, or has lost its process. Play again."""
+
+
+class Player(ABC):
+    """A strategy, here or in another process. Whatever it does wrong is a StrategyError."""
+
+    label: str
+    table: Table | None = None
+    hosted = False
+    """Whether it is a user's code, which is slow to ask and can fail."""
+
+    @abstractmethod
+    def start(self, games: int, rng: np.random.Generator) -> None:
+        """Begin a batch of games."""
+
+    @abstractmethod
+    def ask(self, view: View) -> Array:
+        """Its checked answer in a game."""
+
+    @abstractmethod
+    def ask_about(self, positions: View, facts: Collection[str]) -> Array:
+        """Its checked answer for a table, seeing only these facts. Unshown if it needs another."""
+
+    @abstractmethod
+    def doubt(self) -> str:
+        """Why it is not safe to tabulate, as far as the calls since `start` show."""
+
+    @abstractmethod
+    def forget(self) -> None:
+        """Be as it was when loaded, so that no block of games depends on those before."""
+
+    def named_facts(self) -> set[str]:
+        """The facts that it is known to need, before it is asked."""
+        return set()
+
+    def memory(self) -> str:
+        """The part of `doubt` that is already known to be memory."""
+        return ""
+
+    def draws_as_it_loads(self) -> str:
+        """Once started: if chance settles its play as it loads, the reason why it has no table."""
+        return ""
+
+    def most_games(self) -> int | None:
+        """The most that it can play at once, if there is a most."""
+        return None
+
+    def expect(self, job: str, calls: float, games: float = 0, share: float = 1) -> None:  # noqa: B027
+        """Start the time budget for this `share` of a job, of about so many calls and games."""
+
+    def finish(self) -> None:  # noqa: B027
+        """End a batch. StartOver if it turns out that its games were not independent."""
+
+    def unrepeatable(self) -> str:
+        """What it has been seen to use that no seed controls."""
+        return ""
+
+    def printed(self) -> str:
+        """What it has printed since this was last called, if anyone is listening."""
+        return ""
+
+    def close(self) -> None:  # noqa: B027
+        """Release anything that outlives a batch, such as a process."""
+
+
+def until_settled(attempt: Callable[[], Result]) -> Result:
+    """Each StartOver follows a lesson that a player can learn only so often."""
+    while True:
+        try:
+            return attempt()
+        except StartOver:
+            continue
+
+
+def batch_for(players: Sequence[Player], games: int) -> int:
+    return min([games, *filter(None, (player.most_games() for player in players))])

@@ -1,0 +1,88 @@
+"""Rule options, which are the fields of a game's rules.
+
+One field gives the command-line option, its help, the Python keyword and its place in `rules`.
+"""
+
+import dataclasses
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from greedy_sim.errors import BadInput, flag, quote
+
+_METAVARS: dict[type, str] = {int: "N", float: "X", str: "TEXT", bool: ""}
+
+
+@dataclass(frozen=True)
+class ListFile:
+    """The value of an option that names a file, already read, as rules do no I/O."""
+
+    name: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Option:
+    help: str = ""
+    kind: type = int
+    """What the command line makes of the text: int, float, str, or bool for a flag."""
+    metavar: str = ""
+    choices: tuple[str, ...] = ()
+    reads_file: bool = False
+    quiet: bool = False
+    """Whether `rules` leaves it out at its default, as stored policies from before it do."""
+    as_text: Callable[[Any], str] | None = None
+    """How the command line spells a Python value, if not as a list between commas."""
+    spelled: Callable[[Any], str] | None = None
+    """Its place in `rules`, from the whole rules, if that is not `name=value`."""
+
+    @property
+    def placeholder(self) -> str:
+        return self.metavar or _METAVARS[self.kind]
+
+    def typed(self, value: Any) -> Any:
+        """A Python value as the command line would give it, and so as run.json can hold it."""
+        if isinstance(value, os.PathLike):
+            return os.fspath(value)
+        if getattr(value, "ndim", None) == 0:  # One of numpy's numbers.
+            return value.item()
+        if isinstance(value, str) or not isinstance(value, Iterable):
+            return value
+        if self.reads_file:
+            return [str(item) for item in value]
+        return self.as_text(value) if self.as_text else ",".join(map(str, value))
+
+
+def rule(default: Any, help: str, kind: type = int, **details: Any) -> Any:
+    """A field of a rules dataclass that is an option. `details` are those of `Option`."""
+    return dataclasses.field(default=default, metadata={"option": Option(help, kind, **details)})
+
+
+def options_of(rules: Any) -> dict[str, Option]:
+    fields = dataclasses.fields(rules)
+    return {field.name: field.metadata["option"] for field in fields if "option" in field.metadata}
+
+
+def spell_rules(rules: Any) -> str:
+    """The `rules` column of results and policies."""
+    words = []
+    for name, option in options_of(rules).items():
+        value = getattr(rules, name)
+        if not (option.quiet and value == getattr(type(rules), name, None)):
+            words.append(
+                option.spelled(rules) if option.spelled else f"{name}={option.typed(value)}"
+            )
+    return " ".join(words)
+
+
+def whole_numbers(name: str, value: Any, example: str) -> tuple[int, ...]:
+    """From text with commas, one number, or several."""
+    try:
+        if isinstance(value, str):
+            return tuple(int(part) for part in value.split(","))
+        return tuple(value) if isinstance(value, Iterable) else (value,)
+    except ValueError:
+        raise BadInput(
+            f"{flag(name)} takes whole numbers such as {example}, not {quote(value)}."
+        ) from None

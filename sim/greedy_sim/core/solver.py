@@ -1,0 +1,82 @@
+"""What a game must offer to have exact answers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from greedy_sim.core.arrays import Array
+from greedy_sim.core.scoreboard import Tally
+from greedy_sim.errors import BadInput
+
+Columns = dict[str, Array]
+
+
+class Solved(ABC):
+    """Optimal play, or the best response to one opponent."""
+
+    table: Any
+    wins: tuple[float, ...]
+    """Its chance of winning from each seat."""
+    scores: tuple[float, ...]
+    """The same, with its share of ties and of endless games."""
+
+    @abstractmethod
+    def summary(self) -> list[str]:
+        """Lines that tell a person how to play this way."""
+
+    @abstractmethod
+    def move_values(self, **position: Any) -> dict[Any, float]:
+        """The win chance of each move at a position, if best play follows."""
+
+    @abstractmethod
+    def policy(self) -> Iterator[Columns]:
+        """The rows of policy.csv, without `rules`, a part at a time."""
+
+    @abstractmethod
+    def picture(self, title: str) -> bytes | None:
+        """The policy as a PNG, if it can be drawn."""
+
+    @abstractmethod
+    def mistakes(self, table: Any, opponent: Any) -> Columns:
+        """Where `table` falls short of this solution, with `arises`, `cost` and `given_away`.
+
+        `arises` is the mean number of visits a game, over all seats. `given_away` is that times
+        `cost`, and adds up to the whole shortfall in score.
+        """
+
+
+class Solver(ABC):
+    mistakes_need_punishing = False
+    """Whether optimal play lets mistakes go, so that they show only against a best response."""
+
+    @abstractmethod
+    def evaluate(self, seatings: Sequence[Sequence[Any]]) -> list[Tally]:
+        """How a game of unlimited length goes between each sequence of tables, by seat."""
+
+    @abstractmethod
+    def solve(self, against: Any = None) -> Solved:
+        """Optimal play, or the best response to a table in every other seat."""
+
+
+def in_each_seat(table: Any, opponent: Any, seats: int) -> list[tuple[Any, ...]]:
+    """The seatings of one table among copies of another."""
+    return [tuple(table if n == seat else opponent for n in range(seats)) for seat in range(seats)]
+
+
+def position_of(given: dict[str, Any], *names: str) -> list[Any]:
+    if set(given) != set(names):
+        raise BadInput(f"A position in this game is given as {', '.join(names)}.")
+    return [given[name] for name in names]
+
+
+def mistakes_among(positions: Columns, cost: Array, arises: Array, costly: Array) -> Columns:
+    """The costly positions that can arise, with the figures of `Solved.mistakes`."""
+    columns = positions | {"cost": cost, "arises": arises, "given_away": cost * arises}
+    kept = costly & (arises > 0)
+    return {name: column[kept] for name, column in columns.items()}
+
+
+def joined(parts: Sequence[Columns]) -> Columns:
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}

@@ -1,0 +1,97 @@
+"""What a strategy's author meets in every game: a strategy turns views into moves.
+
+Users subclass `Strategy` and may give their own members any name, so whatever else the package
+needs of a strategy is in `Asking` and `Player`.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+
+import numpy as np
+
+from greedy_sim.core.arrays import Ints
+from greedy_sim.errors import Unshown
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """What one seat can see of the games that wait for its move. Its arrays are read-only."""
+
+    games: Ints
+    """Which game of the batch each row is: the index for a strategy's memory."""
+    rng: np.random.Generator
+    """The seat's own generator."""
+
+    def __post_init__(self) -> None:
+        _freeze(self)
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            if name in vars(self).get("_unshown", ()):
+                self._missed.append(name)
+                raise Unshown(name)
+            known = ", ".join(type(self).__dataclass_fields__)
+            raise AttributeError(f"the view has no '{name}'; it has {known}")
+
+    def __len__(self) -> int:
+        facts = vars(self)
+        return facts.get("_rows") or next(
+            len(v) for v in facts.values() if isinstance(v, np.ndarray)
+        )
+
+
+AnyView = TypeVar("AnyView", bound=View)
+
+
+def _freeze(view: View) -> None:
+    for value in vars(view).values():
+        if isinstance(value, np.ndarray):
+            value.flags.writeable = False
+
+
+def view_of(kind: type[AnyView], /, **facts: Any) -> AnyView:
+    """A view of just these facts, as of positions that belong to no game."""
+    view = kind.__new__(kind)
+    vars(view).update(facts)
+    _freeze(view)
+    return view
+
+
+def rows_of(view: AnyView, rows: slice | Ints) -> AnyView:
+    facts = {k: v[rows] if isinstance(v, np.ndarray) else v for k, v in vars(view).items()}
+    return view_of(type(view), **facts)
+
+
+def showing(view: AnyView, facts: Collection[str]) -> tuple[AnyView, list[str]]:
+    """A view of the rules and these facts alone, and a list that gets any other that is read."""
+    shown = {name: value for name, value in vars(view).items() if name in {"rules", *facts}}
+    unshown, missed = {*view.__dataclass_fields__, *vars(view)} - set(shown), list[str]()
+    return view_of(type(view), **shown, _rows=len(view), _unshown=unshown, _missed=missed), missed
+
+
+class Strategy(ABC):  # noqa: B024
+    """A way to play. Subclass the base class of a game, not this one."""
+
+    name: ClassVar[str] = ""
+    """What `-s` calls the strategy, if a package provides it."""
+
+    def prepare(self, rules: Any) -> None:  # noqa: B027
+        """Do any slow work that depends on the rules alone."""
+
+    def start(self, rules: Any, games: int) -> None:  # noqa: B027
+        """Set up fresh memory for a batch of `games` games, a row for each."""
+
+
+class Table(Strategy):
+    """A stationary strategy, written out for every position."""
+
+    rules: Any
+
+    @abstractmethod
+    def behaviour(self) -> str:
+        """A digest that two tables share when no game could tell them apart."""

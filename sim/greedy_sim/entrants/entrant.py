@@ -1,0 +1,34 @@
+"""An entry once it has been loaded."""
+
+from dataclasses import dataclass
+
+from greedy_sim.core.player import Player
+from greedy_sim.core.strategy import Table
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """A player that is ready, or the reason why it is disqualified."""
+
+    label: str
+    identity: str
+    entry_label: str
+    """Shared by all the strategies in one file."""
+    digest: str = ""
+    player: Player | None = None
+    reason: str = ""
+    details: tuple[str, ...] = ()
+    """What would help its author to mend the failure."""
+    for_another_game: bool = False
+    move_by_move: str = ""
+    """Why it is not tabulated, if it is not."""
+    unrepeatable: str = ""
+    """Why the same seed may not give the same games, if so."""
+    calls_a_game: float = 0
+    pairing_seconds: float = 0
+    """Both are estimates, for a user's code that plays move by move."""
+    printed: str = ""
+
+    @property
+    def table(self) -> Table | None:
+        return self.player.table if self.player else None

@@ -1,1 +1,0 @@
-"""Exact evaluation, optimal play and best responses, for stationary strategies."""

@@ -1,1 +1,0 @@
-"""Exact answers for Greedy Coins and Pig."""

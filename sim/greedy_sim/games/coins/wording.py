@@ -1,0 +1,78 @@
+"""Greedy Coins in words: what happens in a game, and how a strategy plays."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from greedy_sim.core.arrays import Array, Ints
+from greedy_sim.games.coins.rules import ONE_DIE, CoinsRules, verb
+from greedy_sim.games.coins.strategy import CoinsView
+
+
+class TurnBegins(NamedTuple):
+    seat: int
+    scores: tuple[int, ...]
+
+    def told(self, names: Sequence[str]) -> str:
+        scores = ", ".join(f"{name} {n}" for name, n in zip(names, self.scores, strict=True))
+        return f"{names[self.seat]} to play ({scores})"
+
+
+class Flipped(NamedTuple):
+    rules: CoinsRules
+    seat: int
+    points: int
+    pot_before: int
+    score: int
+
+    @property
+    def pot(self) -> int:
+        return self.pot_before + self.points
+
+    @property
+    def won(self) -> bool:
+        return self.score + self.pot >= self.rules.target
+
+    def told(self, names: Sequence[str]) -> str:
+        if not self.points:
+            return f"  {verb(self.rules)}s a bust" + f", and loses {self.pot}" * bool(self.pot)
+        told = f"  {verb(self.rules)}s {self.points}, for a pot of {self.pot}"
+        return told + f", and reaches {self.score + self.pot}" * self.won
+
+
+class Chose(NamedTuple):
+    seat: int
+    view: CoinsView
+    holds: bool
+
+    def told(self, names: Sequence[str]) -> str:
+        return f"  holds, and has {self.view.score[0] + self.view.pot[0]}" if self.holds else ""
+
+
+def describe_plan(rules: CoinsRules, pots: Ints, holds: Array) -> str:
+    """Words such as "flips pots of 1-7, holds 8-19"."""
+    verbs = {0.0: f"{verb(rules)}s", 1.0: "holds"}
+    phrases: list[str] = []
+    pairs = zip(pots.tolist(), holds.tolist(), strict=True)
+    for does, run in groupby(pairs, lambda pair: verbs.get(pair[1], "sometimes holds")):
+        first, *rest = (pot for pot, _ in run)
+        span = f"{first}-{rest[-1]}" if rest else f"{first}"
+        phrases.append(f"{does} {span}" if phrases else f"{does} pots of {span}")
+    return ", ".join(phrases[:8]) + (", and so on" if len(phrases) > 8 else "")
+
+
+def describe_rules(rules: CoinsRules) -> list[str]:
+    go = verb(rules)
+    if rules.coins:
+        throw = f"{rules.coins} coin{'s' * (rules.coins > 1)}, and each head adds 1 to your pot"
+        bust = "No heads at all"
+    elif rules.faces == ONE_DIE:
+        throw, bust = "a die, and add what it shows to your pot", "A 1"
+    else:
+        throw = f"for {rules.points[0]} to {rules.points[-1]} points, which go into your pot"
+        bust = f"A 0, which has a chance of {rules.bust_chance:.0%},"
+    return [
+        f"The first to {rules.target} wins. On your turn you {go} {throw}.",
+        f"Then {go} again ({go[0].upper()}), or hold (H) to add the pot to your score.",
+        f"{bust} is a bust: you lose the pot, and your turn ends.",
+    ]

@@ -1,0 +1,52 @@
+"""A rule of repetition, as in chess, for games that would go on for ever."""
+
+import numpy as np
+
+from greedy_sim.core.arrays import Bools, Ints
+
+WINDOW = 200
+"""In rounds. A game is endless once two windows in a row have been one cycle."""
+LONGEST_CYCLE = 100
+
+
+class Cycles:
+    def __init__(self, games: int) -> None:
+        self._games, self._rounds = games, 0
+        self._purses = np.zeros((0, 0), np.int32)  # (round, game), of the last two windows.
+        self._cycling = np.zeros(games, bool)
+        self._escaped = False
+
+    def endless(self, games: Ints, money: Ints) -> Bools | None:
+        """Enter a round's purses. At the end of a window, says which games are endless.
+
+        If any game of the batch leaves a cycle that it has kept for a window, chance or learning
+        is slowly at work, and from then on every game is spared.
+        """
+        self._rounds += 1
+        if self._escaped or self._rounds <= WINDOW // 2:  # Most games are over by then.
+            return None
+        if not self._purses.size:
+            self._column = np.zeros(self._games, np.intp)
+            self._column[games] = np.arange(len(games))
+            self._purses = np.full((2 * WINDOW, len(games)), -1, np.int32)
+        row = (self._rounds - WINDOW // 2 - 1) % WINDOW
+        columns = self._column.take(games)
+        self._purses[WINDOW + row, columns] = money
+        if row < WINDOW - 1:
+            return None
+        purses = self._purses[:, columns]
+        self._purses[:WINDOW] = self._purses[WINDOW:]
+        endless = _periodic(purses)
+        self._escaped = endless.sum() < self._cycling.sum()
+        self._cycling[:] = False
+        self._cycling[games] = _periodic(purses[WINDOW:]) & ~endless
+        return None if self._escaped else endless
+
+
+def _periodic(purses: Ints) -> Bools:
+    """Whether each column of (round, game) repeats one cycle from top to bottom."""
+    periodic = np.zeros(purses.shape[1], bool)
+    for period in range(1, LONGEST_CYCLE + 1):
+        (likely,) = (~periodic & (purses[period : period + 4] == purses[:4]).all(axis=0)).nonzero()
+        periodic[likely] = (purses[period:, likely] == purses[:-period, likely]).all(axis=0)
+    return periodic

@@ -1,0 +1,91 @@
+"""One player's purse as a random walk that stops when either player is broke."""
+
+import numpy as np
+from numpy.lib.stride_tricks import as_strided
+
+from greedy_sim.core.arrays import Floats, Ints
+from greedy_sim.core.scoreboard import UNFINISHED, Tally, won_by
+from greedy_sim.games.odd_even.rules import SIDES, OddEvenRules, is_broke, winnings
+
+_WIN, _LOSS, _ENDLESS, _ROUNDS = range(4)
+_NEVER = 1e-100  # A way out that is less likely than this is none.
+
+
+def swings(rules: OddEvenRules, side: str) -> Ints:
+    """(own bet, other's bet): what the side gains in a round."""
+    bets = np.arange(1, rules.max_bet + 1)
+    return winnings(side, bets[:, None], bets)
+
+
+def after_round(rules: OddEvenRules, side: str, values: Floats, win: float = 1.0) -> Floats:
+    """(purse, own bet, other's bet): the value of where the round leads. Going broke is 0."""
+    margin = rules.least_money
+    padded = np.concatenate([np.zeros(margin), values, np.full(margin, win)])
+    return np.asarray(padded.take(rules.purses[:, None, None] + swings(rules, side)))
+
+
+class Walk:
+    """Solved by removing one purse at a time (Grassmann, Taksar and Heyman's state reduction).
+
+    It never subtracts, so it stays accurate where a sparse LU does not: when the players push
+    each other towards the middle and games almost never, or never, end.
+    """
+
+    def __init__(self, rules: OddEvenRules, side: str, mixes: Floats, other_mixes: Floats) -> None:
+        """Both mixes are (purse, bet), each by its own player's purse."""
+        self._seat = SIDES.index(side)
+        purses, reach = rules.purses, rules.least_money
+        steps = np.zeros((len(purses) + reach, 2 * reach + 1))  # (purse, reach + swing)
+        band = steps[: len(purses)]
+        for bet, swing in enumerate(swings(rules, side)):
+            band[:, reach + swing] += mixes[:, bet, None] * other_mixes[::-1]
+        money = purses[:, None] + np.arange(-reach, reach + 1)
+        won, lost = is_broke(rules, rules.total_money - money), is_broke(rules, money)
+        ends = np.zeros((len(steps), 4))
+        ends[: len(purses), _WIN] = (band * won).sum(axis=1)
+        ends[: len(purses), _LOSS] = (band * lost).sum(axis=1)
+        ends[:, _ROUNDS] = 1
+        band[won | lost] = 0
+        # The same numbers as (from, to), without storing the zeros outside the band.
+        size = steps.itemsize
+        moves = as_strided(steps.ravel()[reach:], (len(steps),) * 2, (2 * reach * size, size))
+        self._leaving = np.ones(len(purses))
+        self.traps = np.zeros(len(purses), bool)
+        """One purse in each loop that a game can never leave."""
+        self._bands = [slice(purse + 1, purse + reach + 1) for purse in range(len(purses))]
+        for purse, above in enumerate(self._bands):
+            onward, end, inward = moves[purse, above], ends[purse], moves[above, purse, None]
+            leaving = onward.sum() + end[:_ROUNDS].sum()
+            if leaving < _NEVER:
+                end[_ENDLESS] = leaving = self.traps[purse] = 1
+            onward /= leaving
+            end /= leaving
+            moves[above, above] += inward * onward
+            ends[above] += inward * end
+            self._leaving[purse] = leaving
+        for purse, above in reversed(list(enumerate(self._bands))):
+            ends[purse] += (moves[purse, above, None] * ends[above]).sum(axis=0)
+        self._moves, self._ends = moves, ends[: len(purses)]
+
+    @property
+    def scores(self) -> Floats:
+        """From each purse: the chance of winning, an endless game counting a half."""
+        return self._ends[:, _WIN] + self._ends[:, _ENDLESS] / 2
+
+    def tally(self, purse: int) -> Tally:
+        win, loss, endless, rounds = self._ends[purse].tolist()
+        endings = {won_by(self._seat): win, won_by(1 - self._seat): loss, UNFINISHED: endless}
+        return Tally(
+            {end: min(n, 1.0) for end, n in endings.items()}, np.inf if endless else rounds
+        )
+
+    def visits(self, start: int) -> Floats:
+        """The mean number of rounds played at each purse. An endless loop is counted once."""
+        visits = np.zeros(len(self._moves))
+        visits[start] = 1
+        for purse, above in enumerate(self._bands):
+            visits[above] += visits[purse] * self._moves[purse, above]
+        for purse, above in reversed(list(enumerate(self._bands))):
+            visits[purse] += (visits[above] * self._moves[above, purse]).sum()
+            visits[purse] /= self._leaving[purse]
+        return visits[: len(self._bands)]

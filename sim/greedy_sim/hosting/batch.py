@@ -1,0 +1,182 @@
+"""An entry playing one batch of games, inside its own process."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice, repeat
+from typing import Any, NamedTuple
+
+from greedy_sim.hosting import calls
+from greedy_sim.hosting.crowding import Crowded, Room
+from greedy_sim.hosting.histories import Histories
+from greedy_sim.hosting.influences import RANDOM, Influences
+from greedy_sim.hosting.memory import Memory
+from greedy_sim.hosting.messages import COPIES, COPYING, DRAWS_AS_IT_LOADS, ROW, Order, Signs
+from greedy_sim.hosting.programs import ADAPTER, ENTRY, Copier, Copy
+
+_CHEAP_LOOK = 20_000  # A larger memory is compared less often.
+_CLOSELY_WATCHED = 100  # Calls, after each of which a cheap memory is compared.
+_COPIES_AT_ONCE = 8
+_RELOADS = 12
+
+
+class Home(NamedTuple):
+    """What lasts as long as the process."""
+
+    copier: Copier
+    influences: Influences
+    room: Room
+    gauges: memoryview
+
+    def load(self, seed: int) -> Copy:
+        self.influences.seed(seed)
+        self.influences.listen()
+        return self.copier.fresh()
+
+
+class Batch:
+    def __init__(self, home: Home, order: Order, copy: Copy) -> None:
+        """`copy` has just been loaded, and is not yet used."""
+        self._home, self._order, self._copy, self._seed = home, order, copy, order.seed
+        self.signs = Signs()
+        self.copies: dict[int, Callable[..., Any]] = {}
+        """By game, if each has its own."""
+        self._histories, self._calls, self._requests = Histories(), 0, 0
+        self._shared, self._memory = self._strategy(copy)
+        self._while_loading = Signs("", home.influences.look(), home.influences.unseeded)
+        self._begin()
+
+    def _begin(self) -> None:
+        self._reseed()
+        self._home.influences.listen()
+
+    def _reseed(self) -> None:
+        self._seed += 2
+        self._home.influences.seed(self._seed)
+
+    def _strategy(self, copy: Copy) -> tuple[Any, Memory]:
+        order = self._order
+        if order.definition.role:
+            strategy = self._function(copy)
+        else:
+            import numpy as np
+
+            self._rng = np.random.default_rng(order.seed)
+            strategy = copy.names[order.definition.name]
+            strategy = strategy(**order.setting) if isinstance(strategy, type) else strategy
+            strategy.prepare(order.rules)
+            strategy.start(order.rules, order.games)
+        ignored = [*self._home.influences.generators(), order.rules]
+        return strategy, Memory(strategy, self._home.copier.own, ignored)
+
+    def _function(self, copy: Copy) -> Callable[..., Any]:
+        definition, given, names = self._order.definition, dict(self._order.setting), copy.names
+        if definition.adapter:
+            given["entry"] = names[definition.adapts] if definition.adapts else sys.modules[ENTRY]
+            names = self._home.copier.run(definition.adapter, ADAPTER)
+        function = names[definition.name]
+        return calls.by_position(function, definition.parameters, self._order.facts, given)
+
+    def draws_as_it_loads(self, more: Callable[[], bool]) -> bool:
+        """Whether chance while loading affects how it plays, unlike a test that was left in.
+
+        It is loaded again under other seeds to see, for as long as there is time for `more`.
+        """
+        if self._while_loading.chance != RANDOM and not self._while_loading.unseeded:
+            return False
+        for attempt in range(1, _RELOADS + 1):
+            self._home.gauges[COPIES] += 1
+            other = self._strategy(self._home.load(self._seed + attempt))[1]
+            if other.snapshot != self._memory.snapshot:
+                self.signs = self._while_loading._replace(memory=DRAWS_AS_IT_LOADS)
+            if self.signs.memory or not more():
+                break
+        self._home.copier.use(self._copy)
+        self._begin()
+        return bool(self.signs.memory)
+
+    def ask_class(self, view: Any, only: Any) -> Any:
+        from greedy_sim.core.strategy import view_of
+
+        if only is None:
+            view = view_of(type(view), **vars(view) | {"rng": self._rng})
+        try:
+            return self._order.asking.ask(self._shared, view, only)
+        finally:
+            if only is not None:
+                self.look()
+
+    def ask_function(
+        self, rows: int, facts: list[Any], games: list[int] | None, apart: bool
+    ) -> Any:
+        """Call the function for each row. With `apart`, each game has a copy of its own."""
+        columns: list[Iterable[Any]] = [v if type(v) is list else repeat(v) for v in facts]
+        if games and self._order.history:
+            column = self._order.facts.index(self._order.history)
+            columns[column] = self._histories.advance(games, facts[column])
+        arguments = zip(*columns, strict=False) if columns else repeat(())
+        waiting = zip(range(rows), arguments, strict=False)
+        answers = self._ask_copies(waiting, games) if apart and games else self._ask_shared(waiting)
+        return calls.plain(answers)
+
+    def _ask_shared(self, waiting: Iterator[Any]) -> list[Any]:
+        answers: list[Any] = []
+        gauges, function, append, memory = (
+            self._home.gauges,
+            self._shared,
+            answers.append,
+            self._memory,
+        )
+        watched = _CLOSELY_WATCHED - self._calls if memory.cost < _CHEAP_LOOK else 0
+        try:
+            # A counter may be back where it began by the last row, so look in between as well.
+            for gauges[ROW], values in islice(waiting, watched):
+                append(function(*values))
+                self._calls += 1
+                if memory.doubt():
+                    break
+            for gauges[ROW], values in waiting:
+                append(function(*values))
+        except BaseException:
+            self.look()
+            raise
+        self._requests += 1
+        if not self._requests % min(self._requests, 1 + memory.cost // _CHEAP_LOOK):
+            self.look()
+        return answers
+
+    def _ask_copies(self, waiting: Iterator[Any], games: list[int]) -> list[Any]:
+        answers: list[Any] = []
+        (*_, room, gauges), append = self._home, answers.append
+        room.before_copies()
+        step = len(games) if self.copies.keys() >= set(games) else _COPIES_AT_ONCE
+        for start in range(0, len(games), step):
+            self._make_copies(start, some := games[start : start + step])
+            for function, (gauges[ROW], values) in zip(map(self.copies.__getitem__, some), waiting):  # noqa: B905
+                append(function(*values))
+            if len(self.copies) > 1 and room.is_crowded():
+                raise Crowded
+        return answers
+
+    def _make_copies(self, first_row: int, games: list[int]) -> None:
+        copier, influences, _, gauges = self._home
+        new = [(row, game) for row, game in enumerate(games, first_row) if game not in self.copies]
+        if not new:
+            return
+        gauges[COPYING], heard = 1, (influences.doubt, influences.unseeded)
+        for gauges[ROW], game in new:
+            gauges[COPIES] += 1
+            copy = copier.fresh() if self.copies else self._copy
+            function = self._function(copy) if self.copies else self._shared
+            self.copies[game] = copier.apart(copy, function)
+        gauges[COPYING] = 0
+        influences.doubt, influences.unseeded = heard  # Loading is judged once, by itself.
+        self._reseed()  # Or a `random.seed` at import would give every game the same draws.
+
+    def look(self) -> None:
+        """Bring the signs up to date."""
+        influences = self._home.influences
+        chance = influences.look(self._memory.names)
+        memory = self.signs.memory or ("" if self.copies else self._memory.doubt())
+        if chance == RANDOM and self._memory.caches:
+            memory = memory or "it may keep a random draw in its cache"
+        self.signs = Signs(memory, chance, self.signs.unseeded or influences.unseeded)

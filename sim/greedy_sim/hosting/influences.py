@@ -1,0 +1,123 @@
+"""Chance and the outside world, as an entry's process meets them.
+
+The system's random bytes are replaced by seeded ones, so every generator repeats, however it was
+made. The clock and files cannot be seeded, but reading them is noticed.
+"""
+
+import os
+import pickle
+import random
+import sys
+import time
+from collections.abc import Callable, Collection
+from typing import Any
+
+RANDOM = "it uses random numbers"
+_CLOCKS = (
+    *("time", "perf_counter", "monotonic", "process_time", "thread_time", "clock_gettime"),
+    *("localtime", "gmtime", "ctime", "asctime", "strftime"),
+)
+_CLOCKS_IN_C = {"now", "utcnow", "today", "datetime64"}  # Known only by being mentioned.
+_OUTSIDE = (
+    "socket.",
+    "subprocess.",
+    "sqlite3.",
+    "ctypes.",
+    "os.system",
+    "os.fork",
+    "os.posix_spawn",
+)
+# They read the clock or files for their own ends, which cannot change an answer.
+_BYSTANDERS = ("greedy_sim", "importlib", "_frozen_importlib", "zipimport", "logging", "linecache",
+               "tokenize", "threading", "queue", "concurrent")  # fmt: skip
+
+
+class Influences:
+    def __init__(self) -> None:
+        self.doubt = ""
+        """The first sign, since `seed`, that answers may depend on more than the facts."""
+        self.unseeded = ""
+        """The first of those signs that no seed controls."""
+        self._bytes = random.Random(0)
+        self._generators = b""
+        self._folder = os.getcwd() + os.sep
+        self._install()
+
+    def _install(self) -> None:
+        def urandom(size: int, flags: int = 0) -> bytes:
+            self.doubt = self.doubt or RANDOM
+            return self._bytes.randbytes(size)
+
+        def seed(generator: random.Random, a: Any = None, version: int = 2) -> None:
+            usual_seed(generator, urandom(16) if a is None else a, version)
+
+        usual_seed = random.Random.seed
+        random.Random.seed = seed  # type: ignore[assignment, method-assign]
+        random.seed = seed.__get__(random.random.__self__)  # type: ignore[attr-defined]
+        for module, name in (os, "urandom"), (os, "getrandom"), (random, "_urandom"):
+            if hasattr(module, name):
+                setattr(module, name, urandom)
+        clocks = [(time, name + unit) for name in _CLOCKS for unit in ("", "_ns")]
+        for module, name in [*clocks, (os, "times")]:
+            if hasattr(module, name):
+                setattr(module, name, _Noticed(getattr(module, name), "it reads the clock"))
+        setattr(os, "getpid", _Noticed(os.getpid, "it reads its process's number"))  # noqa: B010
+        _Noticed.notice = self._notice
+        sys.addaudithook(self._audit)
+
+    def _notice(self, why: str, seeded: bool = False) -> None:
+        caller = sys._getframe(2).f_globals.get("__name__", "")
+        if str(caller).partition(".")[0] not in _BYSTANDERS:
+            self.doubt = self.doubt or why
+            self.unseeded = self.unseeded or ("" if seeded else why)
+
+    def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open":
+            if not arguments[2] & os.O_WRONLY and not isinstance(arguments[0], int):
+                inside = os.path.abspath(os.fsdecode(arguments[0])).startswith(self._folder)
+                self._notice("it reads a file" + " outside its folder" * (not inside), inside)
+        elif event.startswith(_OUTSIDE):
+            self._notice("it reaches outside its process")
+
+    @staticmethod
+    def generators() -> list[Any]:
+        """The shared ones: of `random` and, if it is loaded, `numpy.random`."""
+        modules = random, sys.modules.get("numpy.random")
+        return [module.random.__self__ for module in modules if module]
+
+    def seed(self, seed: int) -> None:
+        self._bytes.seed(seed + 1)
+        random.seed(seed)
+        if numpy_random := sys.modules.get("numpy.random"):
+            numpy_random.seed(seed % 2**32)
+
+    def listen(self) -> None:
+        """Forget what has been noticed so far."""
+        self.doubt = self.unseeded = ""
+        self._generators = pickle.dumps(self.generators())
+
+    def look(self, names: Collection[str] = ()) -> str:
+        """Bring `doubt` up to date, given the names that the entry's code mentions."""
+        if not _CLOCKS_IN_C.isdisjoint(names) and "datetime" in sys.modules:
+            self.doubt = self.doubt or "it reads the clock"
+            self.unseeded = self.unseeded or "it reads the clock"
+        if not self.doubt and pickle.dumps(self.generators()) != self._generators:
+            self.doubt = RANDOM
+        return self.doubt
+
+
+class _Noticed:
+    """Not a function, so that like the built-in it does not bind when a class holds it."""
+
+    notice: Callable[[str], None]
+
+    def __init__(self, function: Callable[..., Any], why: str) -> None:
+        self._function, self._why = function, why
+        self.__name__ = self.__qualname__ = function.__name__
+
+    def __call__(self, *arguments: Any) -> Any:
+        _Noticed.notice(self._why)
+        return self._function(*arguments)
+
+    def __reduce__(self) -> str:
+        return self.__name__

@@ -1,0 +1,53 @@
+"""What passes between an entry's process and its parent."""
+
+from typing import Any, NamedTuple
+
+from greedy_sim.hosting.definitions import Definition
+
+DRAWS_AS_IT_LOADS = "it draws its way of playing as it loads"
+GAUGES_FILE, TRACE_FILE = "gauges", "trace"
+ROW, COPIES, COPYING = GAUGES = range(3)
+"""Numbers in shared memory: the row being worked on, the copies made, and 1 while making one."""
+
+
+class Order(NamedTuple):
+    """For a batch of games."""
+
+    seed: int
+    games: int
+    definition: Definition
+    setting: dict[str, Any]
+    facts: list[str] = []  # noqa: RUF012
+    """That a function asks for, in order."""
+    history: str = ""
+    """The one among them, if any, that arrives a round at a time."""
+    asking: Any = None
+    rules: Any = None
+    """Both only for a class, as they would load numpy."""
+
+
+class Signs(NamedTuple):
+    """What the entry's calls have shown since `start`, each as a reason."""
+
+    memory: str = ""
+    chance: str = ""
+    unseeded: str = ""
+
+
+class Reply(NamedTuple):
+    value: Any = None
+    failure: str = ""
+    trace: tuple[str, ...] = ()
+    """The failure's way through the user's own files."""
+    unshown: str = ""
+    """A fact that a class read, and that its view left out."""
+    crowded: int = 0
+    """If memory, files or threads ran short: how many games were being kept apart."""
+    signs: Signs = Signs()
+    printed: str = ""
+
+
+class Other(NamedTuple):
+    """An answer that is not a plain value, and so stays in the entry's process."""
+
+    shown: str

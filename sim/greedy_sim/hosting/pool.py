@@ -1,0 +1,72 @@
+"""Executors for this machine."""
+
+import threading
+import traceback
+from collections.abc import Callable
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from functools import partial
+from typing import Any
+
+from greedy_sim.errors import GreedySimError
+from greedy_sim.files.scratch import Scratch
+from greedy_sim.hosting.child import serve
+from greedy_sim.hosting.parent import Child, ChildDied
+
+
+class Inline(Executor):
+    """One job: each call runs in this process as it is submitted."""
+
+    def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        future: Future[Any] = Future()
+        future.set_result(fn(*args, **kwargs))
+        return future
+
+
+class Pool(ThreadPoolExecutor):
+    """Many jobs: each thread passes its calls to a worker process of its own."""
+
+    def __init__(self, jobs: int) -> None:
+        super().__init__(jobs)
+        self._scratch = Scratch()
+        self._workers: dict[int, Child] = {}
+        self._roster = threading.Lock()
+        self._closed = False
+
+    def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        return super().submit(self._call, partial(fn, *args, **kwargs))
+
+    def _call(self, job: Callable[[], Any]) -> Any:
+        thread = threading.get_ident()
+        with self._roster:
+            if thread not in self._workers and not self._closed:
+                self._workers[thread] = Child(__name__, str(self._scratch.path))
+        try:
+            result, error = self._workers[thread].call(job)
+        except ChildDied:
+            raise GreedySimError("A worker process was killed; is memory short?") from None
+        if error:
+            raise error
+        return result
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        """Stop at once: work that nobody has collected by now is not wanted."""
+        with self._roster:
+            self._closed = True
+        for worker in self._workers.values():
+            worker.kill()
+        super().shutdown(cancel_futures=True)
+        for worker in self._workers.values():
+            worker.close()
+        self._scratch.close()
+
+
+def _run(job: Callable[[], Any]) -> tuple[Any, Exception | None]:
+    try:
+        return job(), None
+    except Exception as error:
+        error.add_note(traceback.format_exc())
+        return None, error
+
+
+def main() -> None:
+    serve(_run)

@@ -1,0 +1,167 @@
+"""An entry's process as its parent sees it: timed, and stopped if it takes too long."""
+
+import ast
+import mmap
+import re
+import signal
+import threading
+import time
+from contextlib import suppress
+from typing import Any
+
+from greedy_sim import system
+from greedy_sim.errors import GreedySimError
+from greedy_sim.files.scratch import Scratch
+from greedy_sim.hosting.limits import Budget
+from greedy_sim.hosting.messages import COPIES, COPYING, GAUGES, GAUGES_FILE, ROW, TRACE_FILE, Reply
+from greedy_sim.hosting.parent import Child, ChildDied
+from greedy_sim.hosting.programs import Source
+
+_TICK = 0.05
+
+
+class Stopped(Exception):
+    """The process has ended without answering. The message says why, and where if known."""
+
+
+class Died(Stopped):
+    """It crashed, or was killed from outside."""
+
+
+class TimedOut(Stopped):
+    pass
+
+
+class TooSlow(Stopped):
+    pass
+
+
+class Supervisor:
+    def __init__(self, source: Source) -> None:
+        self._program = source.program
+        self.budget: Budget | None = None
+        self.seconds = 0.0
+        """Of the entry's own time, in all its calls."""
+        try:
+            self._start(source)
+        except OSError as error:  # Such as a full disk, which is not the entry's fault.
+            raise GreedySimError(f"No process could be started for an entry: {error}.") from error
+        self._request: tuple[int, float] | None = None  # Its number, and its time limit.
+        self._requests = self._rows = 0
+        self._stopped: Stopped | None = None
+        self._closing = threading.Event()
+        self._watchdog = threading.Thread(target=self._watch, daemon=True)
+        self._watchdog.start()
+
+    def _start(self, source: Source) -> None:
+        self._scratch = Scratch()
+        scratch = self._scratch.path
+        (folder := scratch / "entry").mkdir()
+        for path, data in source.beside.items():
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (folder / path).write_bytes(data)
+        (scratch / GAUGES_FILE).write_bytes(bytes(8 * len(GAUGES)))
+        with open(scratch / GAUGES_FILE, "r+b") as file:
+            self._shared = mmap.mmap(file.fileno(), 0)
+        self._gauges = memoryview(self._shared).cast("q")
+        self._child = Child("greedy_sim.hosting.server", str(scratch), cwd=str(folder), quiet=True)
+
+    @property
+    def row(self) -> int:
+        """The row that the entry was last asked about."""
+        return int(self._gauges[ROW])
+
+    def call(self, method: str, *arguments: Any, limit: float, rows: int = 0) -> Reply:
+        """`limit` is for each row that the entry reports, and so for each call of a function."""
+        self._gauges[ROW] = 0
+        self._requests += 1
+        self._request = self._requests, limit
+        try:
+            reply: Reply = self._child.call((method, arguments))
+        except ChildDied:
+            raise self._stopped or self._death() from None
+        finally:
+            self._request = None
+        self._rows += rows
+        return reply
+
+    def _watch(self) -> None:
+        clock, seen, stalled = _OwnTime(self._child.process.pid), None, 0.0
+        rows = copies = 0
+        while not self._closing.wait(_TICK):
+            done, request, seconds = self._rows, self._request, clock.since_last(self._request)
+            now = request, self.row, self._gauges[COPIES]
+            stalled, seen = stalled + seconds if request and now == seen else 0.0, now
+            self.seconds += seconds
+            more_rows = max(done + self.row * bool(request) - rows, 0)
+            rows, more_copies, copies = rows + more_rows, now[2] - copies, now[2]
+            if budget := self.budget:
+                copying = self._gauges[COPYING]
+                budget.calls.add(more_rows, seconds * (1 - copying))
+                budget.copies.add(more_copies, seconds * copying)
+            if request and stalled > request[1]:
+                self._stopped = TimedOut(self._place_now())
+            elif request and budget and (verdict := budget.verdict()):
+                self._stopped = TooSlow(verdict)
+            if self._stopped or self._child.process.poll() is not None:
+                self._child.kill()  # Its own children could hold the pipe open.
+                return
+
+    def _place_now(self) -> str:
+        system.ask_where_it_is(self._child.process)
+        for _ in range(40):  # On a busy machine it may wait for its turn to answer.
+            before = self._trace()
+            time.sleep(_TICK)
+            if before and before == self._trace():
+                break
+        return self._place()
+
+    def _death(self) -> Died:
+        self._child.kill()
+        status = self._child.process.wait()
+        how = signal.strsignal(-status) if status < 0 else f"exit status {status}"
+        return Died(f"{self._place()}crashed or ended its process ({how})")
+
+    def _trace(self) -> str:
+        trace = self._scratch.path / TRACE_FILE
+        return trace.read_text(errors="replace") if trace.exists() else ""
+
+    def _place(self) -> str:
+        """The outermost loop that the entry was in, which is the same wherever it was stopped."""
+        # faulthandler spells a name as `ascii` does.
+        name = re.escape(self._program.filename.encode("ascii", "backslashreplace").decode())
+        lines = [int(line) for line in re.findall(rf'File "{name}", line (\d+)', self._trace())]
+        loops: list[ast.While | ast.For] = []
+        with suppress(SyntaxError, ValueError, RecursionError):
+            nodes = ast.walk(ast.parse(self._program.text if lines else ""))
+            loops = [node for node in nodes if isinstance(node, ast.While | ast.For)]
+        around = (
+            loop.lineno
+            for line in reversed(lines)
+            for loop in loops
+            if loop.lineno <= line <= (loop.end_lineno or 0)
+        )
+        return f"{self._program.filename} line {next(around, lines[-1])}: " if lines else ""
+
+    def close(self) -> None:
+        self._closing.set()
+        self._watchdog.join()
+        self._child.close()
+        self._gauges.release()
+        self._shared.close()
+        self._scratch.close()
+
+
+class _OwnTime:
+    """The time that a process runs or sleeps, and not the time that it waits for a processor."""
+
+    def __init__(self, pid: int) -> None:
+        self._pid, self._ran = pid, 0.0
+
+    def since_last(self, working: object) -> float:
+        """For one tick. Ticks are counted, not the clock, so a suspended machine costs nothing."""
+        if not (now := system.activity(self._pid)):
+            return 0.0
+        ran, self._ran = now.seconds - self._ran, now.seconds
+        asleep = not ran if now.asleep is None else now.asleep
+        return max(ran, _TICK) if asleep and working else ran

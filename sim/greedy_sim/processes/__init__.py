@@ -1,1 +1,0 @@
-"""Helper processes that answer over pipes and never outlive their parent."""

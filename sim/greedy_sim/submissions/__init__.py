@@ -1,0 +1,1 @@
+"""Folders, zips and course exports, as entries with the files that they need."""

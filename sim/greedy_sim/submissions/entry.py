@@ -1,0 +1,59 @@
+"""An entrant before anyone's code has run."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Protocol, TypeVar
+
+from greedy_sim.core.parameters import MOST_ENTRANTS
+from greedy_sim.core.strategy import Strategy
+from greedy_sim.errors import BadInput
+from greedy_sim.hosting.programs import Source
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What a spec names: a ready strategy, a user's code, or the reason why it is neither."""
+
+    label: str
+    identity: str
+    """The same for two spellings of one entrant."""
+    strategy: Strategy | None = None
+    source: Source | None = None
+    selector: str = ""
+    """What follows a file's name and a colon: a class or function, parameters, or both."""
+    renamed: bool = False
+    reason: str = ""
+    digest: str = ""
+    installed: bool = False
+    """Whether it comes with a package, not from a file that was named."""
+    optional: bool = False
+    """A member of a default field, which is left out of rules that it cannot play."""
+
+
+class _Named(Protocol):
+    @property
+    def label(self) -> str: ...
+    @property
+    def identity(self) -> str: ...
+
+
+Labelled = TypeVar("Labelled", bound=_Named)
+
+
+def distinct(named: Iterable[Labelled]) -> list[Labelled]:
+    """In label order. An entrant named twice plays once; two with one label are refused."""
+    by_identity: dict[str, Labelled] = {}
+    for one in sorted(named, key=lambda one: (len(one.label), one.label)):
+        by_identity.setdefault(f"{one.identity}:{getattr(one, 'selector', '')}", one)
+    if len(by_identity) > MOST_ENTRANTS:
+        raise BadInput(
+            f"{len(by_identity):,} entrants are more than the limit of {MOST_ENTRANTS:,}."
+        )
+    by_label: dict[tuple[str, str], Labelled] = {}
+    for one in by_identity.values():
+        if by_label.setdefault((one.label, getattr(one, "selector", "")), one) is not one:
+            raise BadInput(
+                f"Two different entrants are both called {one.label}; name them with "
+                "NAME=SPEC, or in Python with a dict."
+            )
+    return [by_label[label] for label in sorted(by_label)]

@@ -1,0 +1,1 @@
+"""Printing for a person, and asking them."""

@@ -1,0 +1,54 @@
+"""Sentences on whatever a reader of the results would otherwise have to guess."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from greedy_sim.errors import listed
+from greedy_sim.tournaments.fields import Field
+from greedy_sim.tournaments.line_ups import MEETINGS
+from greedy_sim.tournaments.schedule import Schedule
+from greedy_sim.tournaments.totals import Totals
+
+_NAMES_SHOWN = 8
+
+
+def notes(schedule: Schedule, totals: Totals) -> Iterator[str]:
+    for game, field in schedule.fields.items():
+        for labels in schedule.twins.get(game, ()):
+            yield f"In {game}, {listed(labels)} behave identically, so they tie."
+        yield from (f"In {game}, {note}" for note in _on_entrants(field, schedule, totals))
+        if schedule.is_sampled(game):
+            yield (
+                f"In {game}, there are too many line-ups to play them all, so each entrant is in "
+                f"a sample of about {MEETINGS}. The intervals allow for that."
+            )
+        yield from field.game.notes()
+    if schedule.options.per_move:
+        yield (
+            "--per-move plays each move singly, so its luck differs from the same seed without it."
+        )
+
+
+def _on_entrants(field: Field, schedule: Schedule, totals: Totals) -> Iterator[str]:
+    game, asked = field.game, schedule.options.games
+    out = totals.failures[game.name]
+    playing = {k: one for k, one in sorted(field.everyone.items()) if one.player and k not in out}
+    hosted = [label for label, one in playing.items() if one.player and one.player.hosted]
+    usual, fewer = game.games_to_play(asked), game.games_to_play(asked, hosted=True)
+    if hosted and fewer < usual:
+        yield (
+            f"pairings with {_some(hosted, 'or')} have {fewer:,} games rather than {usual:,}, "
+            "because such code is called move by move. --games sets one number for all."
+        )
+    reasons = defaultdict(list)
+    for label, one in playing.items():
+        if why := one.unrepeatable or totals.unrepeatable[game.name].get(label):
+            reasons[why].append(label)
+    for why, labels in reasons.items():
+        each = "each of " * (len(labels) > 1)
+        yield f"{each}{listed(labels)} does not repeat under the same seed, because {why}."
+
+
+def _some(labels: Sequence[str], last: str) -> str:
+    more = len(labels) - _NAMES_SHOWN
+    return listed([*labels[:_NAMES_SHOWN], *[f"{more} more"] * (more > 0)], last)

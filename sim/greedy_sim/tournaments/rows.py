@@ -1,0 +1,153 @@
+"""The text of games.csv and moves.csv."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from greedy_sim.core.arrays import Array
+from greedy_sim.core.game import ORDINALS, Game
+from greedy_sim.core.playing import Step
+from greedy_sim.core.scoreboard import UNFINISHED, Scoreboard
+
+GAMES, MOVES = "games.csv", "moves.csv"
+HOUSE = "house"
+"""The opponent in a game that is played alone."""
+GAME_COLUMNS = (
+    *("game", "first_strategy", "second_strategy", "game_number"),
+    *("winner", "rounds", "first_total", "second_total"),
+)
+_ROWS_AT_ONCE = 5_000
+_READ_AS_MISSING = {"nan", "null", "n/a"}
+
+
+@dataclass(frozen=True)
+class Logs:
+    """The columns of each of the two files that a run writes. All its games share them."""
+
+    columns: dict[str, list[str]]
+
+    @classmethod
+    def of(cls, games: Sequence[Game], per_game: bool, per_move: bool) -> "Logs":
+        seats = ORDINALS[: max(2, *(len(game.seats) for game in games))]
+        more = [f"{seat}_{what}" for seat in seats[2:] for what in ("strategy", "total")]
+        extra = [name for game in games for name in game.extra_columns]
+        facts = dict.fromkeys(_fact_column(name) for g in games for name in g.asking.logged_facts)
+        who = [f"{seat}_strategy" for seat in seats]
+        columns = {
+            GAMES: [*GAME_COLUMNS, *extra, *more] * per_game,
+            MOVES: ["game", "game_number", *who, "round", "seat", *facts, "move"] * per_move,
+        }
+        return cls({file: names for file, names in columns.items() if names})
+
+    @property
+    def per_move(self) -> bool:
+        return MOVES in self.columns
+
+    def header(self, file: str) -> bytes:
+        return f"{_line(self.columns[file])}\n".encode()
+
+    def rows(
+        self,
+        game: Game,
+        labels: Sequence[str],
+        first_game: int,
+        boards: Sequence[Scoreboard],
+        steps: Sequence[Sequence[Step]],
+    ) -> dict[str, bytes]:
+        """Of one block, which was played in these batches."""
+        who = zip(ORDINALS, [*labels, HOUSE][: max(2, len(labels))], strict=False)
+        fixed = {"game": game.name} | {f"{seat}_strategy": label for seat, label in who}
+        texts = {file: io.BytesIO() for file in self.columns}
+        for batch, board in enumerate(boards):
+            for file, text in texts.items():
+                cells = _games(game, board) if file == GAMES else _moves(game, steps[batch])
+                cells["game_number"] = cells["game_number"] + first_game + 1
+                text.writelines(_text(self.columns[file], fixed, cells))
+            first_game += board.games
+        return {file: text.getvalue() for file, text in texts.items()}
+
+
+def _games(game: Game, board: Scoreboard) -> dict[str, Array]:
+    names = [*game.seats, HOUSE]
+    winners = [
+        "unfinished"
+        if end == UNFINISHED
+        else "draw"
+        if end & end - 1
+        else names[end.bit_length() - 1]
+        for end in range(2 ** len(board.totals))
+    ]
+    totals = zip(ORDINALS, board.totals if game.has_totals else (), strict=False)
+    return {
+        "game_number": np.arange(board.games),
+        "winner": np.array(winners, object)[board.ending],
+        "rounds": board.rounds,
+        **{f"{seat}_total": total for seat, total in totals},
+        **{name: _cells(column.tolist()) for name, column in board.extra.items()},
+    }
+
+
+def _moves(game: Game, steps: Sequence[Step]) -> dict[str, Array]:
+    """Game by game, and each game's moves in order."""
+    asking = game.asking
+    names = ["game_number", "round", "seat", *map(_fact_column, asking.logged_facts), "move"]
+    columns: dict[str, list[Any]] = {name: [] for name in names}
+    for (seat, view, number), moves in steps:
+        rounds = np.broadcast_to(number, len(view)).tolist()
+        facts = asking.facts(view, asking.logged_facts)
+        values = (
+            view.games.tolist(),
+            rounds,
+            game.seats[seat],
+            *facts,
+            asking.move_names(view, moves),
+        )
+        for column, value in zip(columns.values(), values, strict=True):
+            column += value if type(value) is list else [value] * len(view)
+    numbers = np.array(columns.pop("game_number"), np.int64)
+    order = numbers.argsort(kind="stable")
+    return {"game_number": numbers[order]} | {k: _cells(v)[order] for k, v in columns.items()}
+
+
+def _fact_column(fact: str) -> str:
+    """A user's game may have a fact with the name of another column."""
+    return f"position_{fact}" if fact in ("game", "game_number", "round", "seat", "move") else fact
+
+
+def _text(
+    columns: list[str], fixed: Mapping[str, str], cells: Mapping[str, Array]
+) -> Iterator[bytes]:
+    """Formatting whole rows from one template is several times faster than the csv module."""
+    template = _line(
+        "%s" if name in cells else fixed.get(name, "").replace("%", "%%") for name in columns
+    )
+    varying = [cells[name] for name in columns if name in cells]
+    for start in range(0, len(varying[0]), _ROWS_AT_ONCE):
+        rows = zip(
+            *(column[start : start + _ROWS_AT_ONCE].tolist() for column in varying), strict=True
+        )
+        yield "".join(map(f"{template}\n".__mod__, rows)).encode()
+
+
+def _cells(values: list[Any]) -> Array:
+    numbers = int, float, bool
+    return np.array([v if type(v) in numbers else _cell(str(v)) for v in values], object)
+
+
+@lru_cache(maxsize=4096)
+def _cell(text: str) -> str:
+    """Text that pandas and spreadsheets will both keep as text."""
+    if text in _READ_AS_MISSING:
+        text = text.capitalize()
+    return _line([f"'{text}" if text.startswith(("=", "+", "-", "@", "#")) else text, ""])[:-1]
+
+
+def _line(cells: Iterable[object]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerow(cells)
+    return text.getvalue()[:-1]
