@@ -36,3 +36,27 @@ EQUILIBRIA = [(100, 10, "0.5003504"), (20, 2, "0.5895169174"), (30, 3, "0.496441
 def agrees(value, digits):
     """To 1e-9, or to all the digits given."""
     return abs(value - float(digits)) <= max(1e-9, 0.5 * 10 ** -len(digits.partition(".")[2]))
+
+
+# game, rules, the strategy in each seat, each seat's wins
+BY_SEAT = [
+    ("coins", {}, ["flips:5", "hold-at:8"], ["0.6004616996", "0.3995383004"]),
+    ("coins", {}, ["hold-at:8", "flips:5"], ["0.5655852978", "0.4344147022"]),
+    ("coins", {"players": 3}, ["hold-at:8"] * 3, ["0.4423268551", "0.3216425296", "0.2360306154"]),
+    (
+        "coins",
+        {"players": 3},
+        ["hold-at:10", "hold-at:8", "hold-at:5"],
+        ["0.6554700197", "0.2677696822", "0.0767602981"],
+    ),
+    ("coins", {"head_start": "0,3"}, ["hold-at:8"] * 2, ["0.4295584792", "0.5704415208"]),
+    ("coins", {"head_start": (0, 3)}, ["optimal"] * 2, ["0.4999122442", "0.5000877558"]),
+    ("pig", {"head_start": [0, 4]}, ["optimal"] * 2, ["0.5015947430", "0.4984052570"]),
+    (
+        "two-dice-pig",
+        {"target": 40},
+        ["hold-at:20", "hold-at:15"],
+        ["0.6162968665", "0.3837031335"],
+    ),
+    ("two-dice-pig", {}, ["optimal"] * 2, ["0.5195588939", "0.4804411061"]),
+]

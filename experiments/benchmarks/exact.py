@@ -12,7 +12,7 @@ from greedy_sim.games.coins.solver import SolvedCoins
 
 def _solve(target: int) -> float:
     """As `greedy_sim.solve` does, but past its cache."""
-    return SolvedCoins(greedy_sim.CoinsRules(target, ONE_DIE), None).wins[0]
+    return SolvedCoins(greedy_sim.CoinsRules(target, *ONE_DIE), None).wins[0]
 
 
 def against_open_spiel() -> Iterator[Row]:

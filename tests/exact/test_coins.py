@@ -40,12 +40,12 @@ def test_holding_first_pays_at_24():
 
 def value_iteration(rules, holds):
     """Seat 0's chance starting, and not. A seat whose `holds` is None plays best."""
-    target, total = rules.target, sum(weight for _, weight in rules.faces)
+    target, total = rules.target, sum(weight for _, weight in rules.faces) + rules.wipe
     starts = {(seat, a, b): 0.5 for seat in (0, 1) for a in range(target) for b in range(target)}
 
     @cache
     def flip(seat, score, other, pot):
-        return sum(
+        return rules.wipe / total * (1 - starts[1 - seat, other, 0]) + sum(
             weight
             / total
             * (
@@ -68,15 +68,19 @@ def value_iteration(rules, holds):
         flip.cache_clear()
         updated = {position: flip(*position, 0) for position in starts}
         if max(abs(updated[position] - starts[position]) for position in starts) < 1e-12:
-            return updated[0, 0, 0], 1 - updated[1, 0, 0]
+            return updated[0, *rules.starting_scores], 1 - updated[1, *rules.starting_scores]
         starts = updated
 
 
 small_rules = st.builds(
-    lambda target, bust, faces: CoinsRules(target, ((0, bust), *faces.items())),
+    lambda target, bust, faces, wipe, starts: CoinsRules(
+        target, ((0, bust), *faces.items()), wipe, head_start=[n % target for n in starts]
+    ),
     st.integers(1, 7),
     st.integers(1, 3),
     st.dictionaries(st.integers(1, 4), st.integers(2, 4), min_size=1, max_size=3),
+    st.integers(0, 1),
+    st.tuples(st.integers(0, 3), st.integers(0, 3)),
 )
 
 
@@ -106,7 +110,7 @@ def test_random_rules_and_strategies_against_plain_value_iteration(rules, seed):
 
 def test_the_fall_back_for_circling_gives_the_same_answer(monkeypatch):
     monkeypatch.setattr(best_play, "_FREE_PASSES", 0)
-    assert agrees(best_play.BestPlay(CoinsRules(50), None).mine[0, 0], "0.5334256800")
+    assert agrees(best_play.best_play(CoinsRules(50), None).my_turn[0, 0] + 0.5, "0.5334256800")
 
 
 def test_mean_length_is_the_simulated_one():

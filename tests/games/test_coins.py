@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from greedy_sim import BadInput, CoinsRules, CoinsStrategy
+from greedy_sim import BadInput, CoinsRules, CoinsStrategy, tournament
 from greedy_sim.core.lottery import Lottery
 from greedy_sim.core.match import Deal, Seat, Terms
 from greedy_sim.core.seeds import generator
@@ -15,16 +15,19 @@ from reference import PAIRINGS
 from support import load, play, winners, within_sampling_error
 
 
-def scalar_twin(target, limits, flips, max_turns):
-    """The winner's seat (-1 if unfinished), the turns, and the totals."""
-    scores = [0, 0]
+def scalar_twin(target, limits, starts, flips, max_turns):
+    """The winner's seat (-1 if unfinished), the turns, and the totals. A flip of -1 is a wipe."""
+    scores = list(starts)
     for turn in range(max_turns):
-        mover, pot = turn % 2, 0
-        while points := next(flips):
+        mover, pot = turn % len(scores), 0
+        leader = max(score for seat, score in enumerate(scores) if seat != mover)
+        while (points := next(flips)) > 0:
             pot += points
-            if scores[mover] + pot >= target or pot >= limits[mover]:
+            if scores[mover] + pot >= target or pot + leader % 3 >= limits[mover]:
                 scores[mover] += pot
                 break
+        if points < 0:
+            scores[mover] = 0
         if scores[mover] >= target:
             return mover, turn + 1, scores
     return -1, max_turns, scores
@@ -32,21 +35,26 @@ def scalar_twin(target, limits, flips, max_turns):
 
 @given(
     target=st.integers(1, 30),
-    limits=st.tuples(st.integers(1, 35), st.integers(1, 35)),
+    limits=st.lists(st.integers(1, 35), min_size=2, max_size=8),
+    wipe=st.integers(0, 1),
     seed=st.integers(0, 1000),
     max_turns=st.integers(1, 30),
 )
-def test_the_engine_agrees_with_a_scalar_twin(target, limits, seed, max_turns):
-    script = np.random.default_rng(seed).integers(0, 4, 1000).tolist()
-    rules, flips = CoinsRules(target), iter(script)
+def test_the_engine_agrees_with_a_scalar_twin(target, limits, wipe, seed, max_turns):
+    rng = np.random.default_rng(seed)
+    script, starts = rng.integers(-wipe, 4, 1000).tolist(), rng.integers(0, target, len(limits))
+    rules, flips = (
+        CoinsRules(target, wipe=wipe, players=len(limits), head_start=starts),
+        iter(script),
+    )
     chance = Chance(generator(), lambda _: np.array([next(flips)]))
-    seats, terms = [Seat(generator())] * 2, Terms(max_turns, per_game=True)
+    seats, terms = [Seat(generator())] * len(limits), Terms(max_turns, per_game=True)
     match = CoinsMatch(rules, chance, Deal(1), seats, terms)
     while question := match.question:
-        match.step(question.view.pot >= limits[question.seat])
+        match.step(question.view.pot + question.view.opponent % 3 >= limits[question.seat])
     board = match.board
     played = winners(board)[0], board.rounds[0], board.totals[:, 0].tolist()
-    assert played == scalar_twin(target, limits, iter(script), max_turns)
+    assert played == scalar_twin(target, limits, starts, iter(script), max_turns)
 
 
 @pytest.mark.parametrize("tabulate", [True, False], ids=["whole turns", "flip by flip"])
@@ -89,11 +97,11 @@ def test_a_lottery_keeps_chances_smaller_than_its_cells():
 
 
 def test_equal_rules_have_one_spelling():
-    assert CoinsRules(20, read_faces("3:2, 0:2, 1:6, 2:3, 2:3, 9:0")) == CoinsRules(
+    assert CoinsRules(20, *read_faces("3:2, 0:2, 1:6, 2:3, 2:3, 9:0")) == CoinsRules(
         20, coin_faces(3)
     )
     assert str(CoinsRules()) == "target=20 coins=3"
-    assert str(CoinsRules(9, read_faces("0,2:4"))) == "target=9 faces=0:1,2:4"
+    assert str(CoinsRules(9, *read_faces("0,2:4"))) == "target=9 faces=0:1,2:4"
 
 
 @pytest.mark.parametrize(
@@ -101,7 +109,7 @@ def test_equal_rules_have_one_spelling():
 )
 def test_impossible_faces_are_refused(faces):
     with pytest.raises(BadInput):
-        CoinsRules(20, read_faces(faces))
+        CoinsRules(20, *read_faces(faces))
 
 
 def test_a_view_is_read_only_and_holds_only_its_facts():
@@ -113,6 +121,33 @@ def test_a_view_is_read_only_and_holds_only_its_facts():
             return True
 
     play("coins", [Spy(), Spy()], 5)
-    assert set(vars(seen[0])) == {"games", "rng", "rules", "score", "opponent", "pot", "flips"}
+    facts = {"games", "rng", "rules", "score", "opponent", "opponents", "pot", "flips"}
+    assert set(vars(seen[0])) == facts
     with pytest.raises(ValueError, match="read-only"):
         seen[0].pot[0] = 99
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        {"target": 1},
+        {"target": 127, "faces": "0,1000"},
+        {"target": 2_000, "coins": 20},
+        {"target": 10_000, "faces": "0:1,1000:1048575", "players": 8},
+        {"target": 10_000, "faces": "wipe:1048575,1:1", "head_start": "9999,9999"},
+        {"target": 300, "faces": ",".join(map(str, range(0, 1000, 10)))},
+    ],
+)
+def test_the_corners_of_the_limits(rules):
+    results = tournament(
+        "coins",
+        "hold-at:900",
+        against="random",
+        games=16,
+        max_rounds=99,
+        per_game=True,
+        jobs=1,
+        **rules,
+    )
+    finished = results.games[results.games.winner != "unfinished"].filter(like="_total")
+    assert len(results.games) == 16 and (finished.max(axis=1) >= rules["target"]).all()

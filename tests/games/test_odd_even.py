@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from greedy_sim import OddEvenStrategy, StrategyError
+from greedy_sim import OddEvenStrategy, StrategyError, tournament
 from reference import AGAINST_RANDOM
 from support import load, play, winners, within_sampling_error
 
@@ -69,3 +69,37 @@ def test_a_view_shows_the_last_round_and_never_the_pending_bet():
 def test_an_illegal_bet_names_the_seat_and_position(bet):
     with pytest.raises(StrategyError, match=r"seat 1: answered .* side=even money=100 in round 1"):
         play("odd-even", [Scripted([[1]]), Scripted([[bet]])], 1)
+
+
+def test_purses_that_only_repeat_themselves_end_the_game_unless_max_rounds_is_given():
+    field = ["proportional:0.05", "fixed"]
+    cut, whole = (
+        tournament("odd-even", field, games=2, max_rounds=n, jobs=1) for n in (None, 2000)
+    )
+    assert set(cut.matchups.unfinished_share) == set(whole.matchups.unfinished_share) == {1}
+    assert set(cut.matchups.mean_rounds) == {500} and set(whole.matchups.mean_rounds) == {2000}
+
+
+def test_a_slow_game_of_chance_is_spared():
+    class RarelyBold(OddEvenStrategy):
+        """Its bets undo each other against `fixed`, but for a slip in about one round in 200."""
+
+        def bet(self, view):
+            return np.where(view.rng.random(len(view)) < 0.005, 9, [1, 2, 1, 2, 1][view.rounds % 5])
+
+    results = tournament("odd-even", [RarelyBold, "fixed"], games=200, seed=1, jobs=1)
+    assert results.standings.unfinished.sum() == 0 and results.matchups.mean_rounds.min() > 1000
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        {"max_bet": 1, "money": 300_000},
+        {"max_bet": 1, "money": 1_000_000, "even_money": 2},
+        {"max_bet": 1_000, "money": 2_000},
+        {"max_bet": 1_000, "money": 1_000_000},
+    ],
+)
+def test_the_corners_of_the_limits(rules):
+    results = tournament("odd-even", ["random", "fixed"], games=4, max_rounds=50, jobs=1, **rules)
+    assert results.standings.games.tolist() == [4, 4]

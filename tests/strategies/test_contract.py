@@ -15,6 +15,7 @@ SPECS = [(row["game"], row["spec"].replace(":N", ":2")) for row in listed(None)]
 ODD_RULES = {
     "coins": [{"target": 1}, {"target": 30, "faces": "0:5,7:1,40:1"}],
     "pig": [{"target": 30}],
+    "two-dice-pig": [{"target": 30, "head_start": "0,5"}, {"target": 9, "faces": "wipe,2"}],
     "odd-even": [
         {"money": 6, "max_bet": 1},
         {"money": 9, "max_bet": 2},
@@ -30,7 +31,7 @@ def seats(game, strategy, **rules):
 
 
 def small(game):
-    return {"target": 30} if game == "pig" else {}
+    return {"target": 30} if "pig" in game else {}
 
 
 @every_strategy

@@ -172,3 +172,36 @@ def test_a_lead_between_equals_is_rarely_called_clear():
         for s in range(100)
     ]
     assert 1 <= sum(clear) <= 10
+
+
+def test_self_play_reports_the_games_that_it_plays():
+    results = tournament(
+        "coins", "hold-at:8", against="hold-at:8", games=101, per_game=True, jobs=1
+    )
+    assert results.standings.games[0] == results.matchups.games.sum() == 101
+    assert results.games.game_number.tolist() == list(range(1, 102))
+
+
+def test_moves_csv_tells_each_game_in_order():
+    results = tournament(
+        "pig", ["flips:3", "hold-at:20"], games=40, per_move=True, per_game=True, seed=1, jobs=1
+    )
+    moves, games = results.moves, results.games.set_index(["first_strategy", "game_number"])
+    assert " ".join(moves) == (
+        "game game_number first_strategy second_strategy round seat score opponent pot flips move"
+    )
+    mover = moves.first_strategy.where(moves.seat == "first", moves.second_strategy)
+    holds = np.where(mover == "flips:3", moves.flips >= 3, moves.pot >= 20)
+    assert moves.move.tolist() == np.where(holds, "hold", "roll").tolist()
+    by_game = moves.groupby(["first_strategy", "game_number"])["round"]
+    assert by_game.is_monotonic_increasing.all() and (by_game.max() <= games.rounds).all()
+    assert "luck differs" in results.notes[0]
+
+
+@pytest.mark.parametrize("game", [None, "word-guess"])
+def test_moves_csv_in_the_other_games(game):
+    field = ["random", "frequency", "hold-at:8"] if game is None else ["frequency"]
+    results = tournament(game, field, games=6, per_move=True, per_game=True, seed=1, jobs=1)
+    bets, words = (results.moves.query(f"game == '{name}'") for name in ("odd-even", "word-guess"))
+    rounds = results.games.groupby("game").rounds.sum()
+    assert len(bets) / 2 + len(words) == rounds.get("odd-even", 0) + rounds.get("word-guess", 0) > 0

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from greedy_sim.core.arrays import Floats, Ints
+from greedy_sim.core.arrays import Array, Floats, Ints
 
 _PRECISION = 44  # Bits of a chance that count, if the rest of an int64 holds the row.
 _CELL_BITS = 19  # At most about 2**19 cells, so that the look-up stays in cache.
-_MOST_BITS = 11
+_MOST_BITS = 12
 _SPLIT = -1
 
 
@@ -19,15 +19,19 @@ class Lottery:
     """
 
     def __init__(self, values: Ints, chances: Floats) -> None:
-        """Both are (rows, choices). Values are from 0 to 32,767, and a row's chances sum to 1."""
+        """Both are (rows, choices). Values are 0 or more, and a row's chances sum to 1."""
         rows = len(values)
         self._bits = int(np.clip(_CELL_BITS - rows.bit_length(), 4, _MOST_BITS))
         precision = min(_PRECISION, 63 - rows.bit_length())
+        # numpy is quickest on the narrowest types, and when it has none to convert.
+        narrow = rows.bit_length() + _MOST_BITS - 1 <= 16
+        self._bits -= narrow
+        self._cell_type = np.uint16 if narrow else np.uint32
         self._spare_bits = precision - self._bits
         ends = chances.cumsum(axis=1)
         ends = np.rint(ends / ends[:, -1:] * 2.0**precision).astype(np.int64)
         self._ends = (ends + (np.arange(rows)[:, None] << precision)).ravel()
-        self._values = values.astype(np.int16).ravel()
+        self._values = values.astype(np.min_scalar_type(-1 - int(values.max()))).ravel()
         end_cells = self._ends >> self._spare_bits
         self._cells = self._values.repeat(np.diff(end_cells, prepend=0))
         self._cells[end_cells[end_cells << self._spare_bits != self._ends]] = _SPLIT
@@ -35,9 +39,12 @@ class Lottery:
     def draw(self, rows: Ints, rng: np.random.Generator) -> Ints:
         """A value from each of `rows`. A row past the last gives an arbitrary value."""
         raw = rng.bit_generator.random_raw
-        cell = np.left_shift(rows, self._bits, dtype=np.int32)
+        cell: Array = rows.astype(self._cell_type)
+        cell <<= self._bits
         # The generator is the slowest step, so each of its words serves four draws.
-        cell += raw((len(rows) + 3) // 4).view(np.uint16)[: len(rows)] >> (16 - self._bits)
+        bits = raw((len(rows) + 3) // 4).view(np.uint16)[: len(rows)]
+        bits >>= 16 - self._bits
+        cell |= bits.astype(self._cell_type, copy=False)
         drawn = self._cells.take(cell, mode="clip")
         (split,) = (drawn == _SPLIT).nonzero()
         if split.size:

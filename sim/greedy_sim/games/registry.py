@@ -17,6 +17,7 @@ from greedy_sim.files.text import read_text
 _BUILT_IN = {
     "coins": "coins.game:COINS",
     "pig": "coins.game:PIG",
+    "two-dice-pig": "coins.game:TWO_DICE_PIG",
     "odd-even": "odd_even.game:ODD_EVEN",
     "word-guess": "word_guess.game:WORD_GUESS",
 }

@@ -85,7 +85,10 @@ class _Table:
             case Flipped():
                 self._showing = self._cup.thrown.popleft()
                 if event.points <= 0:
-                    say(f"{self._showing} Pot : {event.pot_before} BUST", BAD)
+                    loss = (
+                        f"WIPE: the score of {event.score} is lost too" if event.points else "BUST"
+                    )
+                    say(f"{self._showing} Pot : {event.pot_before} {loss}", BAD)
                 elif event.won or self._player_in[event.seat]:  # Otherwise the prompt shows it.
                     say(f"{self._showing} Pot : {event.pot}")
             case Chose() if self._sitting.coached:

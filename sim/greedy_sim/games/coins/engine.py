@@ -1,6 +1,8 @@
 """The Greedy Coins game loop. A table's turn is drawn whole, and any other played flip by flip."""
 
 from collections.abc import Callable, Generator, Sequence
+from functools import lru_cache, reduce
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +11,7 @@ from greedy_sim.core.arrays import Array, Bools, Ints
 from greedy_sim.core.lottery import Lottery
 from greedy_sim.core.match import Deal, Match, Question, Seat, Steps, Terms
 from greedy_sim.core.scoreboard import UNFINISHED, won_by
-from greedy_sim.games.coins.rules import CoinsRules, end_turn, flip
+from greedy_sim.games.coins.rules import WIPE, CoinsRules, end_turn, flip
 from greedy_sim.games.coins.strategy import CoinsView
 from greedy_sim.games.coins.wording import Chose, Flipped, TurnBegins
 
@@ -25,9 +27,16 @@ class Chance(NamedTuple):
 
 
 def fair_chance(rules: CoinsRules, generator: np.random.Generator) -> Chance:
-    points, weights = np.array([rules.faces]).transpose(2, 0, 1)
-    faces = Lottery(points, weights / weights.sum())
-    return Chance(generator, lambda flips: faces.draw(np.zeros(flips, np.int32), generator))
+    def throw(flips: int) -> Ints:
+        return _faces(rules).draw(np.zeros(flips, np.int8), generator) + np.int16(WIPE)
+
+    return Chance(generator, throw)
+
+
+@lru_cache(maxsize=8)
+def _faces(rules: CoinsRules) -> Lottery:
+    points, weights = np.array([[(WIPE, rules.wipe), *rules.faces]]).transpose(2, 0, 1)
+    return Lottery(points - WIPE, weights / weights.sum())
 
 
 class CoinsMatch(Match):
@@ -42,17 +51,18 @@ class CoinsMatch(Match):
     def steps(self) -> Steps:
         board, left = self.board, self.deal.games
         games = np.arange(left, dtype=np.int32)
-        scores: list[Ints] = [np.zeros(left, np.int16) for _ in self.seats]
-        playing = np.ones(left, bool)
+        scores: list[Ints] = [np.full(left, n, np.int16) for n in self.rules.starting_scores]
+        playing = np.ones(left, bool)  # The scores of the other rows mean nothing.
         for turn in range(self.terms.max_rounds):
-            mover = turn % len(self.seats)
+            mover = turn % len(scores)
             if table := self.seats[mover].table:
-                gain = table.draw_turns(scores[mover], scores[1 - mover], self._chance.generator)
+                leader = (
+                    reduce(np.maximum, _others(scores, mover)) if table.heeds_opponent else None
+                )
+                scores[mover] = table.draw_turns(scores[mover], leader, self._chance.generator)
             else:
-                gain = yield from self._flip_by_flip(turn, games, scores, playing)
-            if left < len(games):
-                gain *= playing
-            scores[mover], won = end_turn(self.rules, scores[mover], gain)
+                scores[mover] = yield from self._flip_by_flip(turn, games, scores, playing)
+            won = scores[mover] >= self.rules.target
             won &= playing
             playing ^= won
             left -= board.record(won_by(mover), turn + 1, won, games, scores)
@@ -67,37 +77,40 @@ class CoinsMatch(Match):
     def _flip_by_flip(
         self, turn: int, games: Ints, scores: list[Ints], playing: Bools
     ) -> Generator[Question, Array, Ints]:
-        """What each turn banks."""
+        """The mover's scores after the turn."""
         rules, mover, narrated = self.rules, turn % len(scores), self.terms.narrated
-        score = scores[mover]
         if narrated:
             self.events.append(TurnBegins(mover, tuple(int(one[0]) for one in scores)))
-        gain = np.zeros_like(score)
+        after = scores[mover].astype(np.int16)
         (rows,) = playing.nonzero()  # The games whose turn goes on.
-        pot = np.zeros(len(rows), score.dtype)
+        score, pot, others = after.take(rows), np.zeros(len(rows), np.int16), _others(scores, mover)
         # Strategies get int64, in which their own arithmetic cannot overflow.
-        facts = np.array([games, score, scores[1 - mover]], np.int64)
-        flips = 0
-        while len(rows):
-            flips += 1
+        facts = np.array([games, reduce(np.maximum, others), *others[len(others) == 1 :]], np.int64)
+        for flips in count(1):
             points = self._chance.throw(len(rows))
             if narrated:
                 self.events.append(
                     Flipped(rules, mover, int(points[0]), int(pot[0]), int(score[0]))
                 )
-            pot, bust, won = flip(rules, score.take(rows), pot, points)
-            gain[rows] = pot
-            (choosing,) = (~(bust | won)).nonzero()
+            pot, lost, won = flip(rules, score, pot, points)
+            after[rows] = end_turn(rules, score, pot, points)
+            (choosing,) = (~(lost | won)).nonzero()
             if not len(choosing):
                 break
-            rows, pot = rows.take(choosing), pot.take(choosing)
-            which, mine, theirs = facts.take(rows, axis=1)
-            this_turn = pot.astype(np.int64), np.full(len(rows), flips)
-            view = CoinsView(which, self.seats[mover].rng, rules, mine, theirs, *this_turn)
+            rows, score, pot = rows.take(choosing), score.take(choosing), pot.take(choosing)
+            seen = facts.take(rows, axis=1)
+            mine = score.astype(np.int64), seen[1], pot.astype(np.int64), np.full(len(rows), flips)
+            view = CoinsView(seen[0], self.seats[mover].rng, rules, *mine, seen[-len(others) :].T)
             holds = yield Question(mover, view, turn + 1)
             if narrated:
                 self.events.append(Chose(mover, view, bool(holds[0])))
             if holds.any():
                 (flipping,) = (~holds).nonzero()
-                rows, pot = rows.take(flipping), pot.take(flipping)
-        return gain
+                rows, score, pot = rows.take(flipping), score.take(flipping), pot.take(flipping)
+            if not len(rows):
+                break
+        return after
+
+
+def _others(scores: list[Ints], mover: int) -> list[Ints]:
+    return scores[mover + 1 :] + scores[:mover]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -17,11 +18,13 @@ from greedy_sim.errors import BadInput
 from greedy_sim.games.coins.engine import CoinsMatch, fair_chance
 from greedy_sim.games.coins.rules import (
     ONE_DIE,
+    TWO_DICE,
     CoinsRules,
     coin_faces,
     one_turn_chance,
     possible_totals,
     read_faces,
+    spell_faces,
     verb,
 )
 from greedy_sim.games.coins.strategy import CoinsAsking, CoinsView
@@ -45,7 +48,7 @@ class Coins(Game):
     batch_games = 200_000
     dialogue = "greedy_sim.games.coins.dialogue"
     play_options = {  # noqa: RUF012
-        "flips": Option("replay these first: HHH,TTH or 4,6,1", str, metavar="LIST")
+        "flips": Option("replay these first: HHH,TTH or 4,6,1 or 3+4,1+1", str, metavar="LIST")
     }
 
     def __init__(self, name: str, rules: CoinsRules, summary: str, usual_opponent: str) -> None:
@@ -63,14 +66,28 @@ class Coins(Game):
         if "coins" in fields and "faces" in fields:
             raise BadInput("--coins and --faces both say what a flip shows; give only one.")
         if "faces" in fields:
-            fields["faces"] = read_faces(fields["faces"])
+            fields["faces"], fields["wipe"] = read_faces(fields["faces"])
         if "coins" in fields:
-            fields["faces"] = coin_faces(fields.pop("coins"))
+            fields["faces"], fields["wipe"] = coin_faces(fields.pop("coins")), 0
         return fields
+
+    def options_for(self, rules: CoinsRules) -> dict[str, Any]:
+        options = super().options_for(rules)
+        if "faces" in options or rules.wipe != self.rules.wipe:
+            options["faces"] = spell_faces(rules.faces, rules.wipe)
+        return options
+
+    def usual_value(self, option: str) -> str:
+        rules = self.rules
+        return (
+            spell_faces(rules.faces, rules.wipe)
+            if option == "faces"
+            else super().usual_value(option)
+        )
 
     @property
     def seats(self) -> tuple[str, ...]:
-        return ORDINALS[:2]
+        return ORDINALS[: self.rules.players]
 
     def start(
         self, deal: Deal, seats: Sequence[Seat], chance: np.random.Generator, terms: Terms
@@ -90,16 +107,24 @@ class Coins(Game):
     def default_max_rounds(self) -> int:
         # The slowest players hold after every flip, or wait for one lucky turn.
         rules = self.rules
-        timid = 2 * (rules.target / (rules.break_even_pot * rules.bust_chance) + 1)
-        timid = max(timid, 2 / (1 - rules.bust_chance))
+        scoring = float(rules.chances.sum())
+        holds = (
+            rules.target * scoring / float(rules.chances @ rules.points)
+        )  # To win by timid turns.
+        timid = holds / scoring + 1
+        if rules.wipe:  # They must come in a run with no wipe, which can take for ever.
+            run = math.expm1(min(holds * math.log1p(rules.wipe_chance / scoring), 100))
+            timid = max(timid, min(run / rules.wipe_chance, _LONGEST_WAIT_FOR_LUCK / _PATIENCE / 2))
         reckless = 1 / max(one_turn_chance(rules), _PATIENCE / _LONGEST_WAIT_FOR_LUCK)
-        return min(MOST_ROUNDS, max(1000, round(_PATIENCE * max(timid, reckless))))
+        turns = max(rules.players * max(timid, 1 / scoring), reckless)
+        return min(MOST_ROUNDS, max(1000, round(_PATIENCE * turns)))
 
     def opening(self, player: Player, rng: np.random.Generator) -> list[str]:
         pots, holds = self._opening_holds(player, rng)
         if not len(pots):
             return [f"The first {verb(self.rules)} that scores wins, so it never has a choice."]
-        return [f"At 0-0 it {describe_plan(self.rules, pots, holds)}."]
+        scores = "-".join(map(str, self.rules.starting_scores))
+        return [f"At {scores} it {describe_plan(self.rules, pots, holds)}."]
 
     def warnings(self, player: Player, rng: np.random.Generator, code: str) -> list[str]:
         pots, holds = self._opening_holds(player, rng)
@@ -113,17 +138,22 @@ class Coins(Game):
 
     def _opening_holds(self, player: Player, rng: np.random.Generator) -> tuple[Ints, Array]:
         """The player's answers as one opening turn climbs through every pot in the fewest flips."""
-        rules, zero = self.rules, np.zeros(1, np.int64)
+        rules, game = self.rules, np.zeros(1, np.int64)
+        score, *others = rules.starting_scores
         pots = possible_totals(rules)[1:]
+        pots, scores = pots[score + pots < rules.target], (game + score, game + max(others))
         player.start(1, rng)
         views = (
-            CoinsView(zero, rng, rules, zero, zero, pot, -(-pot // rules.points[-1]))
+            CoinsView(
+                game, rng, rules, *scores, pot, -(-pot // rules.points[-1]), np.array([others])
+            )
             for pot in pots[:, None]
         )
         return pots, np.array([player.ask(view)[0] for view in views], float)
 
     def position_facts(self, move_for_move: bool) -> Collection[str]:
-        return "score", "opponent", "pot", "target", *["flips"] * (not move_for_move)
+        facts = ["score", "opponent", "pot", "target"]
+        return facts + ["flips"] * (not move_for_move) + ["opponents"] * (self.rules.players == 2)
 
     def sweep(self, facts: Collection[str]) -> CoinsSweep:
         from greedy_sim.games.coins.sweep import CoinsSweep
@@ -145,4 +175,10 @@ class Coins(Game):
 COINS = Coins(
     "coins", CoinsRules(), "Greedy Coins: flip for heads, and hold before a bust", "hold-at:8"
 )
-PIG = Coins("pig", CoinsRules(100, ONE_DIE), "roll a die, and hold before a 1", "hold-at:20")
+PIG = Coins("pig", CoinsRules(100, *ONE_DIE), "roll a die, and hold before a 1", "hold-at:20")
+TWO_DICE_PIG = Coins(
+    "two-dice-pig",
+    CoinsRules(100, *TWO_DICE),
+    "Pig with two dice: two 1s wipe out your score",
+    "hold-at:18",
+)

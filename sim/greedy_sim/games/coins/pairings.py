@@ -1,19 +1,24 @@
 """Two tables against each other.
 
-Scores never fall, so a position depends only on positions with a larger sum of scores and, through
-a bust, on its mirror image. Each sum is one diagonal of the grid of scores, solved at once.
+Until a wipe, scores never fall. So a position depends only on positions with a larger sum of scores
+and, through a bust, on its mirror image. Each sum is one diagonal of the grid, solved at once.
 """
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from greedy_sim.core.arrays import Floats, Ints
+from greedy_sim.core.chains import ROUNDS, Reduction
 from greedy_sim.core.scoreboard import Tally, won_by
 from greedy_sim.games.coins.table import CoinsTable
 
 _CELLS_AT_ONCE = 250_000
+_FIGURES_AT_ONCE = 4_000_000  # Times the pairs of scores.
+_WIN, _TURNS, _LOSS, _WIPES = range(4)
+"""The table's figures. From `_WIPES` on, they are the chances of the positions after a wipe."""
 
 
 def diagonals(target: int) -> Iterator[tuple[Ints, Ints]]:
@@ -23,11 +28,9 @@ def diagonals(target: int) -> Iterator[tuple[Ints, Ints]]:
         yield score, total - score
 
 
-def until_someone_scores(
-    mine: Floats, scores: Floats, theirs: Floats, they_score: Floats
-) -> Floats:
+def until_no_bust(mine: Floats, no_bust: Floats, theirs: Floats, their_no_bust: Floats) -> Floats:
     """The sum of what alternate turns bring, mine first, until one of them is not a bust."""
-    return (mine + (1 - scores) * theirs) / (scores + they_score * (1 - scores))
+    return (mine + (1 - no_bust) * theirs) / (no_bust + their_no_bust * (1 - no_bust))
 
 
 def evaluate(seatings: Sequence[Sequence[CoinsTable]]) -> list[Tally]:
@@ -43,9 +46,24 @@ def evaluate(seatings: Sequence[Sequence[CoinsTable]]) -> list[Tally]:
     for (table, _), opponents in batches.items():
         step = max(1, _CELLS_AT_ONCE // table.rules.target**2)
         for some in (opponents[start : start + step] for start in range(0, len(opponents), step)):
-            for opponent, (first, second) in zip(some, _evaluate(table, some), strict=True):
-                found[opponent, table], found[table, opponent] = second, first
+            for opponent, (first, second) in zip(some, _from_each_seat(table, some), strict=True):
+                found[opponent, table] = _tally(1, *second.tolist())
+                found[table, opponent] = _tally(0, *first.tolist())
     return [found[tuple(seating)] for seating in seatings]
+
+
+def _tally(seat: int, win: float, turns: float) -> Tally:
+    win = min(win, 1.0)  # Every run of turns has a chance to reach the target, so games end.
+    return Tally({won_by(seat): win, won_by(1 - seat): 1 - win}, turns)
+
+
+def _from_each_seat(table: CoinsTable, opponents: Sequence[CoinsTable]) -> Floats:
+    """(pairing, the table's seat, figure): its win chance, and the turns in the game."""
+    if table.rules.wipe:
+        return np.array([Wipes(table, opponent).from_each_seat() for opponent in opponents])
+    start = table.rules.starting_scores
+    my_turn, their_turn = _figures(table, opponents, range(_LOSS))
+    return np.stack([my_turn[start], their_turn[start]], axis=1)
 
 
 class _Movers:
@@ -62,61 +80,117 @@ class _Movers:
             part = np.s_[: len(gains), start : start + len(table.plans)]
             self.totals[part] = np.minimum(table.plan_score + gains, target)
             self.chances[part] = table.outcomes.chances.T
-        self.scoring = self.chances.cumsum(axis=0)[-1]  # Summed in order, whatever the padding.
+        self.wipes = np.concatenate([table.outcomes.wipes for table in tables])
+        self.no_bust = (
+            self.chances.cumsum(axis=0)[-1] + self.wipes
+        )  # In order, whatever the padding.
 
     def turns(self, score: Ints, opponent: Ints, after: Floats) -> tuple[Floats, Floats]:
-        """The chance of scoring, and the sum of `after` over the ways to, with this turn counted.
+        """The chance of no bust, and the sum of `after` over the ways to score.
 
         `after` is (the other's score, mover's score, pairing, figure), once the turn has passed.
         """
         plan = self.plan_of[score, opponent]  # (position, table)
-        _, width, pairings, _ = after.shape
+        _, width, pairings, figures = after.shape
         cell = self.totals.take(plan, axis=1) + (opponent * width)[:, None]
         chances = self.chances.take(plan, axis=1)[..., None]
         if plan.shape[1] == 1:  # One table for all pairings: copy whole rows.
-            figures = after.reshape(-1, pairings, 2).take(cell[..., 0], axis=0)
+            found = after.reshape(-1, pairings, figures).take(cell[..., 0], axis=0)
         else:
-            figures = after.reshape(-1, 2).take(cell * pairings + np.arange(pairings), axis=0)
-            chances = chances.repeat(2, axis=-1)
-        figures *= chances
-        return self.scoring.take(plan)[..., None], figures.sum(axis=0) + _ONE_TURN
+            found = after.reshape(-1, figures).take(cell * pairings + np.arange(pairings), axis=0)
+            chances = chances.repeat(figures, axis=-1)
+        found *= chances
+        return self.no_bust.take(plan)[..., None], found.sum(axis=0)
 
 
-_ONE_TURN = np.array([0.0, 1.0])
-
-
-def _evaluate(table: CoinsTable, opponents: Sequence[CoinsTable]) -> list[tuple[Tally, Tally]]:
-    target = table.rules.target
+def _figures(table: CoinsTable, opponents: Sequence[CoinsTable], wanted: range) -> Floats:
+    """(whose turn, mover's score, other's score, pairing, figure), up to the first wipe."""
+    target, figure = table.rules.target, np.array(wanted)
     me, them = _Movers([table]), _Movers(opponents)
-    # (mover's score, other's score, pairing, figure): the table's win chance, and the turns left.
-    my_turn, their_turn = np.zeros((2, target, target + 1, len(opponents), 2))
-    their_turn[:, target, :, 0] = 1
+    both = my_turn, their_turn = np.zeros((2, target, target + 1, len(opponents), len(figure)))
+    their_turn[:, target], my_turn[:, target] = figure == _WIN, figure == _LOSS
+    one_turn = (figure == _TURNS) * 1.0
     for score, opponent in diagonals(target):
-        scores, mine = me.turns(score, opponent, their_turn)
-        they_score, theirs = them.turns(opponent, score, my_turn)
-        my_turn[score, opponent] = starting = until_someone_scores(mine, scores, theirs, they_score)
-        their_turn[opponent, score] = theirs + (1 - they_score) * starting
-    return [
-        (_tally(0, *first), _tally(1, *second))
-        for first, second in zip(my_turn[0, 0].tolist(), their_turn[0, 0].tolist(), strict=True)
-    ]
+        no_bust, mine = me.turns(score, opponent, their_turn)
+        their_no_bust, theirs = them.turns(opponent, score, my_turn)
+        mine += one_turn
+        theirs += one_turn
+        if table.rules.wipe:
+            wiped, they_wiped = _after_wipe(target, 1, opponent), _after_wipe(target, 0, score)
+            mine += me.wipes[me.plan_of[score, opponent], None] * _is(figure, wiped)
+            theirs += them.wipes[them.plan_of[opponent, score], None] * _is(figure, they_wiped)
+        my_turn[score, opponent] = starting = until_no_bust(mine, no_bust, theirs, their_no_bust)
+        their_turn[opponent, score] = theirs + (1 - their_no_bust) * starting
+    return np.asarray(both)
 
 
-def _tally(seat: int, win: float, turns: float) -> Tally:
-    win = min(win, 1.0)  # Every turn has a chance to score, so games end.
-    return Tally({won_by(seat): win, won_by(1 - seat): 1 - win}, turns)
+def _after_wipe(target: int, mover: int, score: Ints) -> Ints:
+    """The number of the position in which the table (0) or its opponent (1) moves against 0.
+
+    The last is the table's move at 0-0, where games that go nowhere keep returning.
+    """
+    return (2 - mover) * target - 1 - score
+
+
+def _is(figure: Ints, position: Ints) -> Floats:
+    return np.asarray(figure == _WIPES + position[:, None, None], float)
+
+
+class AfterWipes(NamedTuple):
+    """The table's win chances, less a level that keeps small differences near 0-0 from rounding."""
+
+    mine: Floats
+    """By its score, when it moves against 0."""
+    theirs: Floats
+    """By the opponent's score, when that moves against 0."""
+    win: float = 0.5
+    loss: float = -0.5
+
+
+class Wipes:
+    """A game with wipes, as a chain of the positions that follow one. That is solved directly."""
+
+    def __init__(self, table: CoinsTable, opponent: CoinsTable) -> None:
+        self._target = target = table.rules.target
+        start, count = table.rules.starting_scores, _WIPES + 2 * target
+        step, parts = max(_WIPES, _FIGURES_AT_ONCE // target**2), []
+        for first in range(0, count, step):
+            grids = _figures(table, [opponent], range(first, min(first + step, count)))[:, :, :, 0]
+            parts.append(np.vstack([grids[1, ::-1, 0], grids[0, ::-1, 0], grids[:, *start]]))
+        figures = np.hstack(parts)
+        self._openings = figures[-2:]  # From the first seat, and from the second.
+        ends = figures[:-2, [_WIN, _LOSS, _LOSS, _TURNS]] * [1, 1, 0, 1]
+        self._chain = Reduction(figures[:-2, _WIPES:], ends, 2 * target, 2 * target, 0.0)
+
+    def from_each_seat(self) -> Floats:
+        later = self._chain.ends[:, [0, ROUNDS]]
+        return np.asarray(self._openings[:, :_LOSS] + self._openings[:, _WIPES:] @ later)
+
+    def values(self) -> AfterWipes:
+        win, loss = self._chain.ends[-1, :2]
+        above = self._chain.before_a_later_state[:, :2] @ np.array([[loss], [-win]])
+        above[-1] = 0  # Each position's win chance, above that of the last.
+        mine, theirs = self._chain.summed(above)[::-1, 0].reshape(2, -1)
+        level = theirs[0] / 2
+        return AfterWipes(mine - level, theirs - level, loss - level, -win - level)
+
+    def arrivals(self) -> Floats:
+        """(whose turn, mover's score): how often a wipe leads there, over both seats."""
+        return self._chain.visits(self._openings[:, _WIPES:].mean(axis=0))[::-1].reshape(2, -1)
 
 
 def turns_begun(table: CoinsTable, opponent: CoinsTable) -> Floats:
     """(score, opponent): how often in a game the table begins a turn there, over both seats."""
     target = table.rules.target
     me, them = _Movers([table]), _Movers([opponent])
-    mine, theirs = np.zeros((2, target, target + 1))  # Arrivals, which become visits.
-    mine[0, 0] = theirs[0, 0] = 0.5
+    both = mine, theirs = np.zeros((2, target, target + 1))  # Arrivals, which become visits.
+    both[:, *table.rules.starting_scores] = 0.5
+    if table.rules.wipe:
+        both[:, :, 0] += Wipes(table, opponent).arrivals()
     for score, other in reversed(list(diagonals(target))):
         my_plan, their_plan = me.plan_of[score, other, 0], them.plan_of[other, score, 0]
-        busts, they_bust = 1 - me.scoring[my_plan], 1 - them.scoring[their_plan]
-        either = me.scoring[my_plan] + them.scoring[their_plan] * busts
+        busts, they_bust = 1 - me.no_bust[my_plan], 1 - them.no_bust[their_plan]
+        either = me.no_bust[my_plan] + them.no_bust[their_plan] * busts
         mine[score, other] = (mine[score, other] + they_bust * theirs[other, score]) / either
         theirs[other, score] += busts * mine[score, other]
         flow = me.chances[:, my_plan] * mine[score, other]

@@ -6,13 +6,13 @@ from matplotlib.ticker import MaxNLocator
 
 from greedy_sim.core.arrays import Ints
 from greedy_sim.files.canvas import drawing, new_axes, png
-from greedy_sim.games.coins.rules import CoinsRules, possible_totals
+from greedy_sim.games.coins.rules import CoinsRules, possible_scores, verb
 
 _NEVER = "#dddddd"
 
 
 def picture(rules: CoinsRules, first_holds: Ints, title: str) -> bytes:
-    totals = possible_totals(rules)
+    totals = possible_scores(rules)
     pots = first_holds[np.ix_(totals, totals)]
     edges = np.append(totals, rules.target) - 0.5
     with drawing():
@@ -25,6 +25,6 @@ def picture(rules: CoinsRules, first_holds: Ints, title: str) -> bytes:
         axes.set(xlabel="opponent's score", ylabel="your score")
         for axis in axes.xaxis, axes.yaxis:
             axis.set_major_locator(MaxNLocator(integer=True))
-        never = Patch(color=_NEVER, label="never hold: flip for the win")
+        never = Patch(color=_NEVER, label=f"never hold: {verb(rules)} for the win")
         axes.figure.legend(handles=[never], loc="outside lower left")
         return png(axes)

@@ -6,14 +6,14 @@ import numpy as np
 
 from greedy_sim.core.arrays import Array, Ints
 from greedy_sim.files.sheets import Sheet, chance, whole
-from greedy_sim.games.coins.rules import CoinsRules, possible_totals
+from greedy_sim.games.coins.rules import CoinsRules, possible_scores, possible_totals
 from greedy_sim.games.coins.table import HIGHEST_EXACT_TARGET, CoinsTable
 
 COLUMNS = ("score", "opponent", "pot", "hold")
 
 
 def read(rules: CoinsRules, sheet: Sheet, rows: Iterator[Sheet]) -> CoinsTable:
-    totals = set(possible_totals(rules).tolist())
+    scores, pots = set(possible_scores(rules).tolist()), set(possible_totals(rules)[1:].tolist())
     lines: dict[int, Ints] = {}  # By score: (opponent, pot), and 0 where there is no row.
     holds: dict[int, Array] = {}
     grid = rules.target, rules.target
@@ -21,7 +21,7 @@ def read(rules: CoinsRules, sheet: Sheet, rows: Iterator[Sheet]) -> CoinsTable:
         if rules.target > HIGHEST_EXACT_TARGET:
             raise row.error(f"policies go up to a target of {HIGHEST_EXACT_TARGET}")
         score, opponent, pot = (row.cell(column, whole) for column in COLUMNS[:3])
-        if not (pot and score + pot < rules.target and {score, opponent, pot} <= totals):
+        if not (pot in pots and score + pot < rules.target and {score, opponent} <= scores):
             raise row.error(
                 f"there is never a choice at {_position(score, opponent, pot)}; remove the row"
             )

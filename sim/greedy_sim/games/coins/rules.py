@@ -10,14 +10,18 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from greedy_sim.core.arrays import Bools, Floats, Ints
-from greedy_sim.core.rules import rule, spell_rules
+from greedy_sim.core.rules import rule, spell_rules, whole_numbers
 from greedy_sim.errors import BadInput, quote, whole_number
 
 HIGHEST_TARGET = 10_000
 MOST_COINS = 20
+MOST_PLAYERS = 8
 MOST_FACES = 100
 MOST_POINTS = 1_000
 MOST_WEIGHT = 2**MOST_COINS
+WIPE = -1
+"""What a wipe shows, in place of points."""
+_WIPE = "wipe"
 
 Faces: TypeAlias = tuple[tuple[int, int], ...]
 
@@ -28,25 +32,37 @@ def coin_faces(coins: int) -> Faces:
     return tuple((heads, math.comb(coins, heads)) for heads in range(coins + 1))
 
 
-def read_faces(faces: str | Mapping[int, int] | Iterable[Any]) -> Faces:
-    """Faces from text such as `0:1,1:3`, a mapping or pairs. A missing weight is 1."""
+def read_faces(faces: str | Mapping[Any, int] | Iterable[Any]) -> tuple[Faces, int]:
+    """The faces and the wipe's weight, from text such as `0:1,wipe:1,1:3`, a mapping or pairs."""
+    pairs: Iterable[Any]
     try:
         if isinstance(faces, str):
-            parts = [face.partition(":") for face in faces.split(",")]
-            return tuple((int(points), int(weight or 1)) for points, _, weight in parts)
-        if isinstance(faces, Mapping):
-            return tuple(faces.items())
-        pairs: list[Any] = [face if isinstance(face, Iterable) else (face, 1) for face in faces]
-        return tuple((points, weight) for points, weight in pairs)
+            parts = [face.lower().partition(":") for face in faces.split(",")]
+            pairs = [
+                (p.strip() if p.strip() == _WIPE else int(p), int(w or 1)) for p, _, w in parts
+            ]
+        elif isinstance(faces, Mapping):
+            pairs = faces.items()
+        else:
+            pairs = [
+                (f, 1) if isinstance(f, str) or not isinstance(f, Iterable) else f for f in faces
+            ]
+        scoring = tuple((points, weight) for points, weight in pairs if points != _WIPE)
+        return scoring, sum(_weight(weight) for points, weight in pairs if points == _WIPE)
+    except BadInput:
+        raise
     except (TypeError, ValueError):
         raise BadInput(
-            f"--faces takes whole numbers as points:weight, such as 0:1,1:3,2:3,3:1, "
+            f"--faces takes whole numbers or wipe as points:weight, such as 0:1,1:3,2:3,3:1, "
             f"not {quote(faces)}."
         ) from None
 
 
-def spell_faces(faces: Faces) -> str:
-    return ",".join(f"{points}:{weight}" for points, weight in faces)
+def spell_faces(faces: Faces, wipe: int) -> str:
+    words = [f"{points}:{weight}" for points, weight in faces]
+    if wipe:
+        words.insert(sum(not points for points, _ in faces), f"{_WIPE}:{wipe}")
+    return ",".join(words)
 
 
 @dataclass(frozen=True)
@@ -56,19 +72,31 @@ class CoinsRules:
     target: int = rule(20, "the score that wins")
     faces: Faces = rule(
         ((0, 1), (1, 3), (2, 3), (3, 1)),
-        "a flip as points:weight, where 0 is a bust",
+        "a flip as points:weight; 0 is a bust, and wipe loses the score too",
         str,
         metavar="LIST",
-        as_text=lambda faces: spell_faces(read_faces(faces)),
+        as_text=lambda faces: spell_faces(*read_faces(faces)),
         spelled=lambda rules: (
-            f"coins={rules.coins}" if rules.coins else f"faces={spell_faces(rules.faces)}"
+            f"coins={rules.coins}"
+            if rules.coins
+            else f"faces={spell_faces(rules.faces, rules.wipe)}"
         ),
+    )
+    wipe: int = 0
+    """The weight, beside those of `faces`, of a flip that loses the pot and the whole score."""
+    players: int = rule(2, "the number of seats, up to 8", quiet=True)
+    head_start: tuple[int, ...] = rule(
+        (), "each seat's starting score, such as 0,4", str, metavar="LIST", quiet=True
     )
 
     def __post_init__(self) -> None:
+        faces, wipe = _lowest_terms(self.faces, self.wipe)
         target = whole_number("--target", self.target, 1, HIGHEST_TARGET)
-        object.__setattr__(self, "target", target)
-        object.__setattr__(self, "faces", _lowest_terms(self.faces))
+        players = whole_number("--players", self.players, 2, MOST_PLAYERS)
+        head_start = _head_start(self.head_start, players, target)
+        vars(self).update(
+            target=target, faces=faces, wipe=wipe, players=players, head_start=head_start
+        )
 
     def __str__(self) -> str:
         return spell_rules(self)
@@ -77,50 +105,84 @@ class CoinsRules:
     def coins(self) -> int | None:
         """How many coins the faces amount to, if they do."""
         coins = len(self.faces) - 1
-        return coins if coins <= MOST_COINS and self.faces == coin_faces(coins) else None
+        fits = not self.wipe and 0 < coins <= MOST_COINS and self.faces == coin_faces(coins)
+        return coins if fits else None
+
+    @property
+    def starting_scores(self) -> tuple[int, ...]:
+        return self.head_start or (0,) * self.players
 
     @cached_property
     def points(self) -> Ints:
-        """What each face that is not a bust adds to the pot, smallest first."""
-        return np.array([points for points, _ in self.faces[1:]])
+        """What each face that scores adds to the pot, smallest first."""
+        return np.array([points for points, _ in self.faces if points])
 
     @cached_property
     def chances(self) -> Floats:
         """The chance of each of `points`."""
-        weights = np.array([weight for _, weight in self.faces], float)
-        return np.asarray(weights[1:] / weights.sum())
+        return np.array([weight / self._weight for points, weight in self.faces if points])
 
     @property
     def bust_chance(self) -> float:
-        return self.faces[0][1] / sum(weight for _, weight in self.faces)
+        return dict(self.faces).get(0, 0) / self._weight
+
+    @property
+    def wipe_chance(self) -> float:
+        return self.wipe / self._weight
 
     @property
     def break_even_pot(self) -> float:
-        """The pot at which one more flip risks as much as it gains: 12 in coins, 20 in pig."""
-        return sum(points * weight for points, weight in self.faces) / self.faces[0][1]
+        """The pot at which one more flip risks as much as it gains: 12 in coins, 20 in pig.
+
+        With wipes, that is for a player with no score to lose.
+        """
+        losing = dict(self.faces).get(0, 0) + self.wipe
+        return sum(points * weight for points, weight in self.faces) / losing
+
+    @property
+    def _weight(self) -> int:
+        return sum(weight for _, weight in self.faces) + self.wipe
 
 
-def _lowest_terms(faces: Faces) -> Faces:
+def _weight(weight: int) -> int:
+    return whole_number("A face's weight", weight, 0, MOST_WEIGHT)
+
+
+def _lowest_terms(faces: Faces, wipe: int) -> tuple[Faces, int]:
     """One spelling for each set of chances, so that equal rules compare equal."""
     weights: Counter[int] = Counter()
     for points, weight in faces:
-        points = whole_number("A face's points", points, 0, MOST_POINTS)
-        weights[points] += whole_number("A face's weight", weight, 0, MOST_WEIGHT)
-    weights = +weights
+        weights[whole_number("A face's points", points, 0, MOST_POINTS)] += _weight(weight)
+    weights, wipe = +weights, _weight(wipe)
     if not any(weights):
         raise BadInput("--faces has no points, so nobody could win; add a face such as 1:1.")
-    if 0 not in weights:
+    if 0 not in weights and not wipe:
         raise BadInput("--faces has no bust, so the first player cannot lose; add the face 0:1.")
-    divisor = math.gcd(*weights.values())
-    if len(weights) > MOST_FACES or weights.total() // divisor > MOST_WEIGHT:
+    divisor = math.gcd(wipe, *weights.values())
+    if len(weights) > MOST_FACES or (weights.total() + wipe) // divisor > MOST_WEIGHT:
         raise BadInput(
             f"--faces takes at most {MOST_FACES} faces, with weights that add up to at most "
             f"{MOST_WEIGHT:,}."
         )
-    return tuple((points, weights[points] // divisor) for points in sorted(weights))
+    return tuple(
+        (points, weights[points] // divisor) for points in sorted(weights)
+    ), wipe // divisor
+
+
+def _head_start(given: Any, players: int, target: int) -> tuple[int, ...]:
+    """Nothing, if all start from 0."""
+    scores = whole_numbers("head_start", given, "0,4")
+    if scores and len(scores) != players:
+        raise BadInput(
+            f"--head-start needs a score for each of the {players} seats, not {len(scores)}."
+        )
+    name = f"A head start in a game to {target:,}"
+    scores = tuple(whole_number(name, score, 0, target - 1) for score in scores)
+    return scores if any(scores) else ()
 
 
 ONE_DIE = read_faces("0,2,3,4,5,6")
+TWO_DICE = read_faces("0:10,wipe:1,4:1,5:2,6:3,7:4,8:5,9:4,10:3,11:2,12:1")
 
 
 def verb(rules: CoinsRules) -> str:
@@ -129,21 +191,20 @@ def verb(rules: CoinsRules) -> str:
 
 
 def flip(rules: CoinsRules, score: Ints, pot: Ints, points: Ints) -> tuple[Ints, Bools, Bools]:
-    """The pot after a flip that shows `points`, whether it was a bust, and whether it won."""
-    scored = points != 0
+    """The pot after a flip that shows `points`, whether it lost the pot, and whether it won."""
+    scored = points > 0
     pot = (pot + points) * scored
-    return pot, ~scored, end_turn(rules, score, pot)[1]
+    return pot, ~scored, score + pot >= rules.target
 
 
-def end_turn(rules: CoinsRules, score: Ints, pot: Ints) -> tuple[Ints, Bools]:
-    """The score once the pot is banked, and whether that wins."""
-    score = score + pot
-    return score, score >= rules.target
+def end_turn(rules: CoinsRules, score: Ints, pot: Ints, last_points: Ints) -> Ints:
+    """The score once the pot is banked, or once a wipe has taken all."""
+    return (score + pot) * (last_points != WIPE) if rules.wipe else score + pot
 
 
 @lru_cache(maxsize=8)
 def possible_totals(rules: CoinsRules) -> Ints:
-    """Every score or pot below the target that the faces can add up to, from 0."""
+    """Every pot below the target that the faces can add up to, from 0."""
     possible = np.zeros(rules.target + MOST_POINTS, bool)
     possible[0] = True
     for total in range(rules.target):
@@ -151,11 +212,19 @@ def possible_totals(rules: CoinsRules) -> Ints:
     return np.flatnonzero(possible[: rules.target])
 
 
+@lru_cache(maxsize=8)
+def possible_scores(rules: CoinsRules) -> Ints:
+    """Of any seat, while the game goes on."""
+    starts = {*rules.starting_scores, *[0] * bool(rules.wipe)}
+    scores = np.unique([start + possible_totals(rules) for start in starts])
+    return np.asarray(scores[scores < rules.target])
+
+
 def legal_positions(rules: CoinsRules, score: int) -> tuple[Ints, Ints]:
     """Every (opponent, pot) at which a player with this score has a choice."""
-    totals = possible_totals(rules)
-    pots = totals[1:][score + totals[1:] < rules.target]
-    return totals.repeat(len(pots)), np.tile(pots, len(totals))
+    scores, pots = possible_scores(rules), possible_totals(rules)[1:]
+    pots = pots[score + pots < rules.target]
+    return scores.repeat(len(pots)), np.tile(pots, len(scores))
 
 
 def one_turn_chance(rules: CoinsRules) -> float:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from greedy_sim.core.arrays import Bools, Ints
+from greedy_sim.core.arrays import Ints
 from greedy_sim.core.scoreboard import Tally
 from greedy_sim.core.solver import (
     Columns,
@@ -18,16 +18,16 @@ from greedy_sim.core.solver import (
 )
 from greedy_sim.errors import BadInput, whole_number
 from greedy_sim.games.coins import pairings
-from greedy_sim.games.coins.best_play import BestPlay
+from greedy_sim.games.coins.best_play import TIE, best_play
 from greedy_sim.games.coins.rules import (
     CoinsRules,
     legal_positions,
     one_turn_chance,
-    possible_totals,
+    possible_scores,
+    verb,
 )
 from greedy_sim.games.coins.table import HIGHEST_EXACT_TARGET, CoinsTable
 
-_TIE = 1e-14
 _LEAST_CHANCE = 1e-250
 _SUMMARY_SCORES = 10
 
@@ -35,17 +35,15 @@ _SUMMARY_SCORES = 10
 class SolvedCoins(Solved):
     def __init__(self, rules: CoinsRules, against: CoinsTable | None) -> None:
         self.rules = rules
-        self.best = BestPlay(rules, against)
-        self.table = CoinsTable.of(rules, self._holds)
-        self.wins = self.scores = float(self.best.mine[0, 0]), float(1 - self.best.theirs[0, 0])
-
-    def _holds(self, score: int, opponent: Ints, pot: Ints) -> Bools:
-        holding, flipping = self.best.choices(score)
-        # A tie goes to holding: too little to see could still add up over a wait for a lucky turn.
-        return (holding >= flipping - _TIE)[opponent, pot]
+        self.best = best_play(rules, against)
+        self.table, start = self.best.table, rules.starting_scores
+        worths = self.best.my_turn[start], self.best.their_turn[start]
+        self.wins = self.scores = tuple(
+            min(max(float(w - self.best.after.loss), 0), 1.0) for w in worths
+        )
 
     def _positions(self) -> Iterator[tuple[int, Ints, Ints]]:
-        for score in possible_totals(self.rules).tolist():
+        for score in possible_scores(self.rules).tolist():
             yield score, *legal_positions(self.rules, score)
 
     def first_holds(self) -> Ints:
@@ -53,16 +51,17 @@ class SolvedCoins(Solved):
         return np.asarray(self.table.plans.argmax(axis=1)[self.table.plan_of])
 
     def summary(self) -> list[str]:
-        first_holds, totals = self.first_holds(), possible_totals(self.rules)
+        first_holds, totals = self.first_holds(), possible_scores(self.rules)
+        go = verb(self.rules)
         if not first_holds.any():
-            return ["Never hold: flip until you win or go bust."]
+            return [f"Never hold: {go} until you win or go bust."]
         step = -(-self.rules.target // _SUMMARY_SCORES)
         nearest = totals.searchsorted(np.arange(0, self.rules.target, step), "right") - 1
-        shown = np.unique(totals[nearest]).tolist()
+        shown = np.unique(totals[np.maximum(nearest, 0)]).tolist()
         if not first_holds[np.ix_(shown, shown)].any():  # Holding is rare: show where it pays.
             shown = np.unique(np.argwhere(first_holds)[:_SUMMARY_SCORES]).tolist()
         lines = [
-            "Hold once the pot reaches this, or flip for the win where there is a dash:",
+            f"Hold once the pot reaches this, or {go} for the win where there is a dash:",
             "",
             " " * 13 + "opponent's score",
             "your score" + "".join(f"{opponent:>5}" for opponent in shown),
@@ -70,15 +69,17 @@ class SolvedCoins(Solved):
         for score in shown:
             pots = first_holds[score, shown].tolist()
             lines.append(f"{score:>10}" + "".join(f"{pot or '-':>5}" for pot in pots))
-        return [*lines, "", "Close to the target, a pot beyond this can be worth flipping again."]
+        return [*lines, "", f"Close to the target, a pot beyond this can be worth another {go}."]
 
     def move_values(self, **position: Any) -> dict[Any, float]:
-        score, opponent, pot = position_of(position, "score", "opponent", "pot")
-        whole_number("score", score, 0, self.rules.target - 2)
-        whole_number("opponent", opponent, 0, self.rules.target - 1)
-        whole_number("pot", pot, 1, self.rules.target - 1 - score)
-        holding, flipping = self.best.choices(score)
-        return {"hold": float(holding[opponent, pot]), "flip": float(flipping[opponent, pot])}
+        score, opponent, pot = position_of({"pot": 0} | position, "score", "opponent", "pot")
+        score = whole_number("score", score, 0, self.rules.target - 1 - bool(pot))
+        opponent = whole_number("opponent", opponent, 0, self.rules.target - 1)
+        pot = whole_number("pot", pot, 0, self.rules.target - 1 - score)
+        holding, flipping = (float(values[opponent, pot]) for values in self.best.choices(score))
+        return (
+            {"hold": holding, "flip": flipping} if pot else {"flip": flipping}
+        )  # A turn begins so.
 
     def policy(self) -> Iterator[Columns]:
         for score, opponent, pot in self._positions():
@@ -108,15 +109,20 @@ class SolvedCoins(Solved):
                 "score": np.full(len(pot), score),
                 "opponent": other,
                 "pot": pot,
-                "better": np.where(holding > flipping, "hold", "flip"),
+                "better": np.where(holding > flipping, "hold", verb(self.rules)),
             }
-            parts.append(mistakes_among(positions, cost, arises, cost > _TIE))
+            parts.append(mistakes_among(positions, cost, arises, cost > TIE))
         return joined(parts)
 
 
 class CoinsSolver(Solver):
     def __init__(self, rules: CoinsRules) -> None:
         self.rules = rules
+        if rules.players > 2:
+            raise BadInput(
+                f"There are exact answers for two seats, not {rules.players}; simulate it with a "
+                "plain `greedy-sim tournament`."
+            )
         if rules.target > HIGHEST_EXACT_TARGET:
             raise BadInput(
                 f"A target of {rules.target:,} is too large to solve; the limit is "

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -22,10 +22,17 @@ class CoinsView(View):
     score: Ints
     """The player's banked points."""
     opponent: Ints
-    """The opponent's banked points."""
+    """The opponent's banked points; among several, the highest."""
     pot: Ints
     flips: Ints
     """The flips made so far in this turn."""
+    opponents: Ints = field(default_factory=lambda: np.zeros((0, 0), np.int64))
+    """(game, opponent): the others' banked points, from the next to play."""
+
+    def __post_init__(self) -> None:
+        if not self.opponents.size:
+            vars(self)["opponents"] = np.reshape(self.opponent, (-1, 1))
+        super().__post_init__()
 
 
 class CoinsStrategy(Strategy):
@@ -36,7 +43,7 @@ class CoinsStrategy(Strategy):
         """For each game, True to hold, False to flip again, or the chance of holding."""
 
 
-_FACTS = ("score", "opponent", "pot", "target", "flips")
+_FACTS = ("score", "opponent", "pot", "target", "flips", "opponents")
 
 
 class CoinsAsking(Asking):
@@ -62,10 +69,11 @@ class CoinsAsking(Asking):
         return f"score={view.score[row]} opponent={view.opponent[row]} pot={view.pot[row]}"
 
     def facts(self, view: CoinsView, names: Sequence[str]) -> list[Any]:
-        return [
-            view.rules.target if name == "target" else getattr(view, name).tolist()
-            for name in names
-        ]
+        def fact(name: str) -> Any:
+            values: Any = view.rules.target if name == "target" else getattr(view, name).tolist()
+            return list(map(tuple, values)) if name == "opponents" else values
+
+        return [fact(name) for name in names]
 
     def from_function(self, function: str, answers: list[Any], view: CoinsView) -> Array:
         answer = as_array(answers)

@@ -9,7 +9,7 @@ from greedy_sim.core.arrays import Array, Floats, Ints
 from greedy_sim.core.strategy import view_of
 from greedy_sim.core.sweep import Sweep
 from greedy_sim.errors import NotStationary
-from greedy_sim.games.coins.rules import CoinsRules, possible_totals
+from greedy_sim.games.coins.rules import CoinsRules, possible_scores
 from greedy_sim.games.coins.strategy import CoinsView
 from greedy_sim.games.coins.table import CoinsTable
 
@@ -24,8 +24,8 @@ class CoinsSweep(Sweep):
         if rules.target > HIGHEST_TABLE_TARGET:
             raise NotStationary(f"tables go up to a target of {HIGHEST_TABLE_TARGET:,}")
         self._rules, self._facts = rules, facts
-        scores = possible_totals(rules)
-        self._opponents = scores if "opponent" in facts else scores[:1]
+        scores = possible_scores(rules)
+        self._opponents = scores if {"opponent", "opponents"} & {*facts} else scores[:1]
         self._pots, self._flips = _turns(rules, facts)
         self._scores = scores if "score" in facts else scores[:1]
         self._choices = self._pots.searchsorted(rules.target - self._scores)  # At each score.
@@ -40,7 +40,8 @@ class CoinsSweep(Sweep):
             CoinsView,
             rules=self._rules,
             score=np.full(choices * len(opponents), self._scores[part]),
-            opponent=opponents.repeat(choices),
+            opponent=(opponent := opponents.repeat(choices)),
+            opponents=opponent[:, None].repeat(self._rules.players - 1, axis=1),
             pot=np.tile(self._pots[:choices], len(opponents)),
             flips=np.tile(self._flips[:choices], len(opponents)),
         )

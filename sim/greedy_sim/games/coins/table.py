@@ -10,7 +10,7 @@ import numpy as np
 from greedy_sim.core.arrays import Array, Floats, Ints
 from greedy_sim.core.lottery import Lottery
 from greedy_sim.core.strategy import Table
-from greedy_sim.games.coins.rules import CoinsRules, flip, legal_positions, possible_totals
+from greedy_sim.games.coins.rules import CoinsRules, flip, legal_positions, possible_scores
 from greedy_sim.games.coins.strategy import CoinsStrategy, CoinsView
 
 HIGHEST_EXACT_TARGET = 400
@@ -19,10 +19,15 @@ _CELLS_AT_ONCE = 400_000
 
 @dataclass(frozen=True)
 class TurnOutcomes:
-    """How a turn that does not go bust can end. Both arrays are (plan, outcome), zero-padded."""
+    """How a turn can end. What the arrays leave over is the chance of a bust."""
 
     gains: Ints = field(compare=False)
     chances: Floats = field(compare=False)
+    """Both are (plan, outcome), padded with zeros."""
+    wipes: Floats = field(compare=False)
+    """The chance of one, by plan."""
+    scores: Ints = field(compare=False)
+    """That each plan starts from."""
     digest: bytes
 
 
@@ -35,7 +40,7 @@ class CoinsTable(CoinsStrategy, Table):
 
     def __init__(self, rules: CoinsRules, grids: Iterable[Array]) -> None:
         """An (opponent, pot) grid for each possible score, or one row for all opponents."""
-        target, totals = rules.target, possible_totals(rules).tolist()
+        target, totals = rules.target, possible_scores(rules).tolist()
         self.rules = rules
         plans: list[Array] = []
         scores: list[int] = []
@@ -68,7 +73,7 @@ class CoinsTable(CoinsStrategy, Table):
             cells[opponent, pot] = answer
             return cells
 
-        return cls(rules, map(grid, possible_totals(rules).tolist()))
+        return cls(rules, map(grid, possible_scores(rules).tolist()))
 
     @property
     def plan_of(self) -> Ints:
@@ -111,23 +116,38 @@ class CoinsTable(CoinsStrategy, Table):
         gains = np.zeros((len(self.plans), outcome.max(initial=0) + 1), np.int16)
         chances = np.zeros(gains.shape)
         gains[plan, outcome], chances[plan, outcome] = gain, chance
-        digest = hashlib.sha256(f"{gains.shape}".encode() + gains.tobytes() + chances.tobytes())
-        return TurnOutcomes(gains, chances, digest.digest())
+        # Whichever flip loses the pot is a wipe with the same chance.
+        share = self.rules.wipe_chance / (self.rules.wipe_chance + self.rules.bust_chance)
+        wipes = share * np.maximum(1 - chances.sum(axis=1), 0)
+        arrays = gains, chances, wipes, self.plan_score
+        digest = hashlib.sha256(
+            b"".join([f"{gains.shape}".encode(), *(a.tobytes() for a in arrays)])
+        )
+        return TurnOutcomes(*arrays, digest.digest())
 
-    def draw_turns(self, score: Ints, opponent: Ints, chance: np.random.Generator) -> Ints:
-        """What each of these turns banks, in one draw. Finished games get arbitrary gains."""
+    @property
+    def fingerprint(self) -> bytes:
+        """The same only for tables whose turns all end alike."""
+        return self.outcomes.digest + hashlib.sha256(self._plan_of.tobytes()).digest()
+
+    @property
+    def heeds_opponent(self) -> bool:
+        return self._plan_of.shape[1] > 1
+
+    def draw_turns(self, score: Ints, opponent: Ints | None, chance: np.random.Generator) -> Ints:
+        """The score after each of these turns, in one draw. A finished game's is arbitrary."""
         plan = score
-        if len(self.plans) > self.rules.target:
+        if opponent is not None:
             pair = np.multiply(score, self.rules.target, dtype=np.int32) + opponent
             plan = self._plan_of.take(pair, mode="clip")
         return _lottery(self.outcomes).draw(plan, chance)
 
     def behaviour(self) -> str:
-        target, totals, outcomes = self.rules.target, possible_totals(self.rules), self.outcomes
+        target, totals, outcomes = self.rules.target, possible_scores(self.rules), self.outcomes
         # The lowest opponent's score at which this strategy can have each score of its own.
         earliest = np.full(target + 1, target)
-        earliest[0] = 0
-        digest = hashlib.sha256()
+        earliest[[*self.rules.starting_scores, *[0] * bool(self.rules.wipe)]] = 0
+        digest, wipes = hashlib.sha256(), self.rules.wipe  # With them, the opponent can fall back.
         for score in range(target):
             previous = b""
             for opponent in totals[totals >= earliest[score]].tolist():
@@ -137,7 +157,9 @@ class CoinsTable(CoinsStrategy, Table):
                 turn = gains.tobytes() + outcomes.chances[plan, possible].tobytes()
                 if turn != previous:
                     digest.update(f"{score} {opponent}".encode() + turn)
-                    np.minimum.at(earliest, np.minimum(score + gains, target), opponent)
+                    np.minimum.at(
+                        earliest, np.minimum(score + gains, target), opponent * (not wipes)
+                    )
                     previous = turn
         return digest.hexdigest()
 
@@ -145,5 +167,7 @@ class CoinsTable(CoinsStrategy, Table):
 @lru_cache(maxsize=256)
 def _lottery(outcomes: TurnOutcomes) -> Lottery:
     """Cached by content, because a worker is sent the same table for one pairing after another."""
-    bust = np.maximum(1 - outcomes.chances.sum(axis=1, keepdims=True), 0)
-    return Lottery(np.pad(outcomes.gains, [(0, 0), (1, 0)]), np.hstack([bust, outcomes.chances]))
+    bust = np.maximum(1 - outcomes.chances.sum(axis=1) - outcomes.wipes, 0)
+    before = outcomes.scores[:, None]
+    scores = np.hstack([0 * before, before, before + outcomes.gains])
+    return Lottery(scores, np.column_stack([outcomes.wipes, bust, outcomes.chances]))

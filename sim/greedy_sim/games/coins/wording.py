@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from greedy_sim.core.arrays import Array, Ints
-from greedy_sim.games.coins.rules import ONE_DIE, CoinsRules, verb
+from greedy_sim.games.coins.rules import ONE_DIE, TWO_DICE, WIPE, CoinsRules, verb
 from greedy_sim.games.coins.strategy import CoinsView
 
 
@@ -27,13 +27,15 @@ class Flipped(NamedTuple):
 
     @property
     def pot(self) -> int:
-        return self.pot_before + self.points
+        return self.pot_before + max(self.points, 0)
 
     @property
     def won(self) -> bool:
         return self.score + self.pot >= self.rules.target
 
     def told(self, names: Sequence[str]) -> str:
+        if self.points == WIPE:
+            return f"  {verb(self.rules)}s a wipe, and goes back from {self.score} to 0"
         if not self.points:
             return f"  {verb(self.rules)}s a bust" + f", and loses {self.pot}" * bool(self.pot)
         told = f"  {verb(self.rules)}s {self.points}, for a pot of {self.pot}"
@@ -62,11 +64,13 @@ def describe_plan(rules: CoinsRules, pots: Ints, holds: Array) -> str:
 
 
 def describe_rules(rules: CoinsRules) -> list[str]:
-    go = verb(rules)
+    go, wipe = verb(rules), f"A wipe, which has a chance of {rules.wipe_chance:.1%},"
     if rules.coins:
         throw = f"{rules.coins} coin{'s' * (rules.coins > 1)}, and each head adds 1 to your pot"
         bust = "No heads at all"
-    elif rules.faces == ONE_DIE:
+    elif (rules.faces, rules.wipe) == TWO_DICE:
+        throw, bust, wipe = "two dice, and add their sum to your pot", "A single 1", "Two 1s"
+    elif (rules.faces, rules.wipe) == ONE_DIE:
         throw, bust = "a die, and add what it shows to your pot", "A 1"
     else:
         throw = f"for {rules.points[0]} to {rules.points[-1]} points, which go into your pot"
@@ -74,5 +78,6 @@ def describe_rules(rules: CoinsRules) -> list[str]:
     return [
         f"The first to {rules.target} wins. On your turn you {go} {throw}.",
         f"Then {go} again ({go[0].upper()}), or hold (H) to add the pot to your score.",
-        f"{bust} is a bust: you lose the pot, and your turn ends.",
+        *[f"{bust} is a bust: you lose the pot, and your turn ends."] * bool(rules.bust_chance),
+        *[f"{wipe} will lose you the pot and your whole score."] * bool(rules.wipe),
     ]

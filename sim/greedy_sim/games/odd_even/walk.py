@@ -4,6 +4,7 @@ import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
 from greedy_sim.core.arrays import Floats, Ints
+from greedy_sim.core.chains import Reduction
 from greedy_sim.core.scoreboard import UNFINISHED, Tally, won_by
 from greedy_sim.games.odd_even.rules import SIDES, OddEvenRules, is_broke, winnings
 
@@ -25,11 +26,7 @@ def after_round(rules: OddEvenRules, side: str, values: Floats, win: float = 1.0
 
 
 class Walk:
-    """Solved by removing one purse at a time (Grassmann, Taksar and Heyman's state reduction).
-
-    It never subtracts, so it stays accurate where a sparse LU does not: when the players push
-    each other towards the middle and games almost never, or never, end.
-    """
+    """Players who push each other towards the middle may never finish, hence state reduction."""
 
     def __init__(self, rules: OddEvenRules, side: str, mixes: Floats, other_mixes: Floats) -> None:
         """Both mixes are (purse, bet), each by its own player's purse."""
@@ -49,23 +46,8 @@ class Walk:
         # The same numbers as (from, to), without storing the zeros outside the band.
         size = steps.itemsize
         moves = as_strided(steps.ravel()[reach:], (len(steps),) * 2, (2 * reach * size, size))
-        self._leaving = np.ones(len(purses))
-        self.traps = np.zeros(len(purses), bool)
-        """One purse in each loop that a game can never leave."""
-        self._bands = [slice(purse + 1, purse + reach + 1) for purse in range(len(purses))]
-        for purse, above in enumerate(self._bands):
-            onward, end, inward = moves[purse, above], ends[purse], moves[above, purse, None]
-            leaving = onward.sum() + end[:_ROUNDS].sum()
-            if leaving < _NEVER:
-                end[_ENDLESS] = leaving = self.traps[purse] = 1
-            onward /= leaving
-            end /= leaving
-            moves[above, above] += inward * onward
-            ends[above] += inward * end
-            self._leaving[purse] = leaving
-        for purse, above in reversed(list(enumerate(self._bands))):
-            ends[purse] += (moves[purse, above, None] * ends[above]).sum(axis=0)
-        self._moves, self._ends = moves, ends[: len(purses)]
+        self._chain = Reduction(moves, ends, len(purses), reach, _NEVER)
+        self._ends, self.traps = self._chain.ends, self._chain.traps
 
     @property
     def scores(self) -> Floats:
@@ -81,11 +63,4 @@ class Walk:
 
     def visits(self, start: int) -> Floats:
         """The mean number of rounds played at each purse. An endless loop is counted once."""
-        visits = np.zeros(len(self._moves))
-        visits[start] = 1
-        for purse, above in enumerate(self._bands):
-            visits[above] += visits[purse] * self._moves[purse, above]
-        for purse, above in reversed(list(enumerate(self._bands))):
-            visits[purse] += (visits[above] * self._moves[above, purse]).sum()
-            visits[purse] /= self._leaving[purse]
-        return visits[: len(self._bands)]
+        return self._chain.visits(1.0 * (np.arange(start + 1) == start))
