@@ -5,12 +5,22 @@ import random
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
+from itertools import takewhile
 
 import greedy_sim
 from benchmarks.plain_games import MAX_BET, MONEY, won
-from greedy_strategies import mind_reader
-from greedy_strategies.context_tree import DEPTH
-from greedy_strategies.mind_reader import betting, habits, mirrors, sizes
+from greedy_strategies.mind_reader import (
+    betting,
+    contexts,
+    form,
+    habits,
+    kinds,
+    linear,
+    mirrors,
+    reader,
+    sizes,
+)
+from greedy_strategies.mind_reader.history import LAGS
 
 BETS = range(1, MAX_BET + 1)
 
@@ -50,40 +60,15 @@ class Mixture:
         return [dot(self.weights, column) for column in zip(*forecasts, strict=True)]
 
 
-class Tree:
-    def __init__(self) -> None:
-        self.nodes: dict[tuple[int, int], list[float]] = defaultdict(lambda: [0, 0, 1])
-        self.context = self.rounds = 0
-        self.forecast()
-
-    def forecast(self) -> None:
-        self.path = [self.nodes[depth, self.context % 2**depth] for depth in range(DEPTH + 1)]
-        self.alone = [(odds + 0.5) / (evens + odds + 1) for evens, odds, _ in self.path]
-        self.below, self.weighted = self.alone.copy(), self.alone[-1]
-        for depth in reversed(range(DEPTH)):
-            self.below[depth], ratio = self.weighted, self.path[depth][2]
-            self.weighted = (ratio * self.alone[depth] + self.weighted) / (1 + ratio)
-
-    def learn(self, parity: int) -> None:
-        self.rounds += 1
-        for node, alone, below in zip(
-            self.path[: self.rounds], self.alone, self.below, strict=False
-        ):
-            node[parity] += 1
-            node[2] *= alone / below if parity else (1 - alone) / (1 - below)
-        self.context = (2 * self.context + parity) % 2**DEPTH
-        self.forecast()
-
-
 class Habits:
     def __init__(self) -> None:
         self.priors = [
             [(m, (k * s) ** 2) for m, s in habits.PRIOR.values()] for k, _ in habits.TEMPERS
         ]
         self.beliefs = [prior.copy() for prior in self.priors]
-        self.signs, self.used = [0.0] * len(habits.PRIOR), [0.0] * 10
+        self.signs, self.used = [1.0] + [0.0] * (len(habits.PRIOR) - 1), [0.0] * 10
         self.last = 0, 0
-        self.chances, self.doubts = [0.5, 0.5], [0.0, 0.0]
+        self.chances, self.doubts = [0.5, 0.5], [prior[0][1] for prior in self.priors]
 
     def learn(self, choice: int, result: int) -> None:
         for temper, (_, drift) in enumerate(habits.TEMPERS):
@@ -127,43 +112,83 @@ class Habits:
             )
 
 
+class Contexts:
+    def __init__(self) -> None:
+        self.rounds: list[tuple[int, int]] = []
+        self.keys: list[tuple[int, tuple[int, ...]]] = []
+        # The lead, the last two followers, and whether the opponent guessed each.
+        self.memories: dict[object, tuple[int, ...]] = defaultdict(lambda: (0, 0, 0, 0, 0))
+        self.flip = 1
+
+    def context(self, stream: int, length: int) -> tuple[int, ...]:
+        recent = self.rounds[max(len(self.rounds) - length, 0) :]
+        if stream == contexts.OURS:
+            return tuple(ours for ours, _ in recent)
+        flip = self.flip if stream == contexts.CHANGES else 1
+        return tuple(move * flip for both in recent for move in both)
+
+    def vote(self, ours: int, theirs: int) -> list[float]:
+        for key in self.keys or [(contexts.OURS, ())]:
+            follower = ours * self.flip if key[0] == contexts.CHANGES else ours
+            lead, _, last, _, guessed = self.memories[key]
+            lead = max(-contexts.MOST_LEAD, min(lead + follower, contexts.MOST_LEAD))
+            self.memories[key] = lead, last, follower, guessed, ours == theirs
+        self.rounds.append((ours, theirs))
+        self.flip, self.keys = ours, []
+        votes: list[float] = []
+        for stream, lengths in contexts.LENGTHS.items():
+            flip, longest = self.flip if stream == contexts.CHANGES else 1, 0
+            for length in lengths:
+                if length > len(self.rounds):
+                    votes += [0, 0, 0]
+                    continue
+                self.keys.append((stream, self.context(stream, length)))
+                lead, before, last, *wins = self.memories[self.keys[-1]]
+                commoner, latest = flip * sign(lead), flip * (before + last) / 2
+                votes += [commoner, latest, commoner * sum(wins) / 2]
+                longest = sign(latest) or longest
+            if stream != contexts.CHANGES:
+                votes.append(longest)
+        return votes
+
+
+class Linear:
+    def __init__(self) -> None:
+        self.inputs = [1] + [0] * 2 * LAGS
+        self.weights = [[0.0] * len(self.inputs) for _ in linear.SURENESS]
+
+    def vote(self, ours: int, theirs: int, bet: int) -> list[float]:
+        inputs, votes = [1, ours, theirs, *self.inputs[1:-2]], []
+        for weights, (sure, surer) in zip(self.weights, linear.SURENESS, strict=True):
+            error = ours - theirs * (sure + surer * (bet - 0.5) / MAX_BET)
+            weights[:] = [w + error * x for w, x in zip(weights, self.inputs, strict=True)]
+            terms = [w * x for w, x in zip(weights, inputs, strict=True)]
+            for lags, both in linear.WINDOWS:
+                total = terms[0] + sum(terms[1 : 1 + 2 * lags : 1 if both else 2])
+                votes.append(math.tanh(linear.SHARPNESS * total))
+        self.inputs = inputs
+        return votes
+
+
 class Mirrors:
     def __init__(self) -> None:
-        self.tree, self.rounds = Tree(), list[tuple[int, int]]()
-        self.votes, self.agreed, self.cast = ([0.0] * mirrors.MIRRORS for _ in range(3))
-        self.shannon: dict[object, list[int]] = defaultdict(list)
-        self.seer: dict[object, tuple[int, int, int]] = defaultdict(lambda: (0, 0, 0))
-        self.weights, self.inputs = [0.0] * (1 + 2 * mirrors.LAGS), [1.0] + [0.0] * 2 * mirrors.LAGS
+        self.contexts, self.linear = Contexts(), Linear()
+        self.votes, self.blend = [0.0] * mirrors.MIRRORS, 0.0
+        self.weights = [mirrors.FIRST_WEIGHT] * mirrors.MIRRORS
 
-    def situation(self, mover: int, back: int) -> tuple[bool, bool, bool]:
-        before, now = self.rounds[-2 - back], self.rounds[-1 - back]
-        return before[0] == before[1], before[mover] == now[mover], now[0] == now[1]
-
-    def learn(self, ours: int, theirs: int) -> None:
-        for i, vote in enumerate(self.votes):
-            self.agreed[i] = mirrors.FADING * self.agreed[i] + vote * (2 * theirs - 1)
-            self.cast[i] = mirrors.FADING * self.cast[i] + vote * vote
-        self.tree.learn(ours)
-        self.rounds.append((ours, theirs))
-        self.votes = [sign(chance - 0.5) for chance in [*self.tree.alone, self.tree.weighted]]
-        shannon = seer = 0.0
-        if len(self.rounds) > 2:
-            self.shannon[self.situation(0, 1)].append(1 if ours == self.rounds[-2][0] else -1)
-            counter, _, hit = self.seer[self.situation(1, 1)]
-            counter = max(-3, min(3, counter + (1 if self.rounds[-2][1] == ours else -1)))
-            self.seer[self.situation(1, 1)] = counter, hit, ours == theirs
-            shannon = (2 * ours - 1) * int(sum(self.shannon[self.situation(0, 0)][-2:]) / 2)
-            counter, *hits = self.seer[self.situation(1, 0)]
-            seer = (2 * theirs - 1) * sign(counter) * sum(hits) / 2
-        step = mirrors.LEARNING_RATE * (ours - logistic(dot(self.weights, self.inputs)))
-        self.weights = [w + step * x for w, x in zip(self.weights, self.inputs, strict=True)]
-        self.inputs = [1, 2 * ours - 1, 2 * theirs - 1, *self.inputs[1:-2]]
-        self.votes += [shannon, seer, math.tanh(2 * dot(self.weights, self.inputs))]
+    def learn(self, bet: int, we_won: bool) -> None:
+        theirs = 2 * (bet % 2) - 1
+        ours = -theirs if we_won else theirs
+        step = mirrors.LEARNING_RATE * (theirs - self.blend)
+        self.weights = [
+            max(mirrors.FADING * (weight + step * vote), mirrors.LEAST_WEIGHT)
+            for weight, vote in zip(self.weights, self.votes, strict=True)
+        ]
+        self.votes = self.contexts.vote(ours, theirs) + self.linear.vote(ours, theirs, bet)
+        self.blend = math.tanh(dot(self.weights, self.votes))
 
     def chances(self) -> list[float]:
-        (right, cast), most = mirrors.FIRST_TRUST, mirrors.MOST_TRUST
-        rows = zip(self.votes, self.agreed, self.cast, strict=True)
-        return [0.5 + max(-most, min(most, v * (a + right) / (c + cast))) / 2 for v, a, c in rows]
+        return [0.5 + self.blend / 2, *(0.5 + mirrors.TRUST * vote / 2 for vote in self.votes)]
 
 
 class Sizes:
@@ -193,21 +218,20 @@ class Sizes:
 
 class MindReader:
     def __init__(self) -> None:
-        self.habits, self.tree, self.sizes, self.mirrors = Habits(), Tree(), Sizes(), Mirrors()
-        self.mixture = Mixture(mind_reader.PRIOR, mind_reader.SHARE)
-        self.kinds = Mixture(mind_reader.KINDS, mind_reader.KINDS_SHARE)
+        self.habits, self.sizes, self.mirrors = Habits(), Sizes(), Mirrors()
+        self.mixture = Mixture(reader.PRIOR, reader.SHARE)
+        self.kinds = Mixture(kinds.PRIOR, kinds.SHARE)
         self.chances: list[float] = []
         self.forecasts: list[list[float]] = []
-        self.lean, self.edge, self.record = 0.0, mind_reader.FIRST_EDGE, 0.0
+        self.lean, self.edge, self.record = 0.0, form.FIRST_EDGE, 0.0
 
     def learn(self, bet: int, we_won: bool) -> None:
-        parity, fading = bet % 2, mind_reader.FADING
+        parity, fading = bet % 2, form.FADING
         self.mixture.update([chance if parity else 1 - chance for chance in self.chances])
         self.kinds.update([forecast[bet - 1] for forecast in self.forecasts])
         self.habits.learn(bet, -1 if we_won else 1)
-        self.tree.learn(parity)
         self.sizes.learn(bet, we_won)
-        self.mirrors.learn(parity ^ we_won, parity)
+        self.mirrors.learn(bet, we_won)
         self.edge = fading * self.edge + (1 - fading) * self.lean * (2 * parity - 1)
         self.record = fading * self.record + (1 if we_won else -1)
 
@@ -216,14 +240,8 @@ class MindReader:
             self.learn(history[-1][1], won(odd, *history[-1]))
         size = self.sizes.mixture.blend(self.sizes.forecasts)
         odd_sizes = sum(size[::2])
-        self.chances = [
-            *self.habits.chances,
-            self.tree.weighted,
-            odd_sizes,
-            0.5,
-            *self.mirrors.chances(),
-        ]
-        chance, slip = dot(self.mixture.weights, self.chances), mind_reader.SLIP
+        self.chances = [*self.habits.chances, odd_sizes, *self.mirrors.chances()]
+        chance, slip = dot(self.mixture.weights, self.chances), kinds.SLIP
         scales = (1 - chance) / (1 - odd_sizes), chance / odd_sizes
         self.forecasts = [
             [size[bet - 1] * scales[bet % 2] for bet in BETS],
@@ -232,27 +250,25 @@ class MindReader:
         ]
         forecast = self.kinds.blend(self.forecasts)
         self.lean = 2 * sum(forecast[::2]) - 1
-        begins, complete = mind_reader.PLAYED
-        if self.kinds.weights[2] >= 0.5 or random.random() < (self.record - begins) / (
-            complete - begins
-        ):
+        begins, complete = form.PLAYED
+        outplayed = self.record < begins + (complete - begins) * random.random()
+        if outplayed or self.kinds.weights[kinds.OPTIMAL] >= 0.5:
             return random.choices(BETS, equilibrium()[odd, money])[0]
-        return best_bet(odd, money, forecast, max(self.edge, 0))
+        risk = risks(odd, money, forecast, max(self.edge, 0))
+        if 0 < len(history) < form.OPENING:
+            last = history[-1][0]
+            repeats = len(list(takewhile(lambda bets: bets[0] == last, history[-2::-1])))
+            risk[last] += form.BOREDOM * repeats * random.random()
+        return min(BETS, key=risk.__getitem__)
 
 
-def best_bet(odd: bool, money: int, forecast: list[float], edge: float) -> int:
+def risks(odd: bool, money: int, forecast: list[float], edge: float) -> dict[int, float]:
     usual = 1.5 + dot(BETS, forecast)
     caution = min(2 * (edge * usual + 0.5) / usual**2, betting.MOST_CAUTION / MAX_BET)
     spare, needed = money - 2 * MAX_BET, 2 * MONEY - money - 2 * MAX_BET
     ruin = []
     for stake in range(2, 2 * MAX_BET + 1):
         swing: float = stake if stake % 2 == odd else -stake
-        swing = (
-            -spare - usual / 2
-            if swing < -spare
-            else needed + usual / 2
-            if swing > needed
-            else swing
-        )
+        swing = -spare - usual if swing < -spare else needed + usual if swing > needed else swing
         ruin.append(math.exp(-caution * swing))
-    return min(BETS, key=lambda bet: dot(ruin[bet - 1 : bet - 1 + MAX_BET], forecast))
+    return {bet: dot(ruin[bet - 1 : bet - 1 + MAX_BET], forecast) for bet in BETS}

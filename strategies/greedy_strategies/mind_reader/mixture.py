@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from greedy_sim import Floats, Ints
+from greedy_sim import Floats
+from greedy_strategies.mind_reader.columns import Columns, column
 
 
-class Mixture:
+class Mixture(Columns):
     """Bayes's rule, except that a little weight flows back to the prior each round.
 
     So a model that was wrong for long can come back within a few rounds: this is Herbster and
@@ -15,16 +16,16 @@ class Mixture:
     """
 
     def __init__(self, prior: Sequence[float], share: float, games: int) -> None:
-        self._share = share
-        self._prior = np.array(prior) / sum(prior)
-        self._weights = np.tile(self._prior, (games, 1))
+        weights = column(prior) / sum(prior)
+        self._kept, self._returning = 1 - share, share * weights
+        self.weights = np.tile(weights, games)  # (model, game)
 
-    def weights(self, games: Ints, likelihoods: Floats | None) -> Floats:
-        """(game, model), after the chance that each model gave to what happened last."""
-        weights = self._weights.take(games, axis=0)
-        if likelihoods is not None:
-            weights *= likelihoods
-            weights *= ((1 - self._share) / np.einsum("gm->g", weights))[:, None]
-            weights += self._share * self._prior
-            self._weights[games] = weights
-        return weights
+    def learn(self, likelihoods: Floats) -> None:
+        """`likelihoods` are in proportion to the chance that each model gave to what happened."""
+        self.weights *= likelihoods
+        self.weights *= self._kept / np.add.reduce(self.weights)
+        self.weights += self._returning
+
+    def blend(self, forecasts: Floats) -> Floats:
+        """(bet, game), from (model, bet, game)."""
+        return np.asarray(np.einsum("mg,mbg->bg", self.weights, forecasts))

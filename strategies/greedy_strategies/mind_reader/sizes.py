@@ -2,49 +2,40 @@
 
 import numpy as np
 
-from greedy_sim import Floats, OddEvenRules, OddEvenView
+from greedy_sim import Floats, OddEvenRules
+from greedy_strategies.mind_reader.columns import Columns, pick, zeros
+from greedy_strategies.mind_reader.history import History
 from greedy_strategies.mind_reader.mixture import Mixture
 
 PRIOR = (0.3, 0.3, 0.2, 0.2)  # At random, or by the last result, last bet or step from it.
 SHARE = 0.01
 UNSEEN = 2.0  # The weight of a bet that has not been seen, in all.
-_CONTEXTS = 13  # Two results, ten last digits, and one for steps.
+_ROWS = 13  # Of counts, in a game: two results, ten last digits, and one for steps.
 
 
-class Sizes:
+class Sizes(Columns):
     def __init__(self, rules: OddEvenRules, games: int) -> None:
-        self._bets = bets = rules.max_bet
-        # The last column of a row is its total.
-        self._counts = np.full((games * _CONTEXTS, bets + 1), UNSEEN / bets, np.float32)
-        self._counts[:, bets] = UNSEEN
-        self._rows = np.zeros((games, 3), np.int64)
-        self._last = np.zeros(games, np.int64)
-        self._forecasts = np.zeros((games, len(PRIOR), bets), np.float32)
-        self._mixture = Mixture(PRIOR, SHARE, games)
+        bets = rules.max_bet
+        self._bets = np.arange(bets)[:, None]
+        self._counts = np.full(games * _ROWS * bets, UNSEEN / bets, np.float32)
+        self.first = np.arange(games) * _ROWS * bets
+        self.cells = np.zeros((3, bets, games), np.int64)  # Where each bet would be counted.
+        self.forecasts = zeros(len(PRIOR), bets, games) + 1 / bets
+        self.mixture = Mixture(PRIOR, SHARE, games)
 
-    def predict(self, view: OddEvenView) -> Floats:
-        """(game, bet): the chance of each bet."""
-        games, bets = view.games, self._bets
-        last = (view.their_last - 1) % bets  # As a column. A recorded choice may be any number.
-        counts = self._counts.ravel()
-        if view.rounds:
-            cells = self._rows.take(games, axis=0).T * (bets + 1)
-            counted = slice(None) if view.rounds > 1 else slice(1)
-            counts[
-                (cells + np.array([last, last, (last - self._last[games]) % bets]))[counted]
-            ] += 1
-            counts[cells[counted] + bets] += 1
-        weights = self._mixture.weights(
-            games, self._forecasts[games, :, last] if view.rounds else None
-        )
-        contexts = view.last_result > 0, 2 + last % 10, np.full(len(games), _CONTEXTS - 1)
-        self._rows[games] = rows = (games * _CONTEXTS + np.array(contexts)).T
-        self._last[games] = last
-        seen = self._counts.take(rows, axis=0)
-        forecasts = np.empty((len(games), len(PRIOR), bets), np.float32)
-        forecasts[:, 0] = 1 / bets
-        np.divide(seen[:, :, :bets], seen[:, :, bets:], out=forecasts[:, 1:4])
-        steps = (np.arange(bets) - last[:, None]) % bets
-        forecasts[:, 3] = np.take_along_axis(forecasts[:, 3], steps, axis=1)
-        self._forecasts[games] = forecasts
-        return np.asarray(np.einsum("gm,gmb->gb", weights.astype(np.float32), forecasts))
+    def predict(self, history: History) -> Floats:
+        """(bet, game) chances."""
+        bets = len(self._bets)
+        last = (history.bet - 1) % bets  # As an index. A recorded choice may be any number.
+        if history.rounds:
+            self.mixture.learn(pick(self.forecasts, last))
+            cells = pick(self.cells, last)
+            self._counts[cells if history.rounds > 1 else cells[0]] += 1
+        by_result, by_bet, by_step = self.cells
+        np.add(self._bets, self.first + bets * (history.result < 0), out=by_result)
+        np.add(self._bets, self.first + bets * (2 + last % 10), out=by_bet)
+        np.add(self._bets, self.first + (_ROWS - 1) * bets - last, out=by_step)
+        by_step += bets * (self._bets < last)  # Steps wrap round from the largest bet to 1.
+        seen = self._counts.take(self.cells)
+        np.divide(seen, np.add.reduce(seen, axis=1, keepdims=True), out=self.forecasts[1:])
+        return self.mixture.blend(self.forecasts)
