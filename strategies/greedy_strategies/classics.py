@@ -91,4 +91,4 @@ class Ctw(Predictor):
         self.tree = ContextTree(games)
 
     def predict(self, view: OddEvenView) -> Floats:
-        return np.asarray(self.tree.step(view.games, view.rounds, view.their_last & 1)[-1])
+        return self.tree.step(view.games, view.rounds, view.their_last & 1)

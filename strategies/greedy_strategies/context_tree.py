@@ -25,10 +25,7 @@ class ContextTree:
         return np.asarray(games * _NODES + ((1 << _DEPTHS) | (context & ((1 << _DEPTHS) - 1))))
 
     def step(self, games: Ints, rounds: int, parity: Ints) -> Floats:
-        """Learn the last round's parity. Returns (depth + 1, game) chances that the next is odd.
-
-        They come from each length of context alone, and last from all of them weighted.
-        """
+        """Learn the last round's parity. Returns the chance that the next is odd."""
         context = self._context[games]
         if rounds:
             known = self._path(games, context)[:rounds]  # A longer context has not been seen yet.
@@ -37,8 +34,7 @@ class ContextTree:
             cells[3 * known + 2] = self._if_parity[games, parity].T[:rounds]
             self._context[games] = context = (2 * context + parity) % _NODES
         evens, odds, ratio = self._nodes.take(self._path(games, context), axis=0).transpose(2, 0, 1)
-        chances = np.empty((DEPTH + 2, len(games)))
-        alone = chances[:-1] = (odds + 0.5) / (evens + odds + 1)
+        alone = (odds + 0.5) / (evens + odds + 1)
         ratio = ratio.astype(np.float64)
         own_share = ratio / (1 + ratio)
         own, rest = own_share * alone, 1 - own_share
@@ -47,7 +43,6 @@ class ContextTree:
         for depth in reversed(range(DEPTH)):
             below[depth] = weighted
             weighted = own[depth] + rest[depth] * weighted
-        chances[-1] = weighted
         ratios = ratio * np.array([(1 - alone) / (1 - below), alone / below])
         self._if_parity[games] = ratios.clip(1 / _SUREST, _SUREST).transpose(2, 0, 1)
-        return chances
+        return np.asarray(weighted)
