@@ -242,9 +242,12 @@ class MindReader:
         odd_sizes = sum(size[::2])
         self.chances = [*self.habits.chances, odd_sizes, *self.mirrors.chances()]
         chance, slip = dot(self.mixture.weights, self.chances), kinds.SLIP
+        weights = self.mixture.weights[3:]
+        mirrored = dot(weights, self.chances[3:]) / sum(weights)
         scales = (1 - chance) / (1 - odd_sizes), chance / odd_sizes
         self.forecasts = [
             [size[bet - 1] * scales[bet % 2] for bet in BETS],
+            [2 * (mirrored if bet % 2 else 1 - mirrored) / MAX_BET for bet in BETS],
             [1 / MAX_BET] * MAX_BET,
             [(1 - slip) * p + slip / MAX_BET for p in equilibrium()[not odd, 2 * MONEY - money]],
         ]

@@ -75,12 +75,16 @@ class Suffix(Predictor):
     """Expects what followed the longest and latest earlier match of both players' parities."""
 
     def start(self, rules, games):
-        self.history, self.matched = np.zeros((2, games, 1001), np.int16)
+        self.history, self.matched = np.zeros((2, games, 64), np.int16)
 
     def predict(self, view):
         games, now = view.games, view.rounds
         if not now:
             return np.full(len(view), 0.5)
+        if now == self.history.shape[1]:
+            self.history, self.matched = np.pad(
+                [self.history, self.matched], [(0, 0), (0, 0), (0, now)]
+            )
         self.history[games, now - 1] = last = 2 * (view.my_last & 1) + (view.their_last & 1)
         same = self.history[games, : now - 1] == last[:, None]
         self.matched[games, 1:now] = (self.matched[games, : now - 1] + 1) * same

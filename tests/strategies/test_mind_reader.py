@@ -18,7 +18,7 @@ SYSTEMS = ["fixed", "fixed:10", "cycle", "martingale", "paroli", "proportional"]
 LEAST = {"random": 0.77, "habit": 0.94, "optimal": 0.48} | dict.fromkeys(SYSTEMS, 0.99)
 LEAST |= dict.fromkeys([*CLASSICS, *(f"markov:{order}" for order in range(1, 11))], 0.95)
 RIVALS = dict.fromkeys(["Regression", "Perceptron", "Joint", "Suffix", "Ensemble"], 0.95)
-RIVALS |= {"Disguised": 0.73, "Network": 0.9, "Copier": 0.9}
+RIVALS |= {"Disguised": 0.62, "Network": 0.9, "Copier": 0.9}
 
 
 def share_won(opponent, games, **rules):

@@ -37,14 +37,14 @@ class MindReader(Predictor):
         self.games = np.arange(games)
 
     def predict(self, view: OddEvenView) -> Floats:
-        return np.clip(self.reader.read(view)[0], 1e-6, 1 - 1e-6)
+        return np.clip(self.reader.read(view).odd_chance, 1e-6, 1 - 1e-6)
 
     def bet(self, view: OddEvenView) -> Ints:
         if len(view.games) < len(self.games):
             live, self.games = self.games.searchsorted(view.games), view.games
             self.kinds.keep(live)
             self.form.keep(live)
-        forecast = self.kinds.forecast(view, *self.reader.read(view))  # (their bet, game)
+        forecast = self.kinds.forecast(view, self.reader.read(view))  # (their bet, game)
         opponent_odd_chance = np.add.reduce(forecast[::2])
         self.form.update(view, opponent_odd_chance)
 

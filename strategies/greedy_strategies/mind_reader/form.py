@@ -6,10 +6,10 @@ from greedy_sim import Bools, Floats, Ints, OddEvenView
 from greedy_strategies.mind_reader.columns import Columns, zeros
 
 FADING = 0.95
-FIRST_EDGE = 0.1
+FIRST_EDGE = 0.25
 PLAYED = (-9.0, -12.0)  # Recent wins less losses at which the fall-back begins, and is complete.
 OPENING = 20  # Rounds. Varying the bet costs a little, so it is done only while it shows most.
-BOREDOM = 0.025  # The most risk that each repeat of a bet adds to making it once more.
+BOREDOM = 0.04  # The most risk that each repeat of a bet adds to making it once more.
 
 
 class Form(Columns):

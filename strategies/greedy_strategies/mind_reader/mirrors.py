@@ -10,7 +10,7 @@ from greedy_strategies.mind_reader.linear import Linear
 
 MIRRORS = Contexts.size + Linear.size
 TRUST = 0.8  # How far a vote leans by itself.
-FIRST_WEIGHT = 0.01
+FIRST_WEIGHT = 0.03
 LEARNING_RATE = 0.005
 FADING = 0.99
 LEAST_WEIGHT = 1e-9  # A vote is never taken to mean its opposite, and subnormal numbers are slow.

@@ -1,5 +1,7 @@
 """Every model of the opponent, mixed by its recent record."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from greedy_sim import Floats, OddEvenRules, OddEvenView
@@ -11,9 +13,16 @@ from greedy_strategies.mind_reader.mixture import Mixture
 from greedy_strategies.mind_reader.sizes import Sizes
 
 # A mild person, a marked one, a pattern of bets, the mirrors' blend, and each mirror.
-PRIOR = (0.37, 0.22, 0.1, 0.19, *[0.12 / MIRRORS] * MIRRORS)
+PRIOR = (0.42, 0.25, 0.1, 0.1, *[0.13 / MIRRORS] * MIRRORS)
 SHARE = 0.007
+_MIRRORS = slice(3, None)
 _LEAST_LIVE = 0.85  # Dropping columns copies all the rest, so a few ended games are carried along.
+
+
+class Reading(NamedTuple):
+    odd_chance: Floats
+    sizes: Floats  # (bet, game) chances, which say how large a bet of each parity will be.
+    mirrors_lean: Floats  # If the opponent is predicting us.
 
 
 class Reader(Columns):
@@ -27,8 +36,8 @@ class Reader(Columns):
         self.mixture = Mixture(PRIOR, SHARE, games)
         self.leans = zeros(len(PRIOR), games)
 
-    def read(self, view: OddEvenView) -> tuple[Floats, Floats]:
-        """Learn the last round. Returns the chance of an odd bet, and (bet, game) sizes."""
+    def read(self, view: OddEvenView) -> Reading:
+        """Learn the last round, and forecast the next."""
         if len(view.games) < _LEAST_LIVE * len(self.games):
             self.keep(self.games.searchsorted(view.games))
         if view.rounds:
@@ -36,10 +45,12 @@ class Reader(Columns):
             bets = view.their_last.take(rows, mode="clip")
             self.history.add(bets, view.last_result.take(rows, mode="clip"))
             self.mixture.learn(1 + self.leans * self.history.theirs[0])
-            self.mirrors.predict(self.history, self.leans[3:])
+            self.mirrors.predict(self.history, self.leans[_MIRRORS])
         sizes, weights = self.sizes.predict(self.history), self.mixture.weights
         self.leans[:2] = self.habits.predict(self.history)
         self.leans[2] = 2 * np.add.reduce(sizes[::2]) - 1
         lean = np.einsum("mg,mg->g", weights, self.leans)
+        mirrors_lean = np.einsum("mg,mg->g", weights[_MIRRORS], self.leans[_MIRRORS])
+        mirrors_lean /= np.add.reduce(weights[_MIRRORS])
         live = self.games.searchsorted(view.games)
-        return 0.5 + 0.5 * lean.take(live), sizes.take(live, axis=1)
+        return Reading(0.5 + 0.5 * lean[live], sizes.take(live, axis=1), mirrors_lean[live])
