@@ -155,18 +155,22 @@ def test_a_process_that_dies_with_its_thread_is_started_again(write):
     ("code", "job"),
     [
         (
-            "def roll(score, opponent, pot):\n    time.sleep(0.015)\n    return pot < 20",
+            "pot < 20",
             "tabulating it",
         ),
         (
-            "def roll(score, opponent, pot):\n    time.sleep(0.015)\n    return pot < 20 + random.random()",
+            "pot < 20 + random.random()",
             "one pairing",
         ),
     ],
 )
 def test_an_entry_that_is_heading_past_its_budget_is_out_early(write, monkeypatch, code, job):
     monkeypatch.setattr(limits, "_GRACE", 0.6)
-    write("f.py", f"import random, time\n{code}\n")
+    write(
+        "f.py",
+        "import random, time\ndef roll(score, opponent, pot):\n    time.sleep(0.015)\n"
+        f"    return {code}\n",
+    )
     for reason in verdict("f.py", "pig"), check("pig", "f.py").reason[0]:
         assert f"{job} would take about" in reason and "--time-budget of 600 s" in reason
         assert 10 <= float(reason.split("one call takes ")[1].removesuffix(" ms")) < 40

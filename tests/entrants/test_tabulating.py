@@ -94,7 +94,8 @@ def test_a_generator_without_a_seed_is_seeded_from_the_run_and_every_game_draws(
 def test_the_results_say_what_does_not_repeat(write):
     write(
         "g.py",
-        "import time\ndef bet(history):\n    return 1 + (len(history) > 1200 and time.time() < 0)\n",
+        "import time\ndef bet(history):\n"
+        "    return 1 + (len(history) > 1200 and time.time() < 0)\n",
     )
     results = tournament(
         "odd-even", ["g.py", "fixed"], games=2, money=5000, max_rounds=1300, jobs=1

@@ -132,7 +132,7 @@ class CoinsTable(CoinsStrategy, Table):
 
     @property
     def heeds_opponent(self) -> bool:
-        return self._plan_of.shape[1] > 1
+        return bool(self._plan_of.shape[1] > 1)
 
     def draw_turns(self, score: Ints, opponent: Ints | None, chance: np.random.Generator) -> Ints:
         """The score after each of these turns, in one draw. A finished game's is arbitrary."""
