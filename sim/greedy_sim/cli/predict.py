@@ -9,23 +9,40 @@ from greedy_sim.terminal.printing import plural, print_json, print_table, say
 
 
 @click.command(
-    epilog=options.examples("predict my-games.csv", "predict my-games.csv -s ctw -s mine.py")
+    context_settings={"default_map": {"game": "odd-even"}},  # Whose strategies the shell offers.
+    epilog=options.examples(
+        "predict my-games.csv",
+        "predict my-games.csv -s ctw -s mine.py",
+        "predict study.csv --column choice=decision --column player=subject",
+    ),
 )
 @click.argument("file")
 @options.strategies("A predictor, or any odd-even strategy. Repeatable.  [the built-in predictors]")
+@click.option(
+    "--column",
+    multiple=True,
+    metavar="OURS=THEIRS",
+    help="The file's own name for a column, as in choice=decision. Repeatable.",
+)
 @click.option("--seed", type=int, default=0, metavar="N", help="For predictors' coin tosses.  [0]")
 @options.as_json
 @options.time_limit
 def predict(
-    file: str, strategies: tuple[str, ...], seed: int, as_json: bool, time_limit: float
+    file: str,
+    strategies: tuple[str, ...],
+    column: tuple[str, ...],
+    seed: int,
+    as_json: bool,
+    time_limit: float,
 ) -> None:
     """Replay people's recorded choices past predictors.
 
     FILE is a CSV file with the column choice, and if known player, round, opponent_choice and won.
     """
-    from greedy_sim.prediction.replay import accuracies, people_in
+    from greedy_sim.prediction.replay import accuracies, choices_in
 
-    rows = accuracies(people_in(file), strategies, seed, time_limit)
+    read = choices_in(file, column)
+    rows = accuracies(read.people, strategies, seed, time_limit)
     people, rounds = rows[0].people, rows[0].rounds
     losses = {row.strategy: row.log_loss for row in rows if not math.isnan(row.log_loss)}
     if as_json:
@@ -33,9 +50,16 @@ def predict(
             name: {row.strategy: getattr(row, name) for row in rows}
             for name in ("accuracy", "ci_low", "ci_high")
         }
-        print_json({"people": people, "rounds": rounds, **figures, "log_loss": losses})
+        skipped = {"skipped_people": read.skipped_people, "skipped_rounds": read.skipped_rounds}
+        counts = {"people": people, "rounds": rounds}
+        print_json({**counts, **figures, "log_loss": losses, **skipped, "notes": read.notes})
         return
-    say(f"{file}: {plural(people, 'person', 'people')}, {plural(rounds, 'round')}")
+    left_out = "none skipped"
+    if read.skipped_rounds:
+        left_out = f"skipped {_count(read.skipped_people, read.skipped_rounds)} with no choice"
+    say(f"{file}: {_count(people, rounds)}; {left_out}")
+    for note in read.notes:
+        say(note)
     table = [
         [
             row.strategy,
@@ -48,6 +72,10 @@ def predict(
     print_table(["strategy", "accuracy", "95% interval", "log loss"], table, "<>>>")
     say(f"Intervals are over {'people' if people > 1 else 'rounds'}. A coin's log loss is 0.6931.")
     say("Replay is not a live win rate: these people were not reacting to these predictors.")
+
+
+def _count(people: int, rounds: int) -> str:
+    return f"{plural(people, 'person', 'people')}, " * bool(people) + plural(rounds, "round")
 
 
 COMMANDS = [predict]

@@ -23,6 +23,11 @@ _NO = {"false", "no", "n", "f", "falsch", "faux", "falso", "onwaar"}
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:([,.' ])\d{3})(?:\1\d{3})*(?:(?!\1)[.,]0+)?")
 
 
+class NoHeader(BadInput):
+    header: list[str]
+    """The line that came closest to being one."""
+
+
 class Sheet:
     """The rows under the first line that names all the `required` columns."""
 
@@ -33,40 +38,54 @@ class Sheet:
         self.line = self._header_line
         """The line of the row being read."""
         self.columns = {column: index for index, column in enumerate(self.header) if column}
+        self.gaps = 0
+        """The empty lines so far that lie between two rows."""
         self._row: list[str] = []
         self._versioned = "format_version" in self.columns
 
     def _find_header(self, required: Collection[str]) -> tuple[int, str, list[str]]:
+        def likeness(names: list[str]) -> tuple[int, int]:
+            return len({*names} & {*required}), sum(name[:1].isalpha() for name in names)
+
         closest: list[str] = []
         for number, line in enumerate(islice(_lines(self._text), _TITLE_LINES), 1):
             for separator in sorted(_SEPARATORS, key=line.count, reverse=True):
                 cells = next(csv.reader([line[:10_000]], delimiter=separator), [])
-                header = [_column(cell) for cell in cells]
+                header = [column_name(cell) for cell in cells]
                 if set(required) <= set(header):
                     return number, separator, header
-                closest = max(closest, header, key=lambda names: len({*names} & {*required}))
+                closest = max(closest, header, key=likeness)
         missing = ", ".join(column for column in required if column not in closest)
-        raise BadInput(f"{self.name} needs a header row with the column {missing}.")
+        error = NoHeader(f"{self.name} needs a header row with the column {missing}.")
+        error.header = closest
+        raise error
 
     def __iter__(self) -> Iterator["Sheet"]:
         """Step through the rows. Read each one's cells with `cell`."""
         lines = chain(islice(_lines(self._text), self._header_line, None), ["\n", _END])
         reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True)
-        width, read = len(self.header), 0
+        width, read, empty = len(self.header), 0, 0
+        self.line, self.gaps = self._header_line, 0
         try:
             for row in reader:
                 if row == [_END]:
                     return
                 start, read = self._header_line + read + 1, reader.line_num
-                if not "".join(row).strip() or _is_comment(row):
+                if not "".join(row).strip():
+                    empty += self.line > self._header_line
                     continue
-                self.line = start
+                if _is_comment(row):
+                    continue
+                self.line, self.gaps = start, empty
                 if row[-1].endswith(_END):
                     raise self.error("a quote is opened and never closed")
                 self._row = row + [""] * (width - len(row))
                 if "".join(row[width:]).strip():
                     raise self.error(f"it has {len(row)} cells, but the header has {width}")
-                if _column(row[0]) == self.header[0] and [*map(_column, row)] == self.header:
+                if (
+                    column_name(row[0]) == self.header[0]
+                    and [*map(column_name, row)] == self.header
+                ):
                     continue  # A header again, where two files were joined.
                 if self._versioned and self.cell("format_version", whole) > FORMAT_VERSION:
                     raise self.error("its format_version is too new; upgrade greedy-sim")
@@ -106,7 +125,7 @@ def _lines(text: str) -> Iterator[str]:
 
 
 @lru_cache(maxsize=1024)
-def _column(cell: str) -> str:
+def column_name(cell: str) -> str:
     return re.sub(r"[\s_-]+", "_", plain(cell).casefold())
 
 

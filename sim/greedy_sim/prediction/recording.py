@@ -8,7 +8,9 @@ from pathlib import Path
 from greedy_sim.errors import BadInput
 from greedy_sim.files.sheets import Sheet
 from greedy_sim.files.text import check_folder, check_ordinary, decode, read_bytes, replacing
-from greedy_sim.prediction.choices import COLUMNS, MOST_MEGABYTES, player_name
+from greedy_sim.prediction.cells import player_name
+from greedy_sim.prediction.choices import MOST_MEGABYTES
+from greedy_sim.prediction.columns import COLUMNS
 
 _HEADER = (*COLUMNS, "side", "money", "opponent", "rules")
 

@@ -21,7 +21,8 @@ from greedy_sim.games.odd_even.replay import REPLAY
 from greedy_sim.games.odd_even.strategy import OddEvenView
 from greedy_sim.games.odd_even.table import as_mixes
 from greedy_sim.hosting.limits import TIME_LIMIT, checked_limits
-from greedy_sim.prediction.choices import MOST_MEGABYTES, Round, read_people
+from greedy_sim.prediction.choices import MOST_MEGABYTES, Choices, Round, read_choices
+from greedy_sim.prediction.columns import Renames
 from greedy_sim.specs.reading import Specs, entries, named_specs
 from greedy_sim.submissions.entry import distinct
 from greedy_sim.tournaments.statistics import wilson
@@ -51,25 +52,29 @@ def predict(
     *,
     seed: int = 0,
     time_limit: float = TIME_LIMIT,
+    column: Renames = None,
 ) -> pd.DataFrame:
     """How well each strategy predicts the parity of the choices in `file`, best first.
 
-    `file` may be a DataFrame with the same columns.
-    The result's are `strategy`, `accuracy`, `ci_low`, `ci_high`, `log_loss`, `people`, `rounds`.
+    `file` may be a DataFrame. `column` gives its own names, as in `{"choice": "decision"}`.
+    The result's columns are `strategy`, `accuracy`, `ci_low`, `ci_high`, `log_loss`, `people`,
+    `rounds`, `skipped_people` and `skipped_rounds`.
     """
     import pandas as pd
 
     if isinstance(file, pd.DataFrame):
-        people = read_people(
-            "The DataFrame, as CSV,", file.to_csv(index=False, lineterminator="\n")
-        )
+        # With its rows numbered, so that a missed trial is never an empty line.
+        text = file.reset_index(drop=True).to_csv(lineterminator="\n")
+        read = read_choices("The DataFrame, as CSV,", text, column)
     else:
-        people = people_in(os.fspath(file))
-    return pd.DataFrame(accuracies(people, strategies, seed, time_limit))
+        read = choices_in(os.fspath(file), column)
+    table = pd.DataFrame(accuracies(read.people, strategies, seed, time_limit))
+    table.attrs["notes"] = read.notes
+    return table.assign(skipped_people=read.skipped_people, skipped_rounds=read.skipped_rounds)
 
 
-def people_in(path: str) -> list[list[Round]]:
-    return read_people(path, read_text(path, MOST_MEGABYTES))
+def choices_in(path: str, renames: Renames = None) -> Choices:
+    return read_choices(path, read_text(path, MOST_MEGABYTES), renames)
 
 
 def accuracies(

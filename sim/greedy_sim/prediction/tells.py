@@ -35,13 +35,19 @@ def review(rounds: list[Round], max_bet: int) -> list[str]:
     hits = credit(rounds, replay(reader, [rounds], 0)[0])[0]
     verdict = f"The mind reader could call your parity in {hits.mean():.0%} of rounds"
     beyond_luck = Habit("", [hit == 1 for hit in hits if hit != 0.5]).surprise < _FALSE_ALARMS
-    verdict += ": you were predictable." if beyond_luck else ", no better than luck could."
     habits = [habit for habit in _habits(rounds, max_bet) if habit.shown]
     tell = min(habits, key=lambda habit: habit.surprise, default=None)
     if not tell or tell.surprise > _FALSE_ALARMS / len(habits):
-        return [verdict, "No one habit stands out from chance."]
-    times = f"{sum(tell.shown)} times out of {len(tell.shown)}"
-    return [verdict, f"The habit that gave you away: you {tell.wording}, {times}."]
+        if beyond_luck:
+            return [f"{verdict}: you were predictable.", "No one habit explains that by itself."]
+        return [f"{verdict}, no better than luck could.", "No one habit stands out from chance."]
+    habit = f"you {tell.wording}, {sum(tell.shown)} times out of {len(tell.shown)}."
+    if beyond_luck:
+        return [f"{verdict}: you were predictable.", f"The habit that gave you away: {habit}"]
+    return [
+        f"{verdict}, so it had not clearly caught on.",
+        f"But you have a habit that it could learn: {habit}",
+    ]
 
 
 def _habits(rounds: list[Round], max_bet: int) -> Iterator[Habit]:
