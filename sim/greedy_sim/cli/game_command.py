@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from greedy_sim.cli.completion import FILES
 from greedy_sim.errors import BadInput, flag
 
 if TYPE_CHECKING:
@@ -29,6 +30,8 @@ class GameCommand(click.Command):
 
     def kind_of(self, option: Option) -> Any:
         """What click makes of an option's text."""
+        if option.reads_file:
+            return FILES
         return click.Choice(option.choices, case_sensitive=False) if option.choices else option.kind
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -88,7 +91,7 @@ class GameCommand(click.Command):
             if name_them
             else option.help[:1].upper() + option.help[1:]
         )
-        text += f".  [{default}]" if 0 < len(default) < 70 else "."
+        text += f".  [{default}]" if 0 < len(default) < 70 and default != "False" else "."
         if option.kind is bool:
             names = f"{flag(name)}/{flag(f'no_{name}')}" if "True" in values else flag(name)
             return click.Option([names, name], is_flag=True, default=None, help=text)

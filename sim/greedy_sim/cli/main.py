@@ -14,6 +14,7 @@ import click
 
 from greedy_sim import progress
 from greedy_sim.cli import cards, entrants, exact, options, play, predict, report, tournament
+from greedy_sim.cli.completion import offer
 from greedy_sim.errors import BadInput, GreedySimError, choices
 from greedy_sim.terminal.printing import explain_os_error, warn
 
@@ -42,6 +43,7 @@ def cli() -> None:
 for module in tournament, entrants, exact, play, predict, report, cards:
     for command in module.COMMANDS:
         cli.add_command(command)
+offer(cli)
 
 
 def main() -> NoReturn:
