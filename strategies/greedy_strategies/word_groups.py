@@ -7,7 +7,6 @@ import numpy as np
 
 from greedy_sim import Bools, Ints, Letters
 
-LETTERS = np.array([*"abcdefghijklmnopqrstuvwxyz"])
 PLACE_BITS = 40  # The longest word.
 
 
@@ -25,10 +24,11 @@ class Dictionary:
     has: Bools
 
     @classmethod
-    def of(cls, words: Letters) -> "Dictionary":
-        codes = words.view(np.uint32).astype(np.int64) - ord("a")
-        codes[(codes < 0) | (codes >= len(LETTERS))] = len(LETTERS)
-        table = np.zeros((len(words), len(LETTERS) + 1), np.int64)
+    def of(cls, words: Letters, alphabet: Letters) -> "Dictionary":
+        letters, characters = alphabet.view(np.uint32), words.view(np.uint32)
+        # Whatever is not a letter goes to a spare last column.
+        codes = np.where(np.isin(characters, letters), letters.searchsorted(characters), -1)
+        table = np.zeros((len(words), len(alphabet) + 1), np.int64)
         for place, letter in enumerate(codes.T):
             table[np.arange(len(words)), letter] |= 1 << place
         return cls(table[:, :-1].copy(), table[:, :-1] != 0)
@@ -59,7 +59,7 @@ class Groups:
     @cached_property
     def counts(self) -> Ints:
         """(group, letter): the words that have the letter, or -1 if it has been guessed."""
-        running = np.zeros((len(self.words) + 1, len(LETTERS)), np.int32)
+        running = np.zeros((len(self.words) + 1, self.guessed.shape[1]), np.int32)
         self.dictionary.has.take(self.words, axis=0).cumsum(axis=0, out=running[1:])
         counts = running.take(self.starts + self.sizes, axis=0) - running.take(self.starts, axis=0)
         counts[self.guessed] = -1

@@ -1,7 +1,9 @@
 """Strategies for word guess."""
 
 from abc import abstractmethod
+from collections import Counter
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -15,15 +17,28 @@ from greedy_sim import (
     WordGuessView,
 )
 from greedy_strategies.limits import within
-from greedy_strategies.word_groups import LETTERS, PLACE_BITS, Dictionary, Groups, places
+from greedy_strategies.word_groups import PLACE_BITS, Dictionary, Groups, places
 
-_ENGLISH = LETTERS.searchsorted([*"etaoinshrdlucmfwypvbgkjqxz"])
+_ENGLISH = "etaoinshrdlucmfwypvbgkjqxz"
 _WORDS_AT_ONCE = 60_000
 _WIDTHS = (12, 7, 4, 3)  # The letters that `lookahead` tries at each depth.
 
 
-def _commonest_in_english(guessed: Bools) -> Ints:
-    return np.asarray(_ENGLISH[guessed[:, _ENGLISH].argmin(axis=1)])
+def _alphabet(rules: WordGuessRules) -> Letters:
+    return np.array([*rules.alphabet])
+
+
+@lru_cache(maxsize=1)
+def _commonest_in_list(rules: WordGuessRules) -> str:
+    counts = Counter("".join(rules.words))
+    return "".join(sorted(rules.alphabet, key=lambda letter: -counts[letter]))
+
+
+def _commonest(rules: WordGuessRules, guessed: Bools) -> Ints:
+    """The commonest letter left: in English text, or for another alphabet in the list."""
+    ranked = _ENGLISH if set(rules.alphabet) == set(_ENGLISH) else _commonest_in_list(rules)
+    order = _alphabet(rules).searchsorted([*ranked])
+    return np.asarray(order[guessed[:, order].argmin(axis=1)])
 
 
 class RandomLetter(WordGuessStrategy):
@@ -33,16 +48,19 @@ class RandomLetter(WordGuessStrategy):
 
     def guess(self, view: WordGuessView) -> Letters:
         letter: Ints = (view.rng.random(view.guessed.shape) + view.guessed).argmin(axis=1)
-        return LETTERS[letter]
+        return _alphabet(view.rules)[letter]
 
 
 class LetterFrequency(WordGuessStrategy):
-    """Guesses in one fixed order, e t a o i n and so on, as letters rank in English text."""
+    """Guesses in one fixed order, e t a o i n and so on, as letters rank in English text.
+
+    In another alphabet it ranks the letters by the word list.
+    """
 
     name = "frequency"
 
     def guess(self, view: WordGuessView) -> Letters:
-        return LETTERS[_commonest_in_english(view.guessed)]
+        return _alphabet(view.rules)[_commonest(view.rules, view.guessed)]
 
 
 class Narrowing(WordGuessStrategy):
@@ -50,7 +68,7 @@ class Narrowing(WordGuessStrategy):
 
     @abstractmethod
     def choose(self, groups: Groups) -> Ints:
-        """A letter for each group, as 0 to 25."""
+        """A letter for each group, as its place in the alphabet."""
 
     def start(self, rules: WordGuessRules, games: int) -> None:
         self.group = np.zeros(games, np.int64)  # -1 where no word of the list fits.
@@ -59,11 +77,12 @@ class Narrowing(WordGuessStrategy):
         self.chosen: Ints = np.zeros(0, np.int64)  # By each group.
 
     def guess(self, view: WordGuessView) -> Letters:
+        alphabet = _alphabet(view.rules)
         if self.groups is None or not view.guessed.any():
             groups, keys, wanted = self._first_groups(view)
         else:
             groups, keys = self.groups.split(self.chosen)
-            answers = places(view.pattern, LETTERS[self.last[view.games]])
+            answers = places(view.pattern, alphabet[self.last[view.games]])
             wanted = self.group[view.games] << PLACE_BITS | answers
         found = keys.searchsorted(wanted)
         fits = np.append(keys, -2)[found] == wanted
@@ -71,22 +90,27 @@ class Narrowing(WordGuessStrategy):
         self.groups = groups.pick(needed)
         self.chosen = self.choose(self.groups)
         letter = np.empty(len(view), np.int64)
-        letter[fits], letter[~fits] = self.chosen[group], _commonest_in_english(view.guessed[~fits])
+        letter[fits], letter[~fits] = (
+            self.chosen[group],
+            _commonest(view.rules, view.guessed[~fits]),
+        )
         self.group[view.games[~fits]], self.group[view.games[fits]] = -1, group
         self.last[view.games] = letter
-        return LETTERS[letter]
+        return alphabet[letter]
 
     def _first_groups(self, view: WordGuessView) -> tuple[Groups, Ints, Ints]:
         """A group for each opening pattern, which differ where words have spaces or hyphens."""
         length = view.pattern.shape[1]
-        words = view.rules.of_length(length)
-        opening = np.where((words >= "a") & (words <= "z"), "*", words)
+        words, alphabet = view.rules.of_length(length), _alphabet(view.rules)
+        opening = np.where(np.isin(words.view(np.uint32), alphabet.view(np.uint32)), "*", words)
         both = np.concatenate([opening, view.pattern]).view(f"U{length}")[:, 0]
         kind = np.unique(both, return_inverse=True)[1]
         keys, sizes = np.unique(kind[: len(words)], return_counts=True)
-        lives, guessed = np.full(len(keys), view.rules.lives), np.zeros((len(keys), 26), bool)
+        lives = np.full(len(keys), view.rules.lives)
+        guessed = np.zeros((len(keys), len(alphabet)), bool)
         order = kind[: len(words)].argsort(kind="stable")
-        return Groups(Dictionary.of(words), order, sizes, lives, guessed), keys, kind[len(words) :]
+        groups = Groups(Dictionary.of(words, alphabet), order, sizes, lives, guessed)
+        return groups, keys, kind[len(words) :]
 
 
 class Candidates(Narrowing):
@@ -105,7 +129,7 @@ class Entropy(Narrowing):
 
     def choose(self, groups: Groups) -> Ints:
         left: Floats = np.zeros(groups.counts.shape)  # The doubt that each letter would leave.
-        for letter in range(len(LETTERS)):
+        for letter in range(left.shape[1]):
             parts, keys = groups.split(np.full(len(groups), letter))
             left[:, letter] = np.bincount(keys >> PLACE_BITS, parts.sizes * np.log(parts.sizes))
         left[groups.counts <= 0] = np.inf

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from greedy_sim import BadInput, WordGuessStrategy, tournament
-from greedy_sim.games.word_guess.rules import fold
+from greedy_sim.games.word_guess.letters import fold
 
 WORDS = ["bat", "cat", "hat", "ice cream", "mat", "null", "x-ray"]
 

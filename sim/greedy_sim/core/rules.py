@@ -50,8 +50,24 @@ class Option:
         if isinstance(value, str) or not isinstance(value, Iterable):
             return value
         if self.reads_file:
-            return [str(item) for item in value]
+            return as_lines(value)
         return self.as_text(value) if self.as_text else ",".join(map(str, value))
+
+
+def as_lines(collection: Iterable[Any]) -> list[str]:
+    """A collection as the lines of a file. A row of several values has tabs between them."""
+    if hasattr(collection, "itertuples"):  # A DataFrame would give its columns' names.
+        collection = collection.itertuples(index=False)
+    lines = [item if type(item) is str else _as_line(item) for item in collection]
+    return sorted(lines) if isinstance(collection, set | frozenset) else lines
+
+
+def _as_line(item: Any) -> str:
+    if isinstance(item, str | bytes):
+        return str(item) if isinstance(item, str) else item.decode(errors="replace")
+    if isinstance(item, Iterable):
+        return "\t".join(map(_as_line, item))
+    return "" if str(item) in ("None", "nan", "<NA>") else str(item)  # A missing value is a blank.
 
 
 def rule(default: Any, help: str, kind: type = int, **details: Any) -> Any:

@@ -99,7 +99,8 @@ def _without_helpers(game: Game, entry: Entry, found: list[Definition]) -> list[
 
 
 def _facts(game: Game, definition: Definition) -> Sequence[str]:
-    facts = game.asking.function(definition.role).facts if definition.role else ()
+    role, parameters = definition.role, definition.parameters
+    facts = game.asking.function(role).facts_for(parameters) if role else ()
     return (*facts, ENTRY_FACT) if definition.adapter else facts
 
 

@@ -17,7 +17,9 @@ from greedy_sim.hosting.messages import Order, Other
 class HostedFunction(Hosted):
     @property
     def _facts(self) -> list[str]:
-        facts = self._game.asking.function(self._definition.role).facts
+        facts = self._game.asking.function(self._definition.role).facts_for(
+            self._definition.parameters
+        )
         return [p.name for p in self._definition.parameters if p.name in facts]
 
     def named_facts(self) -> set[str]:

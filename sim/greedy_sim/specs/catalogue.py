@@ -74,7 +74,8 @@ def listings(game: Game) -> list[Listing]:
             if issubclass(maker, game.asking.strategy_class):
                 found.append(Listing(name, maker, _parameters(maker)))
         elif function := function or (game.asking.functions[0] if name in own else None):
-            tunable = [p for p in _parameters(maker) if p.name not in function.facts]
+            facts = function.facts_for(_parameters(maker))
+            tunable = [p for p in _parameters(maker) if p.name not in facts]
             found.append(Listing(name, maker, tunable))
     return sorted(found, key=lambda listing: listing.name)
 

@@ -2,19 +2,30 @@
 
 import unicodedata
 from collections import Counter
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
+from greedy_sim.core.game import Game
 from greedy_sim.core.match import Deal, Seat, Terms
 from greedy_sim.entrants.sitting import Computer, Sitting
 from greedy_sim.errors import BadInput
 from greedy_sim.games.word_guess.engine import Guessed
-from greedy_sim.games.word_guess.rules import ALPHABET, HIDDEN, as_word, fold, hide, spell
+from greedy_sim.games.word_guess.letters import (
+    ENGLISH,
+    HIDDEN,
+    alphabet_of,
+    as_word,
+    fold,
+    in_words,
+)
+from greedy_sim.games.word_guess.rules import WordGuessRules, hide, spell
 from greedy_sim.terminal import prompts
 from greedy_sim.terminal.printing import GOOD, plural, say
 
-UNLIMITED = len(ALPHABET)
-"""No word leaves this many letters to miss."""
+UNLIMITED = len(ENGLISH)
+"""No English word leaves this many letters to miss."""
 
 
 def play(sitting: Sitting, setter: str | None, guesser: str | None, once: bool = False) -> None:
@@ -22,17 +33,22 @@ def play(sitting: Sitting, setter: str | None, guesser: str | None, once: bool =
         raise BadInput("--opponent is the computer's way of guessing; use --guesser computer.")
     rules = sitting.game.rules
     computer = sitting.computers(1)[0] if guesser == "computer" or sitting.specs else None
-    limit = f" Miss number {rules.lives} loses." * (rules.lives < UNLIMITED)
+    limit = f" Miss number {rules.lives} loses." * _is_limited(rules)
+    letters = [f"The letters are {rules.alphabet}."] * (rules.alphabet != ENGLISH)
     wins: Counter[bool] = Counter()
-    with prompts.explaining([f"Find the word one letter at a time; {HIDDEN} is hidden.{limit}"]):
+    with prompts.explaining(
+        [f"Find the word one letter at a time; {HIDDEN} is hidden.{limit}", *letters]
+    ):
         prompts.introduce()
         while True:
             if setter == "computer":
                 secret = rules.words[sitting.rng.integers(len(rules.words))]
             else:
                 prompt = "Type the secret word (it stays hidden):"
-                secret = prompts.ask_until(prompt, _secret, secret=True)
-            wins[_play_for(secret, sitting, computer)] += 1
+                read = partial(_secret, rules, for_computer=bool(computer))
+                secret = prompts.ask_until(prompt, read, secret=True)
+            game = sitting.game if computer else _between_people(sitting.game, secret)
+            wins[_play_for(secret, game, sitting.rng, computer)] += 1
             if once:
                 return
             say(f"Words found: {wins[True]} of {wins.total()}.")
@@ -40,24 +56,40 @@ def play(sitting: Sitting, setter: str | None, guesser: str | None, once: bool =
                 return
 
 
-def _play_for(secret: str, sitting: Sitting, computer: Computer | None) -> bool:
-    game, guessed = sitting.game, list[str]()
+def _is_limited(rules: WordGuessRules) -> bool:
+    return rules.lives < len(rules.alphabet)
+
+
+def _between_people(game: Game, secret: str) -> Game:
+    """A typed word brings its own alphabet, if the list's will not do."""
+    rules = game.rules
+    words = (fold(secret, rules.keep_accents),)
+    alphabet = alphabet_of(words, rules.keep_accents)
+    if words[0] in rules.words or set(alphabet) <= set(rules.alphabet):
+        return game
+    lives = min(rules.lives, len(alphabet)) if _is_limited(rules) else len(alphabet)
+    return game.with_rules(replace(rules, words=words, lives=lives))
+
+
+def _play_for(secret: str, game: Game, rng: np.random.Generator, computer: Computer | None) -> bool:
+    rules, guessed = game.rules, list[str]()
+    word = fold(secret, rules.keep_accents)
 
     def show(pattern: str, lives: int) -> None:
         """The word as it was spelled, accents and all."""
         pairs = zip(secret, pattern, strict=True)
         parts = ["Word: " + "".join(HIDDEN if seen == HIDDEN else char for char, seen in pairs)]
         parts += [f"Guessed: {' '.join(guessed)}"] if guessed else []
-        parts += [f"Lives: {lives}"] if game.rules.lives < UNLIMITED else []
+        parts += [f"Lives: {lives}"] if _is_limited(rules) else []
         say("   ".join(parts))
 
     if computer:
         computer.new_game()
-    seats = [Seat(computer.rng if computer else sitting.rng)]
-    match = game.start(Deal(1, (fold(secret),)), seats, sitting.rng, Terms(narrated=True))
-    show("".join(hide(spell([fold(secret)], len(secret)))[0]), game.rules.lives)
+    seats = [Seat(computer.rng if computer else rng)]
+    match = game.start(Deal(1, (word,)), seats, rng, Terms(narrated=True))
+    show("".join(hide(spell([word], len(word)), rules.alphabet)[0]), rules.lives)
     while question := match.question:
-        match.step(computer.move(game, question) if computer else np.array([_ask(guessed)]))
+        match.step(computer.move(game, question) if computer else np.array([_ask(rules, guessed)]))
         [guess] = match.news()
         assert isinstance(guess, Guessed)
         guessed.append(guess.letter)
@@ -75,18 +107,24 @@ def _play_for(secret: str, sitting: Sitting, computer: Computer | None) -> bool:
     return found
 
 
-def _ask(guessed: list[str]) -> str:
-    def letter(typed: str) -> str:
-        if len(fold(typed)) != 1 or fold(typed) not in ALPHABET:
-            raise BadInput("Please type one letter from a to z.")
-        if fold(typed) in guessed:
-            raise BadInput(f"You have already guessed {fold(typed)}.")
-        return fold(typed)
+def _ask(rules: WordGuessRules, guessed: list[str]) -> str:
+    def read(typed: str) -> str:
+        letter = fold(typed, rules.keep_accents)
+        if len(letter) != 1 or letter not in rules.alphabet:
+            raise BadInput(f"Please type one letter {in_words(rules.alphabet)}.")
+        if letter in guessed:
+            raise BadInput(f"You have already guessed {letter}.")
+        return letter
 
-    return prompts.ask_until("Guess a letter:", letter)
+    return prompts.ask_until("Guess a letter:", read)
 
 
-def _secret(typed: str) -> str:
-    as_word(typed)
+def _secret(rules: WordGuessRules, typed: str, for_computer: bool) -> str:
+    word = as_word(typed, rules.keep_accents)
+    if for_computer and set(word).isdisjoint(rules.alphabet):
+        raise BadInput(
+            f"The computer needs at least one letter {in_words(rules.alphabet)}; "
+            "--words gives it a list in another alphabet."
+        )
     composed = unicodedata.normalize("NFKC", " ".join(typed.split()))
     return "".join(char.lower()[0] for char in composed).replace(HIDDEN, fold(HIDDEN))

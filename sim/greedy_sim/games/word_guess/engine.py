@@ -7,7 +7,8 @@ import numpy as np
 
 from greedy_sim.core.match import Deal, Match, Question, Seat, Steps, Terms
 from greedy_sim.core.scoreboard import HOUSE, UNFINISHED, won_by
-from greedy_sim.games.word_guess.rules import ALPHABET, HIDDEN, WordGuessRules, hide, reveal, spell
+from greedy_sim.games.word_guess.letters import HIDDEN
+from greedy_sim.games.word_guess.rules import WordGuessRules, hide, letter_numbers, reveal, spell
 from greedy_sim.games.word_guess.strategy import WordGuessView
 
 
@@ -34,7 +35,8 @@ class WordGuessMatch(Match):
     def steps(self) -> Steps:
         rules, board, words = self.rules, self.board, self.deal.secrets
         games, secrets = np.arange(len(words)), spell(words, len(words[0]))
-        pattern, guessed = hide(secrets), np.zeros((len(words), len(ALPHABET)), bool)
+        pattern = hide(secrets, rules.alphabet)
+        guessed = np.zeros((len(words), len(rules.alphabet)), bool)
         misses = np.zeros(len(words), np.int64)  # Of every game, finished or not.
         board.extra = {"word": np.array(words), "misses": misses}
         for guesses in range(1, self.terms.max_rounds + 1):
@@ -60,4 +62,4 @@ class WordGuessMatch(Match):
             games, secrets, pattern, guessed = (
                 a[playing] for a in (games, secrets, pattern, guessed)
             )
-            guessed[np.arange(len(games)), letter[playing].view(np.uint32) - ord("a")] = True
+            guessed[np.arange(len(games)), letter_numbers(letter[playing], rules.alphabet)] = True

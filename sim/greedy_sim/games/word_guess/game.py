@@ -1,9 +1,9 @@
 """Word guess, as the rest of the package sees it."""
 
-import re
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -13,7 +13,9 @@ from greedy_sim.core.player import Player
 from greedy_sim.core.rules import Option
 from greedy_sim.core.seeds import generator
 from greedy_sim.games.word_guess.engine import WordGuessMatch
-from greedy_sim.games.word_guess.rules import ALPHABET, HIDDEN, WordGuessRules
+from greedy_sim.games.word_guess.letters import ENGLISH, HIDDEN
+from greedy_sim.games.word_guess.probing import looks_for_underscores, played, usual_words
+from greedy_sim.games.word_guess.rules import WordGuessRules
 from greedy_sim.games.word_guess.strategy import WordGuessAsking
 from greedy_sim.games.word_guess.word_list import BUILT_IN, read_words
 
@@ -33,9 +35,23 @@ class WordGuess(Game):
         "setter": Option("who sets the word", str, choices=_WHO),
         "guesser": Option("who guesses it", str, choices=_WHO),
     }
+    _list_note = ""
 
-    def fields_from(self, options: Mapping[str, Any]) -> Mapping[str, Any]:
-        return {**options, "words": read_words(options["words"])} if "words" in options else options
+    def with_options(self, options: Mapping[str, Any]) -> Self:
+        if "words" not in options:
+            return super().with_options(options)
+        keep_accents = bool(options.get("keep_accents", self.rules.keep_accents))
+        words, note = read_words(options["words"], keep_accents)
+        game = super().with_options({**options, "words": words})
+        game._list_note = note
+        if note:  # Here, so that every command and function that reads a list says it.
+            warnings.warn(note, stacklevel=1)
+        return game
+
+    def notes(self) -> list[str]:
+        letters = self.rules.alphabet
+        alphabet = f"{self.name} is played in an alphabet of {len(letters)} letters: {letters}."
+        return [*filter(None, [self._list_note, alphabet * (letters != ENGLISH)])]
 
     @property
     def seats(self) -> tuple[str, ...]:
@@ -50,7 +66,7 @@ class WordGuess(Game):
         return ["random", "frequency", "candidates", "entropy", "lookahead"]
 
     def default_max_rounds(self) -> int:
-        return len(ALPHABET)
+        return len(self.rules.alphabet)
 
     def games_to_play(self, asked: int | None, hosted: bool = False) -> int:
         return min(super().games_to_play(asked), len(self.rules.words))
@@ -64,18 +80,12 @@ class WordGuess(Game):
             yield from Deal(len(secrets), secrets).split(batch)
 
     def opening(self, player: Player, rng: np.random.Generator) -> list[str]:
-        length = np.bincount([len(word) for word in self.rules.words]).argmax()
-        word = next(word for word in self.rules.words if len(word) == length)
-        match, letters = self.start(Deal(1, (word,)), [Seat(rng)], rng, Terms()), []
-        player.start(1, rng)
-        while match.question:
-            match.step(letter := player.ask(match.question.view))
-            letters.append(letter[0])
+        word = usual_words(self.rules)[0]
+        letters = played(self.rules, player, word, rng).letters
         return [f"For the word {word!r} it guesses {' '.join(letters)}."]
 
     def warnings(self, player: Player, rng: np.random.Generator, code: str) -> list[str]:
-        marks = set(re.findall(r"""["']([_*])["']""", code))
-        if marks and HIDDEN not in marks:
+        if looks_for_underscores(self.rules, player, code):
             return [f"It looks for '_', but a hidden letter in `pattern` is '{HIDDEN}'."]
         return []
 

@@ -1,44 +1,18 @@
 """The rules of word guess, as pure functions on arrays."""
 
 import hashlib
-import string
-import unicodedata
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
-from greedy_sim.core.arrays import Bools, Letters
+from greedy_sim.core.arrays import Bools, Ints, Letters
 from greedy_sim.core.rules import Option, rule, spell_rules
 from greedy_sim.errors import BadInput, quote, whole_number
+from greedy_sim.games.word_guess.letters import ENGLISH, HIDDEN, alphabet_of
 
-ALPHABET = string.ascii_lowercase
-HIDDEN = "*"
-LONGEST_WORD = 40
 MOST_WORDS = 1_000_000
-# Letters that Unicode does not split into a base and an accent, and the mark for a hidden letter.
-_BASES = str.maketrans("ßæœøłđðþıħ*", "saoolddtih?")
-
-
-def fold(text: str) -> str:
-    """Lower case and without accents, with one character for each of the NFKC form."""
-    if not text.isascii():
-        text = "".join(
-            base if (base := unicodedata.normalize("NFKD", char).lower()[0]).isascii() else char
-            for char in unicodedata.normalize("NFKC", text)
-        )
-    return "".join(char.lower()[0] for char in text).translate(_BASES)
-
-
-def as_word(text: str) -> str:
-    """A word as the game plays it. Anything in it but a to z is shown from the start."""
-    word = fold(" ".join(text.split()))
-    if set(word).isdisjoint(ALPHABET) or not word.isprintable():
-        raise BadInput("A word needs at least one letter from a to z, and no control characters.")
-    if len(word) > LONGEST_WORD:
-        raise BadInput(f"A word can have at most {LONGEST_WORD} characters.")
-    return word
-
 
 _WORDS = Option(
     "a list with one word a line",
@@ -55,14 +29,20 @@ class WordGuessRules:
 
     words: tuple[str, ...] = field(repr=False, metadata={"option": _WORDS})
     lives: int = rule(6, "the miss that loses")
+    keep_accents: bool = rule(False, "an accent makes a different letter", bool, quiet=True)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "lives", whole_number("--lives", self.lives, 1, len(ALPHABET)))
-        if not 1 <= len(self.words) <= MOST_WORDS:
+        words = tuple(islice(self.words, MOST_WORDS + 1))
+        if not 1 <= len(words) <= MOST_WORDS:
             raise BadInput(f"A word list needs from 1 to {MOST_WORDS:,} words.")
-        if not all(isinstance(word, str) for word in self.words):
-            raise BadInput(f"A word list must hold text, unlike {quote(self.words)}.")
-        object.__setattr__(self, "words", tuple(sorted(set(self.words))))
+        if not all(isinstance(word, str) for word in words):
+            raise BadInput(f"A word list must hold text, unlike {quote(words)}.")
+        if self.keep_accents not in (True, False):
+            raise BadInput(f"keep_accents must be True or False, not {quote(self.keep_accents)}.")
+        object.__setattr__(self, "words", tuple(sorted(set(map(str, words)))))
+        object.__setattr__(self, "keep_accents", bool(self.keep_accents))
+        most = max(len(ENGLISH), len(self.alphabet))
+        object.__setattr__(self, "lives", whole_number("--lives", self.lives, 1, most))
 
     def __str__(self) -> str:
         return spell_rules(self)
@@ -70,6 +50,11 @@ class WordGuessRules:
     @cached_property
     def _digest(self) -> str:
         return hashlib.sha256("\n".join(self.words).encode()).hexdigest()[:8]
+
+    @cached_property
+    def alphabet(self) -> str:
+        """The letters that can be guessed, sorted: a to z for an English list."""
+        return alphabet_of(self.words, self.keep_accents)
 
     def of_length(self, length: int) -> Letters:
         """(word, place): the words of this length."""
@@ -80,9 +65,17 @@ def spell(words: list[str] | tuple[str, ...], length: int) -> Letters:
     return np.array(words, f"U{length}").view("U1").reshape(len(words), length)
 
 
-def hide(secrets: Letters) -> Letters:
-    """The opening pattern."""
-    return np.where((secrets >= ALPHABET[0]) & (secrets <= ALPHABET[-1]), HIDDEN, secrets)
+def letter_numbers(characters: Letters, alphabet: str) -> Ints:
+    """Each character's place in the alphabet, or -1."""
+    codes = [*map(ord, alphabet)]
+    places = np.full(codes[-1] + 2, -1)
+    places[codes] = range(len(codes))
+    return places.take(characters.view(np.uint32), mode="clip")
+
+
+def hide(secrets: Letters, alphabet: str) -> Letters:
+    """The opening pattern. Whatever is not in the alphabet is shown from the start."""
+    return np.where(letter_numbers(secrets, alphabet) >= 0, HIDDEN, secrets)
 
 
 def reveal(secrets: Letters, pattern: Letters, letter: Letters) -> tuple[Letters, Bools, Bools]:

@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike
 from greedy_sim.core.arrays import Array, Bools, Ints, Letters
 from greedy_sim.core.asking import Asking, PlainFunction, one_each, require
 from greedy_sim.core.strategy import Strategy, View, rows_of
-from greedy_sim.games.word_guess.rules import ALPHABET, WordGuessRules
+from greedy_sim.games.word_guess.letters import fold, in_words
+from greedy_sim.games.word_guess.rules import WordGuessRules, letter_numbers
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +23,7 @@ class WordGuessView(View):
     pattern: Letters
     """(game, place), with * for a hidden letter."""
     guessed: Bools
-    """(game, 26), from a to z."""
+    """(game, letter), in the order of `rules.alphabet`: a to z for an English list."""
     lives: Ints
     """The misses left; the last of them loses."""
 
@@ -38,7 +39,13 @@ class WordGuessStrategy(Strategy):
 class WordGuessAsking(Asking):
     strategy_class = WordGuessStrategy
     functions = (
-        PlainFunction("guess", ("pattern", "guessed", "words"), (str,), "a `return` with a letter"),
+        PlainFunction(
+            "guess",
+            ("pattern", "guessed", "words", "alphabet"),
+            (str,),
+            "a `return` with a letter",
+            newer=("alphabet",),
+        ),
     )
     logged_facts = ("pattern", "guessed")
 
@@ -46,14 +53,18 @@ class WordGuessAsking(Asking):
         return strategy.guess(view)
 
     def checked(self, view: WordGuessView, answer: Array) -> Array:
-        rule = "a guess must be one letter from a to z"
+        alphabet = view.rules.alphabet
+        rule = f"a guess must be one letter {in_words(alphabet)}"
         answer = one_each(view, answer, "U", rule)
-        code = answer.astype("U1").view(np.uint32) | 0x20  # This bit makes a letter lower case.
-        single = np.strings.str_len(answer) == 1
-        require(single & (code >= ord("a")) & (code <= ord("z")), answer, rule)
-        fresh = ~view.guessed[np.arange(len(code)), code - ord("a")]
+        require(np.strings.str_len(answer) == 1, answer, rule)
+        number = letter_numbers(answer.astype("U1"), alphabet)
+        if number.min() < 0:  # Capitals are as good.
+            lower = np.array([fold(letter, keep_accents=True) for letter in answer.tolist()])
+            number = letter_numbers(lower.astype("U1"), alphabet)
+            require((number >= 0) & (np.strings.str_len(lower) == 1), answer, rule)
+        fresh = ~view.guessed[np.arange(len(number)), number]
         require(fresh, answer, "that letter has been guessed already")
-        return code.view("U1")
+        return np.array([*alphabet]).take(number)
 
     def position(self, view: WordGuessView, row: int) -> str:
         [pattern], [guessed] = self.facts(
@@ -62,9 +73,11 @@ class WordGuessAsking(Asking):
         return f"pattern={pattern!r} guessed={guessed!r}"
 
     def facts(self, view: WordGuessView, names: Sequence[str]) -> list[Any]:
+        guessed = np.where(view.guessed, [*view.rules.alphabet], "")
         known = {
             "pattern": ["".join(row) for row in view.pattern.tolist()],
-            "guessed": ["".join(row) for row in np.where(view.guessed, [*ALPHABET], "").tolist()],
+            "guessed": ["".join(row) for row in guessed.tolist()],
             "words": view.rules.words,
+            "alphabet": view.rules.alphabet,
         }
         return [known[name] for name in names]

@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Iterable
+from typing import NamedTuple
 
-from greedy_sim.core.rules import ListFile
-from greedy_sim.errors import BadInput
-from greedy_sim.games.word_guess.rules import MOST_WORDS, as_word
+from greedy_sim.core.rules import ListFile, as_lines
+from greedy_sim.errors import BadInput, quote
+from greedy_sim.games.word_guess.columns import Lines, without_numbers
+from greedy_sim.games.word_guess.letters import as_word, has_letter
+from greedy_sim.games.word_guess.rules import MOST_WORDS
 
 BUILT_IN = """
     ant bat bee box cat cow cup day dog egg elf fan fig fox gem hat hen ink jam jar key kid leg map
@@ -34,22 +37,45 @@ BUILT_IN = """
 """.split()  # noqa: SIM905
 
 
-def read_words(words: ListFile | Iterable[str]) -> tuple[str, ...]:
+class WordList(NamedTuple):
+    words: tuple[str, ...]
+    note: str
+    """What was left out of it, if anything."""
+
+
+def read_words(source: ListFile | Iterable[object], keep_accents: bool = False) -> WordList:
     """A word a line, or several between commas, semicolons or tabs. Letter case is ignored."""
-    name, lines = (
-        (words.name, words.text.split("\n")) if isinstance(words, ListFile) else ("words", words)
-    )
+    if isinstance(source, ListFile):
+        name, text = source.name, source.text.split("\n")
+        _check_code_page(name, source.text)
+    elif isinstance(source, Iterable):
+        name, text = "words", as_lines(source)
+    else:
+        raise BadInput(f"words takes a file's name or a collection of words, not {quote(source)}.")
+    stripped = enumerate((line.replace("\u200b", "").strip() for line in text), 1)
+    given = {n: line for n, line in stripped if line.strip(",;") and not _is_comment(line)}
+    lines, note = without_numbers(name, given)
+    if lines is not given:  # A count of tokens also counts numbers and punctuation.
+        if bare := [number for number, line in lines.items() if not has_letter(line)]:
+            note += f" Lines with no letter were skipped: {len(bare):,}, from line {bare[0]}."
+        lines = {number: line for number, line in lines.items() if has_letter(line)}
+    return WordList(_words(name, lines, keep_accents), note)
+
+
+def _is_comment(line: str) -> bool:
+    return line.startswith(("#", "sep="))
+
+
+def _words(name: str, lines: Lines, keep_accents: bool) -> tuple[str, ...]:
     found = []
-    for number, line in enumerate(lines, 1):
-        line = str(line).strip()
+    for number, line in lines.items():
         if line.isascii() and line.isalpha() and line.islower() and len(line) < 20:
             found.append(line)  # Nearly every line of a dictionary, so worth a short cut.
-        elif not line.startswith(("#", "sep=")):
-            cells = (
-                cell.replace("\u200b", "").strip().strip('"') for cell in re.split("[,;\t]", line)
-            )
+        else:
+            # A comma between digits is within a word, such as 1,000th.
+            cells = (cell.strip().strip('"') for cell in re.split(r"[;\t]|(?<!\d),|,(?!\d)", line))
             try:
-                found += [as_word(cell) for cell in cells if cell.strip()]
+                found += [as_word(cell, keep_accents) for cell in cells if cell.strip()]
             except BadInput as error:
                 raise BadInput(f"{name} line {number}: {error}") from None
         if len(found) > MOST_WORDS:
@@ -57,3 +83,10 @@ def read_words(words: ListFile | Iterable[str]) -> tuple[str, ...]:
     if not found:
         raise BadInput(f"{name} has no words; put one on each line.")
     return tuple(found)
+
+
+def _check_code_page(name: str, text: str) -> None:
+    """Russian or Greek in an old Windows code page reads as nothing but accented letters."""
+    words = re.findall(r"[^\W\d]{3,}", text[:10_000])
+    if sum(bool(re.fullmatch("[\xc0-\xff]+", word)) for word in words) * 2 > len(words):
+        raise BadInput(f"{name} seems to be in an old code page; save it as UTF-8.")
