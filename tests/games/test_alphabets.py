@@ -32,6 +32,11 @@ def test_a_lists_words_and_alphabet(words, keep_accents, played, alphabet):
     assert (rules.words, rules.alphabet) == (played, alphabet)
 
 
+def test_a_stray_foreign_word_leaves_a_long_list_english():
+    words, note = read_words([*BUILT_IN, "кот"])
+    assert words == tuple(BUILT_IN) and "skipped: 1, such as 'кот'" in note
+
+
 def test_guessers_play_a_respelled_list_as_they_play_the_english_one():
     def misses(words):
         field = ["candidates", "entropy", "lookahead:2"]

@@ -91,6 +91,8 @@ def test_a_missing_count_never_passes_in_silence():
     assert "line 4 has no number" in read(text).note
     with pytest.raises(BadInput, match="line 4 has no number"):
         read(text.replace(" ", ","))
+    with pytest.raises(BadInput, match="line 2 has no number"):
+        read("rank,word,count\n1,bat,NA\n2,cat,8\n3,fat,7\n4,hat,6")
 
 
 def test_every_command_says_that_a_column_was_dropped(cli, write):

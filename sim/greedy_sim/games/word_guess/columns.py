@@ -85,6 +85,8 @@ def _lacks_only_a_header(column: Column, rows: dict[int, list[str]], separator: 
     # Of a header's lines, only a title may happen to have a number there.
     if len(header) > min(_MOST_HEADER_LINES, len(column.lacking) + names_columns):
         return False
+    if len(header) > 1 and any(map(_NUMBER.fullmatch, header[-1])):  # It is a row with a gap.
+        return False
     if separator in " :":
         return body > max(1, len(header) * (1 if names_columns else 4))
     return names_columns or body > len(header)

@@ -1,13 +1,14 @@
 """Word lists: the built-in one, and the text of a user's."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from greedy_sim.core.rules import ListFile, as_lines
 from greedy_sim.errors import BadInput, quote
 from greedy_sim.games.word_guess.columns import Lines, without_numbers
-from greedy_sim.games.word_guess.letters import as_word, has_letter
+from greedy_sim.games.word_guess.letters import ENGLISH, as_word, has_letter
 from greedy_sim.games.word_guess.rules import MOST_WORDS
 
 BUILT_IN = """
@@ -52,14 +53,31 @@ def read_words(source: ListFile | Iterable[object], keep_accents: bool = False) 
         name, text = "words", as_lines(source)
     else:
         raise BadInput(f"words takes a file's name or a collection of words, not {quote(source)}.")
-    stripped = enumerate((line.replace("\u200b", "").strip() for line in text), 1)
+    stripped = enumerate(map(_tidy, text), 1)
     given = {n: line for n, line in stripped if line.strip(",;") and not _is_comment(line)}
     lines, note = without_numbers(name, given)
     if lines is not given:  # A count of tokens also counts numbers and punctuation.
         if bare := [number for number, line in lines.items() if not has_letter(line)]:
             note += f" Lines with no letter were skipped: {len(bare):,}, from line {bare[0]}."
         lines = {number: line for number, line in lines.items() if has_letter(line)}
-    return WordList(_words(name, lines, keep_accents), note)
+    words = _words(name, lines, keep_accents)
+    if not keep_accents and (strays := _strays(words)):
+        words = tuple(word for word in words if word not in strays)
+        note += (
+            f" In {name}, the few words with no letter from a to z were skipped: "
+            f"{len(strays):,}, such as {quote(min(strays))}."
+        )
+    return WordList(words, note.strip())
+
+
+def _strays(words: tuple[str, ...]) -> set[str]:
+    """A list gathered from the web has a few foreign words, which must not change its alphabet."""
+    foreign = set(filter(frozenset(ENGLISH).isdisjoint, words))
+    return foreign if len(foreign) * 100 <= len(words) else set()
+
+
+def _tidy(line: str) -> str:
+    return unicodedata.normalize("NFKC", line).replace("\u200b", "").strip()
 
 
 def _is_comment(line: str) -> bool:
