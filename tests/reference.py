@@ -60,3 +60,10 @@ BY_SEAT = [
     ),
     ("two-dice-pig", {}, ["optimal"] * 2, ["0.5195588939", "0.4804411061"]),
 ]
+# rules, what both seats play, the first seat's wins
+HOG = [
+    ({}, "optimal", "0.5343595237"),
+    ({}, "always:6", "0.5334958410"),
+    ({"pig_out": 0}, "optimal", "0.5306649245"),
+    ({"pig_out": 0, "most_dice": 25}, "optimal", "0.5298692189"),
+]

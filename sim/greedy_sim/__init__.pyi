@@ -2,6 +2,7 @@ from .analysis.exact import Analysis as Analysis
 from .analysis.exact import Solution as Solution
 from .analysis.exact import analyse as analyse
 from .analysis.exact import solve as solve
+from .analysis.training import make_env as make_env
 from .cards.change import Change as Change
 from .cards.change import make_change as make_change
 from .cards.hand_files import load_hand as load_hand
@@ -26,12 +27,19 @@ from .games.odd_even.rules import OddEvenRules as OddEvenRules
 from .games.odd_even.strategy import OddEvenStrategy as OddEvenStrategy
 from .games.odd_even.strategy import OddEvenView as OddEvenView
 from .games.odd_even.strategy import Predictor as Predictor
+from .games.turn.protocol import DRAW as DRAW
+from .games.turn.protocol import LOSS as LOSS
+from .games.turn.protocol import WIN as WIN
+from .games.turn.protocol import NextPlayer as NextPlayer
+from .games.turn.protocol import TurnGame as TurnGame
+from .games.turn.protocol import Winners as Winners
 from .games.word_guess.rules import WordGuessRules as WordGuessRules
 from .games.word_guess.strategy import WordGuessStrategy as WordGuessStrategy
 from .games.word_guess.strategy import WordGuessView as WordGuessView
 from .prediction.replay import predict as predict
 from .reports.page import report as report
 from .specs.catalogue import strategies as strategies
+from .specs.starters import new as new
 from .tournaments.job import tournament as tournament
 from .tournaments.results import Results as Results
 from .tournaments.results import read_results as read_results

@@ -11,7 +11,11 @@ from greedy_sim.games.registry import find_game
 from greedy_sim.specs.catalogue import listed
 from support import load, play
 
-SPECS = [(row["game"], row["spec"].replace(":N", ":2")) for row in listed(None)]
+SPECS = [
+    (row["game"], row["spec"].replace(":N", ":2"))
+    for row in listed(None)
+    if row["game"] not in ("hog", "farkle")
+]
 ODD_RULES = {
     "coins": [{"target": 1}, {"target": 30, "faces": "0:5,7:1,40:1"}],
     "pig": [{"target": 30}],

@@ -9,6 +9,7 @@ import click
 
 from greedy_sim.cli import options
 from greedy_sim.cli.game_command import GameCommand, opened
+from greedy_sim.system import shell_command
 from greedy_sim.terminal.printing import BAD, GOOD, plural, say
 
 _PRINTED_LINES, _PRINTED_WIDTH = 10, 200
@@ -70,4 +71,31 @@ def _first_printed(printed: str) -> list[str]:
     return ["It printed:", *shown, *more * (len(lines) > len(shown))]
 
 
-COMMANDS = [strategies, check]
+@click.group(epilog=options.examples("new strategy pig alice.py", "new game my_game.py"))
+def new() -> None:
+    """Write a first strategy, or a game of your own, that works as it is."""
+
+
+@new.command("strategy", epilog=options.examples("new strategy pig alice.py"))
+@click.argument("game")
+@click.argument("file")
+def new_strategy(game: str, file: str) -> None:
+    """Write a strategy for GAME, with comments that explain its facts."""
+    from greedy_sim.specs import starters
+
+    say(f"Wrote {(path := starters.new('strategy', game, file))}. Next, try:")
+    for command in starters.first_steps(game, path):
+        say(f"  {command}")
+
+
+@new.command("game", epilog=options.examples("new game my_game.py"))
+@click.argument("file")
+def new_game(file: str) -> None:
+    """Write a small game, with comments, to turn into your own."""
+    from greedy_sim.specs import starters
+
+    say(f"Wrote {(path := starters.new('game', file))}. Next, try:")
+    say(f"  {shell_command(['greedy-sim', 'play', path.as_posix()])}")
+
+
+COMMANDS = [new, strategies, check]

@@ -18,6 +18,7 @@ from greedy_sim.core.sweep import Sweep
 from greedy_sim.errors import BadInput, NotStationary, whole_number
 
 if TYPE_CHECKING:
+    from greedy_sim.core.encoding import Encoding
     from greedy_sim.core.policies import PolicyFormat
     from greedy_sim.core.solver import Solver
 
@@ -138,6 +139,14 @@ class Game(ABC):
     def notes(self) -> list[str]:
         """Sentences for the results, on anything unusual in how the game had to be played."""
         return []
+
+    @abstractmethod
+    def encoding(self) -> Encoding:
+        """For `make_env`."""
+
+    @abstractmethod
+    def starter(self) -> str:
+        """The code of a first strategy, with comments that explain its facts."""
 
     # What `check` says
 

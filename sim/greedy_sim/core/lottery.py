@@ -18,9 +18,10 @@ class Lottery:
     bits and a binary search, which keeps the chances true.
     """
 
-    def __init__(self, values: Ints, chances: Floats) -> None:
-        """Both are (rows, choices). Values are 0 or more, and a row's chances sum to 1."""
-        rows = len(values)
+    def __init__(self, values: Ints, chances: Floats, widths: Ints | None = None) -> None:
+        """Both are (rows, choices), or flat with a width for each row. Values are 0 or more."""
+        widths = np.full(len(values), values.shape[1]) if widths is None else widths
+        rows = len(widths)
         self._bits = int(np.clip(_CELL_BITS - rows.bit_length(), 4, _MOST_BITS))
         precision = min(_PRECISION, 63 - rows.bit_length())
         # numpy is quickest on the narrowest types, and when it has none to convert.
@@ -28,9 +29,15 @@ class Lottery:
         self._bits -= narrow
         self._cell_type = np.uint16 if narrow else np.uint32
         self._spare_bits = precision - self._bits
-        ends = chances.cumsum(axis=1)
-        ends = np.rint(ends / ends[:, -1:] * 2.0**precision).astype(np.int64)
-        self._ends = (ends + (np.arange(rows)[:, None] << precision)).ravel()
+        # Whole shares add up exactly. What rounding leaves over goes to each row's largest.
+        starts, row = widths.cumsum() - widths, np.arange(rows).repeat(widths)
+        chances = chances.ravel() / np.add.reduceat(chances.ravel(), starts)[row]
+        shares = np.rint(chances * 2.0**precision).astype(np.int64)
+        (largest,) = (shares == np.maximum.reduceat(shares, starts)[row]).nonzero()
+        shares[largest[largest.searchsorted(starts)]] += 2**precision - np.add.reduceat(
+            shares, starts
+        )
+        self._ends = shares.cumsum()
         self._values = values.astype(np.min_scalar_type(-1 - int(values.max()))).ravel()
         end_cells = self._ends >> self._spare_bits
         self._cells = self._values.repeat(np.diff(end_cells, prepend=0))

@@ -1,6 +1,8 @@
 """Finding a game, and setting its rules."""
 
 import os
+import re
+import warnings
 from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib import import_module
@@ -10,7 +12,7 @@ from typing import Any
 from greedy_sim.core.asking import PlainFunction
 from greedy_sim.core.game import Game
 from greedy_sim.core.rules import ListFile
-from greedy_sim.errors import BadInput, choices, flag
+from greedy_sim.errors import BadInput, choices, explain, flag
 from greedy_sim.files.text import read_text
 
 # Each is imported only when it is wanted.
@@ -20,17 +22,35 @@ _BUILT_IN = {
     "two-dice-pig": "coins.game:TWO_DICE_PIG",
     "odd-even": "odd_even.game:ODD_EVEN",
     "word-guess": "word_guess.game:WORD_GUESS",
+    "hog": "hog:Hog",
+    "farkle": "farkle:Farkle",
 }
+GROUP = "greedy_sim.games"
+_FILE = re.compile(r"(?P<path>.+\.py)(?::(?P<name>\w+))?", re.IGNORECASE)
 DEFAULT_GAMES = ("coins", "odd-even")
 _MOST_LIST_MEGABYTES = 50
 
 
 def names_a_game(word: str) -> bool:
-    return word in _BUILT_IN
+    return word in _BUILT_IN or bool(_FILE.fullmatch(word)) or word in _plug_ins()
 
 
 def all_games() -> list[Game]:
-    return [find_game(name) for name in _BUILT_IN]
+    """Those that have a name."""
+    games = [find_game(name) for name in _BUILT_IN]
+    for name in _plug_ins():
+        try:
+            games.append(find_game(name))
+        except BadInput as error:
+            warnings.warn(f"The game {name} is skipped: {error}", stacklevel=1)
+    return games
+
+
+@cache
+def _plug_ins() -> dict[str, Any]:
+    from importlib.metadata import entry_points
+
+    return {point.name: point for point in entry_points(group=GROUP) if point.name not in _BUILT_IN}
 
 
 @cache
@@ -40,16 +60,45 @@ def plain_functions() -> dict[str, PlainFunction]:
 
 
 def find_game(game: Any, base: Path = Path()) -> Game:
-    """From its name, under its usual rules; or from rules, as a strategy is given them."""
+    """From a name or a file, under its usual rules; or from rules, as a strategy is given them."""
     if isinstance(game, Game):
         return game
-    if isinstance(game, str) and game in _BUILT_IN:
-        module, _, name = _BUILT_IN[game].partition(":")
-        found: Game = getattr(import_module(f"{__package__}.{module}"), name)
+    if not isinstance(game, str | os.PathLike):
+        return _from_rules(game)
+    if (game := os.fspath(game)) in _BUILT_IN or game in _plug_ins():
+        return _named(game)
+    if file := _FILE.fullmatch(game):
+        from greedy_sim.games.turn.finding import game_in_file
+
+        return game_in_file(base / os.path.expanduser(file["path"]), file["name"] or "")
+    if (base / f"{game}.py").is_file():
+        raise BadInput(f"There is no game called {game!r}; did you mean {game}.py?")
+    raise BadInput(f"There is no game called {game!r}; {choices(game, [*_BUILT_IN, *_plug_ins()])}")
+
+
+@cache
+def _named(name: str) -> Game:
+    if name in _BUILT_IN:
+        module, _, attribute = _BUILT_IN[name].partition(":")
+        found = getattr(import_module(f"{__package__}.{module}"), attribute)
+    else:
+        try:
+            found = _plug_ins()[name].load()
+        except Exception as error:
+            raise BadInput(f"The game {name} cannot load: {explain(error)}.") from None
+    if isinstance(found, Game):
         return found
-    if owners := [one for one in all_games() if isinstance(game, type(one.rules))]:
-        return min(owners, key=lambda one: len(one.options_for(game))).with_rules(game)
-    raise BadInput(f"There is no game called {game!r}; {choices(str(game), _BUILT_IN)}")
+    from greedy_sim.games.turn.finding import game_of
+
+    return game_of(found, name)
+
+
+def _from_rules(rules: Any) -> Game:
+    if owners := [one for one in all_games() if type(rules) is type(one.rules)]:
+        return min(owners, key=lambda one: len(one.options_for(rules))).with_rules(rules)
+    from greedy_sim.games.turn.finding import game_of
+
+    return game_of(rules)
 
 
 def set_rules(games: Sequence[Game], options: Mapping[str, Any], base: Path = Path()) -> list[Game]:
@@ -76,11 +125,13 @@ def not_a_rule(option: str, games: Sequence[Game]) -> BadInput:
 def as_named(game: Any, options: Mapping[str, Any]) -> tuple[Any, dict[str, Any]]:
     """Rules as the name and options that give them, where there are such. Nones are dropped."""
     given = {name: value for name, value in options.items() if value is not None}
-    if game is None or isinstance(game, str | os.PathLike):
+    if game is None or isinstance(game, str | os.PathLike | type | Game):
         return game, given
     found = find_game(game)
     if given:
         raise BadInput("Give a game's name with rule options, or its rules alone.")
+    if not names_a_game(found.name) or type(find_game(found.name).rules) is not type(game):
+        return game, {}
     return found.name, find_game(found.name).options_for(game)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from greedy_sim import system
 
 
-def serve(answer: Callable[[Any], Any]) -> None:
+def serve(answer: Callable[[Any], Any], dumps: Callable[[Any, int], bytes] = pickle.dumps) -> None:
     """Answer the parent's requests until it hangs up."""
     system.die_with(int(sys.argv[1]))
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
@@ -19,7 +19,7 @@ def serve(answer: Callable[[Any], Any]) -> None:
     os.dup2(nowhere, 1)
     try:
         while True:
-            replies.write(pickle.dumps(answer(pickle.load(requests)), pickle.HIGHEST_PROTOCOL))
+            replies.write(dumps(answer(pickle.load(requests)), pickle.HIGHEST_PROTOCOL))
             replies.flush()
     except (EOFError, BrokenPipeError):
         os._exit(0)

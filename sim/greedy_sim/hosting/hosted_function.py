@@ -80,7 +80,7 @@ class HostedFunction(Hosted):
             given = {answer for answer in answers if isinstance(answer, bool)}
             lacking = f"`return {not given.pop()}`" if len(given) == 1 else function.returns
             advice = f"a path through it lacks {lacking}"
-        shown = answer.shown if isinstance(answer, Other) else quote(answer)
+        shown = answer.shown[:200] if isinstance(answer, Other) else quote(answer)
         raise _WrongType(f"returned {shown}", row, advice)
 
 

@@ -7,6 +7,8 @@ import sys
 from contextlib import suppress
 from typing import Any
 
+import cloudpickle
+
 from greedy_sim import system
 
 _ENVIRONMENT = {
@@ -46,7 +48,7 @@ class Child:
 
     def call(self, request: Any) -> Any:
         assert self.process.stdin and self.process.stdout
-        message = pickle.dumps(request, pickle.HIGHEST_PROTOCOL)
+        message = cloudpickle.dumps(request, pickle.HIGHEST_PROTOCOL)
         try:
             self.process.stdin.write(message)
             self.process.stdin.flush()

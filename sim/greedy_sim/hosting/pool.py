@@ -7,6 +7,8 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
+import cloudpickle
+
 from greedy_sim.errors import GreedySimError
 from greedy_sim.files.scratch import Scratch
 from greedy_sim.hosting.child import serve
@@ -69,4 +71,4 @@ def _run(job: Callable[[], Any]) -> tuple[Any, Exception | None]:
 
 
 def main() -> None:
-    serve(_run)
+    serve(_run, cloudpickle.dumps)  # A game's classes may have come by value.

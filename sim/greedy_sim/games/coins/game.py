@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from greedy_sim.core.arrays import Array, Ints
+from greedy_sim.core.encoding import Encoding
 from greedy_sim.core.game import ORDINALS, Game
 from greedy_sim.core.match import MOST_ROUNDS, Deal, Seat, Terms
 from greedy_sim.core.player import Player
@@ -37,6 +38,20 @@ if TYPE_CHECKING:
 
 _PATIENCE = 40  # Multiples of a slow game's mean length.
 _LONGEST_WAIT_FOR_LUCK = 200_000
+_STARTER = '''\
+def hold(score, opponent, pot):
+    """Return True to hold and bank the pot, or False to {go} again."""
+    # Name the facts that you want between the brackets above, in any order:
+    #   score      the points that you have banked
+    #   opponent   your opponent's banked points (among several, the highest)
+    #   opponents  every opponent's banked points, in turn order
+    #   pot        the points of this turn, which a bust would lose
+    #   flips      how many {go}s you have made in this turn
+    #   target     the score that wins
+    if pot >= {pot}:
+        return True
+    return False
+'''
 
 
 class Coins(Game):
@@ -118,6 +133,15 @@ class Coins(Game):
         reckless = 1 / max(one_turn_chance(rules), _PATIENCE / _LONGEST_WAIT_FOR_LUCK)
         turns = max(rules.players * max(timid, 1 / scoring), reckless)
         return min(MOST_ROUNDS, max(1000, round(_PATIENCE * turns)))
+
+    def encoding(self) -> Encoding:
+        from greedy_sim.games.coins.encoding import CoinsEncoding
+
+        return CoinsEncoding(self.rules)
+
+    def starter(self) -> str:
+        go, pot = verb(self.rules), max(1, round(self.rules.break_even_pot * 0.6))
+        return _STARTER.format(go=go, pot=pot)
 
     def opening(self, player: Player, rng: np.random.Generator) -> list[str]:
         pots, holds = self._opening_holds(player, rng)

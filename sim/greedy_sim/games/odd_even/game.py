@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from greedy_sim.core.encoding import Encoding
 from greedy_sim.core.game import Game
 from greedy_sim.core.match import MOST_ROUNDS, Deal, Seat, Terms
 from greedy_sim.core.player import Player
@@ -20,6 +21,26 @@ from greedy_sim.games.odd_even.table import OddEvenSweep, as_mixes, describe_mix
 if TYPE_CHECKING:
     from greedy_sim.core.policies import PolicyFormat
     from greedy_sim.games.odd_even.solver import OddEvenSolver
+
+_STARTER = '''\
+import random
+
+
+def bet(side, max_bet, history):
+    """Return your bet, a whole number from 1 to max_bet."""
+    # Name the facts that you want between the brackets above, in any order:
+    #   side            "odd" or "even": you win when the sum of the two bets is that
+    #   money           what you have
+    #   opponent_money  what your opponent has
+    #   max_bet         the largest bet
+    #   history         this game's rounds so far, each as (your bet, their bet)
+    if not history or max_bet == 1:
+        return random.randint(1, max_bet)
+    their_last = history[-1][1]  # Expect them to bet that again.
+    if side == "odd":
+        return 1 if their_last % 2 == 0 else 2
+    return 2 if their_last % 2 == 0 else 1
+'''
 
 
 class OddEven(Game):
@@ -60,6 +81,14 @@ class OddEven(Game):
     def default_max_rounds(self) -> int:
         # The smallest bets walk 2 or 3 a round; about one such game in 10**7 lasts this long.
         return min(MOST_ROUNDS, max(1000, len(self.rules.purses) ** 2 // 2))
+
+    def encoding(self) -> Encoding:
+        from greedy_sim.games.odd_even.encoding import OddEvenEncoding
+
+        return OddEvenEncoding(self.rules)
+
+    def starter(self) -> str:
+        return _STARTER
 
     def opening(self, player: Player, rng: np.random.Generator) -> list[str]:
         rules, sentences = self.rules, []

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from greedy_sim.core.encoding import Encoding
 from greedy_sim.core.game import Game
 from greedy_sim.core.match import Deal, Seat, Terms
 from greedy_sim.core.player import Player
@@ -18,6 +19,20 @@ from greedy_sim.games.word_guess.strategy import WordGuessAsking
 from greedy_sim.games.word_guess.word_list import BUILT_IN, read_words
 
 _WHO = ("person", "computer")
+_STARTER = '''\
+def guess(pattern, guessed, words):
+    """Return one letter that you have not guessed yet."""
+    # Name the facts that you want between the brackets above, in any order:
+    #   pattern  the word so far, with "*" for each hidden letter, such as "c*t"
+    #   guessed  the letters that you have tried, such as "cet"
+    #   words    every word that the secret could be
+    for word in words:
+        if len(word) == len(pattern):
+            for letter in word:
+                if letter.isalpha() and letter not in guessed:
+                    return letter
+    return "e"
+'''
 
 
 class WordGuess(Game):
@@ -62,6 +77,14 @@ class WordGuess(Game):
         for _, alike in groupby(sorted((words[i] for i in sample.tolist()), key=len), len):
             secrets = tuple(alike)
             yield from Deal(len(secrets), secrets).split(batch)
+
+    def encoding(self) -> Encoding:
+        from greedy_sim.games.word_guess.encoding import WordGuessEncoding
+
+        return WordGuessEncoding(self.rules)
+
+    def starter(self) -> str:
+        return _STARTER
 
     def opening(self, player: Player, rng: np.random.Generator) -> list[str]:
         length = np.bincount([len(word) for word in self.rules.words]).argmax()

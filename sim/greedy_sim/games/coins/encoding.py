@@ -1,0 +1,21 @@
+"""Greedy Coins as numbers. Action 0 flips again, and 1 holds."""
+
+import numpy as np
+
+from greedy_sim.core.arrays import Array
+from greedy_sim.core.encoding import Encoding
+from greedy_sim.games.coins.rules import CoinsRules, verb
+from greedy_sim.games.coins.strategy import CoinsView
+
+
+class CoinsEncoding(Encoding):
+    def __init__(self, rules: CoinsRules) -> None:
+        more = [f"opponent_{number}" for number in range(2, rules.players)]
+        self.limit(**dict.fromkeys(["score", "opponent", *more, "pot"], (0, rules.target)))
+        self.actions = [verb(rules), "hold"]
+
+    def observe(self, view: CoinsView) -> Array:
+        return np.concatenate([view.score, view.opponents[0], view.pot])
+
+    def move(self, view: CoinsView, action: int) -> Array:
+        return np.array([bool(action)])

@@ -1,0 +1,1 @@
+"""Games that are written as a `TurnGame`: plain Python, about one position at a time."""

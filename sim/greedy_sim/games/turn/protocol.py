@@ -1,0 +1,104 @@
+"""What a game's author writes against."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from typing import Any, ClassVar
+
+
+class NextPlayer:
+    """The turn passes. The position is seen from the side of the player who moves next."""
+
+    __slots__ = ("position",)
+
+    def __init__(self, position: Hashable) -> None:
+        self.position = position
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, NextPlayer) and other.position == self.position
+
+    def __hash__(self) -> int:
+        return hash((NextPlayer, self.position))
+
+    def __repr__(self) -> str:
+        return f"NextPlayer({self.position!r})"
+
+
+class Winners:
+    """The game ends, and these seats share the win. They count from the mover, who is 0."""
+
+    def __init__(self, *seats: int) -> None:
+        self.seats = seats
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Winners) and repr(other) == repr(self)
+
+    def __hash__(self) -> int:
+        return hash(self.seats)
+
+    def __repr__(self) -> str:
+        return f"Winners({', '.join(map(repr, self.seats))})"
+
+
+class _Named(Winners):
+    def __init__(self, name: str, *seats: int) -> None:
+        super().__init__(*seats)
+        self._name = name
+
+    def __repr__(self) -> str:
+        return self._name
+
+    def __reduce__(self) -> str:
+        return self._name
+
+
+WIN: Winners = _Named("WIN", 0)
+LOSS: Winners = _Named("LOSS")
+"""All the others share the win."""
+DRAW: Winners = _Named("DRAW")
+"""Everyone shares it."""
+
+
+class TurnGame(ABC):
+    """A game of turns and chance. Make it a frozen dataclass, and each field is a rule option.
+
+    A position is any hashable value, best a NamedTuple, seen from the side of the player to move.
+    """
+
+    players: int = 2
+    """From 1 to 8. It may be a field."""
+    strategies: ClassVar[Mapping[str, Callable[..., Any]]] = {}
+    """Plain functions that can be entered by these names."""
+
+    @abstractmethod
+    def start(self) -> Any:
+        """The first position."""
+
+    @abstractmethod
+    def moves(self, position: Any) -> Iterable[Any]:
+        """The legal moves, at least one. A move is any hashable value."""
+
+    @abstractmethod
+    def outcomes(self, position: Any, move: Any) -> Iterable[tuple[float, Any]]:
+        """Each way that the move can turn out, as (weight, outcome). Never draw at random here.
+
+        An outcome is a position in which the same player moves again, `NextPlayer(position)`,
+        `WIN`, `LOSS`, `DRAW` or `Winners(...)`.
+        """
+
+    def describe(self, position: Any) -> str:
+        """The position in words, for a person who is to move."""
+        return spell_position(position)
+
+    def describe_move(self, position: Any, move: Any) -> str:
+        return str(move)
+
+
+def fields_of(position: Any) -> tuple[str, ...]:
+    return tuple(
+        getattr(position, "_fields", None) or getattr(position, "__dataclass_fields__", ())
+    )
+
+
+def spell_position(position: Any) -> str:
+    pairs = [f"{name}={getattr(position, name)!r}" for name in fields_of(position)]
+    return " ".join(pairs) or f"position={position!r}"
