@@ -46,11 +46,15 @@ class CoinsStrategy(Strategy):
 _FACTS = ("score", "opponent", "pot", "target", "flips", "opponents")
 
 
+def _function(name: str, returns: str) -> PlainFunction:
+    return PlainFunction(name, _FACTS, (bool, int), returns, newer=("opponents",))
+
+
 class CoinsAsking(Asking):
     strategy_class = CoinsStrategy
     functions = (
-        PlainFunction("hold", _FACTS, (bool, int), "`return True` (hold) or `return False` (flip)"),
-        PlainFunction("roll", _FACTS, (bool, int), "`return True` (flip) or `return False` (hold)"),
+        _function("hold", "`return True` (hold) or `return False` (flip)"),
+        _function("roll", "`return True` (flip) or `return False` (hold)"),
     )
     logged_facts = ("score", "opponent", "pot", "flips")
 

@@ -4,13 +4,14 @@ import numpy as np
 
 from greedy_sim.core.arrays import Array, Bools
 from greedy_sim.core.encoding import Encoding
-from greedy_sim.games.word_guess.rules import ALPHABET, HIDDEN, WordGuessRules
+from greedy_sim.games.word_guess.letters import HIDDEN
+from greedy_sim.games.word_guess.rules import WordGuessRules
 from greedy_sim.games.word_guess.strategy import WordGuessView
 
 
 class WordGuessEncoding(Encoding):
     def __init__(self, rules: WordGuessRules) -> None:
-        self.actions, self._length = list(ALPHABET), max(map(len, rules.words))
+        self.actions, self._length = list(rules.alphabet), max(map(len, rules.words))
         self._codes = {letter: code for code, letter in enumerate([HIDDEN, *self.actions], 1)}
         places = {f"place_{n + 1}": (0, len(self._codes) + 1) for n in range(self._length)}
         guessed = {f"guessed_{letter}": (0, 1) for letter in self.actions}

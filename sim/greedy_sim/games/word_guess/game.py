@@ -22,18 +22,19 @@ from greedy_sim.games.word_guess.word_list import BUILT_IN, read_words
 
 _WHO = ("person", "computer")
 _STARTER = '''\
-def guess(pattern, guessed, words):
+def guess(pattern, guessed, words, alphabet):
     """Return one letter that you have not guessed yet."""
     # Name the facts that you want between the brackets above, in any order:
-    #   pattern  the word so far, with "*" for each hidden letter, such as "c*t"
-    #   guessed  the letters that you have tried, such as "cet"
-    #   words    every word that the secret could be
+    #   pattern   the word so far, with "*" for each hidden letter, such as "c*t"
+    #   guessed   the letters that you have tried, such as "cet"
+    #   words     every word that the secret could be
+    #   alphabet  every letter that may be guessed
     for word in words:
         if len(word) == len(pattern):
             for letter in word:
-                if letter.isalpha() and letter not in guessed:
+                if letter in alphabet and letter not in guessed:
                     return letter
-    return "e"
+    return [letter for letter in alphabet if letter not in guessed][0]
 '''
 
 
