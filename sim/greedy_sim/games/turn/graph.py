@@ -14,7 +14,7 @@ from greedy_sim.core.arrays import Array, Floats, Ints
 from greedy_sim.core.lottery import Lottery
 from greedy_sim.errors import BadInput
 from greedy_sim.games.turn import steps
-from greedy_sim.games.turn.protocol import NextPlayer, TurnGame, Winners
+from greedy_sim.games.turn.protocol import WIN, NextPlayer, TurnGame, Winners
 
 MOST_POSITIONS = 1_000_000
 MOST_OUTCOMES = 25_000_000
@@ -95,7 +95,8 @@ def explore(rules: TurnGame) -> Graph | None:
     finally:
         if collecting:
             gc.enable()
-    if not walk.endings and not (walk.too_large and _ends_in_play(rules)):
+    ends = np.frombuffer(walk.leads_to, np.intc).min() < 0
+    if not ends and not (walk.too_large and _ends_in_play(rules)):
         found = "that was tried" if walk.too_large else "that can be reached"
         problem = f"never ends the game in any position {found}; give WIN, LOSS, DRAW or Winners"
         raise steps.slip(rules, "outcomes", problem)
@@ -110,7 +111,7 @@ class _Walk:
         self.move_lists: list[tuple[Any, ...]] = []
         self._lists: dict[tuple[Any, ...], int] = {}
         self._patterns: dict[tuple[Any, ...], tuple[int, bool]] = {}  # And whether any weight is 0.
-        self.endings: dict[Winners, int] = {}
+        self._endings: dict[Winners, int] = {}
         self.list_of, self.pattern_of, self.leads_to = array("i"), array("i"), array("i")
         self.widths, self.weights = array("i"), array("d")
 
@@ -152,8 +153,11 @@ class _Walk:
                 for outcome in compress(outcomes, weights) if has_zero else outcomes:
                     if passes := type(outcome) is NextPlayer:
                         outcome = outcome.position
+                    elif outcome is WIN:
+                        lead_to(-1)
+                        continue
                     if (code := codes.get(outcome)) is None:
-                        if isinstance(outcome, Winners | NextPlayer | None):
+                        if outcome is None or isinstance(outcome, (Winners, NextPlayer)):
                             lead_to(self._ending(outcome, passes))
                             continue
                         code = codes[outcome] = 2 * len(positions)
@@ -173,9 +177,9 @@ class _Walk:
     def _ending(self, outcome: Any, passes: bool) -> int:
         if passes or not isinstance(outcome, Winners):
             raise TypeError("that is no position")
-        if outcome not in self.endings:
-            self.endings[outcome] = -steps.ending_of(self._rules, outcome)
-        return self.endings[outcome]
+        if outcome not in self._endings:
+            self._endings[outcome] = -steps.ending_of(self._rules, outcome)
+        return self._endings[outcome]
 
 
 def sampled_positions(rules: TurnGame, games: int, moves: int) -> list[list[Any]]:

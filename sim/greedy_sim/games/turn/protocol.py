@@ -30,7 +30,7 @@ class Winners:
         self.seats = seats
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Winners) and repr(other) == repr(self)
+        return type(other) is Winners and other.seats == self.seats
 
     def __hash__(self) -> int:
         return hash(self.seats)
@@ -43,6 +43,8 @@ class _Named(Winners):
     def __init__(self, name: str, *seats: int) -> None:
         super().__init__(*seats)
         self._name = name
+
+    __eq__, __hash__ = object.__eq__, object.__hash__
 
     def __repr__(self) -> str:
         return self._name
