@@ -17,7 +17,7 @@ SECTIONS = {
     "scaling": [scaling.two_jobs, scaling.flat_memory, scaling.start_up],
     "exact": [exact.against_open_spiel, exact.against_simulation, exact.growth],
     "words": [words.dictionary],
-    "contest": [contests.class_of_200, contests.checkpoints],
+    "contest": [contests.class_of_200, contests.through_an_adapter, contests.checkpoints],
 }
 
 

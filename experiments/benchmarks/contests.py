@@ -13,6 +13,7 @@ from benchmarks.measure import Row, run_command, timed
 from greedy_sim.tournaments.journal import Journal
 
 _CONTEST = "tournament", "coins", "--target", 50, "--games", 10_000, "--seed", 1
+_ADAPTER = "def hold(entry, score, opponent, pot):\n    return entry.choice(score, opponent, pot)\n"
 
 
 def _limits(entries: int) -> dict[str, int]:
@@ -24,16 +25,34 @@ def _built_ins(entries: int) -> list[str]:
     return [f"{name}=hold-at:{limit}" for name, limit in _limits(entries).items()]
 
 
+def _write_class(folder: Path, function: str) -> None:
+    folder.mkdir(exist_ok=True)
+    for name, limit in _limits(200).items():
+        code = f"def {function}(score, opponent, pot):\n    return pot >= {limit}\n"
+        (folder / f"{name}.py").write_text(code)
+
+
 def class_of_200() -> Iterator[Row]:
     built_in, _ = run_command(*_CONTEST, *(f"--strategy={spec}" for spec in _built_ins(200)))
     with tempfile.TemporaryDirectory() as folder:
-        for name, limit in _limits(200).items():
-            code = f"def hold(score, opponent, pot):\n    return pot >= {limit}\n"
-            Path(folder, f"{name}.py").write_text(code)
+        _write_class(Path(folder), "hold")
         files, megabytes = run_command(*_CONTEST, "-s", folder)
     detail = f"{files:.1f} s against {built_in:.1f} s"
     yield Row("200 plain functions, against built-ins", files / built_in, detail, at_most=2)
     yield Row("  their memory, against 1 GB", megabytes / 1024, f"{megabytes:.0f} MB", at_most=1)
+
+
+def through_an_adapter() -> Iterator[Row]:
+    """The same class, once with our function and once with a course's own."""
+    seconds = []
+    with tempfile.TemporaryDirectory() as scratch:
+        (adapter := Path(scratch, "adapter.py")).write_text(_ADAPTER)
+        for function, options in ("hold", ()), ("choice", ("--adapter", adapter)):
+            _write_class(folder := Path(scratch, function), function)
+            seconds.append(run_command(*_CONTEST, "-s", folder, *options)[0])
+    plain, adapted = seconds
+    detail = f"{adapted:.1f} s against {plain:.1f} s"
+    yield Row("200 through an adapter, against without", adapted / plain, detail, at_most=1.5)
 
 
 def checkpoints() -> Iterator[Row]:

@@ -18,6 +18,13 @@ class BadInput(GreedySimError, ValueError):
     """An option, name or file is wrong."""
 
 
+class BadInputWithHelp(BadInput):
+    """Its arguments are lines: the sentence, then such help as code to copy."""
+
+    def __str__(self) -> str:
+        return "\n".join(self.args)
+
+
 class StrategyError(GreedySimError):
     """A strategy raised an exception, made an illegal move or ran out of time."""
 

@@ -43,6 +43,7 @@ def strategies(game: str | None) -> None:
 @click.argument("game")
 @click.argument("spec")
 @options.for_entries
+@options.for_folders
 def check(game: str, spec: str, **given: Any) -> int:
     """Try an entry before submitting it. Exits 0 only if a contest would accept it."""
     from greedy_sim.entrants.checking import check_each

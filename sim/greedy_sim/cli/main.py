@@ -15,7 +15,7 @@ import click
 from greedy_sim import progress
 from greedy_sim.cli import cards, entrants, exact, options, play, predict, report, tournament
 from greedy_sim.cli.completion import offer
-from greedy_sim.errors import BadInput, GreedySimError, choices
+from greedy_sim.errors import BadInput, BadInputWithHelp, GreedySimError, choices
 from greedy_sim.terminal.printing import explain_os_error, warn
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
@@ -66,6 +66,8 @@ def run(arguments: list[str]) -> int:
         return 0
     except click.ClickException as error:
         return _fail(" ".join(error.format_message().split()), BAD_INPUT)
+    except BadInputWithHelp as error:
+        return _fail(error.args[0], BAD_INPUT, *error.args[1:])
     except GreedySimError as error:
         return _fail(str(error), BAD_INPUT if isinstance(error, BadInput) else FAILED)
     except OSError as error:
@@ -82,6 +84,7 @@ def _show_warning(message: object, *_: object, **__: object) -> None:
         warn(f"Warning: {message}")
 
 
-def _fail(message: str, status: int) -> int:
-    warn(f"Error: {message}")
+def _fail(message: str, status: int, *more: str) -> int:
+    for line in f"Error: {message}", *more:
+        warn(line)
     return status

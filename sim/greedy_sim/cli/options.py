@@ -25,6 +25,17 @@ _time_budget = click.option(
 adapter = click.option(
     "--adapter", metavar="FILE", help="Plays entries that were written for another function."
 )
+_FOLDERS = [
+    click.option(
+        "--entry", metavar="PATTERN", help="In a folder, only files that match are entries."
+    ),
+    click.option(
+        "--by-student", is_flag=True, help="Read a course export as one entrant for each student."
+    ),
+    click.option(
+        "--zip-encoding", metavar="NAME", help="The code page of a zip's file names.  [a guess]"
+    ),
+]
 
 
 def strategies(text: str) -> Callable[[Command], Command]:
@@ -34,6 +45,13 @@ def strategies(text: str) -> Callable[[Command], Command]:
 def for_entries(command: Command) -> Command:
     """The options of every command that runs users' code."""
     for option in reversed([time_limit, _time_budget, adapter]):
+        command = option(command)
+    return command
+
+
+def for_folders(command: Command) -> Command:
+    """The options of every command that takes a class's folder or zip."""
+    for option in reversed(_FOLDERS):
         command = option(command)
     return command
 

@@ -49,6 +49,7 @@ if TYPE_CHECKING:
 )
 @click.option("--max-rounds", type=int, metavar="N", help="Stop a longer game as unfinished.")
 @options.for_entries
+@options.for_folders
 @click.option("--jobs", type=int, metavar="N", help="Worker processes.  [one for each core]")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 @click.option("--resume", metavar="DIR", help="Go on with a run that was cut short.")

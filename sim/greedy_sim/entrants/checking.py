@@ -7,11 +7,13 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
+from warnings import warn
 
 from greedy_sim.core.game import Game
 from greedy_sim.core.player import until_settled
 from greedy_sim.core.seeds import generator
 from greedy_sim.entrants.adapters import load_adapter
+from greedy_sim.entrants.course_functions import course_function
 from greedy_sim.entrants.entrant import Entrant
 from greedy_sim.entrants.loading import Loading
 from greedy_sim.errors import StrategyError
@@ -21,6 +23,7 @@ from greedy_sim.hosting.limits import TIME_LIMIT, checked_limits, duration
 from greedy_sim.hosting.messages import DRAWS_AS_IT_LOADS
 from greedy_sim.specs.reading import Spec, entries
 from greedy_sim.submissions.entry import distinct
+from greedy_sim.submissions.intake import Intake
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -52,17 +55,21 @@ def check(
     time_limit: float = TIME_LIMIT,
     time_budget: float | None = None,
     adapter: str | os.PathLike[str] | None = None,
+    entry: str | None = None,
+    by_student: bool = False,
+    zip_encoding: str | None = None,
     **rules: Any,
 ) -> pd.DataFrame:
     """A row for each entrant: `strategy`, `status`, `reason`, `speed`, `opening`, `warnings`,
     the `rules` that it was checked under, the `details` of a failure, and what it `printed`."""
     import pandas as pd
 
+    given = time_limit, time_budget, adapter, entry, by_student, zip_encoding
     rows = [
         vars(one)
         | {"opening": " ".join(one.opening), "warnings": " ".join(one.warnings)}
         | {"details": "\n".join(one.details)}
-        for one in check_each(open_game(game, rules), strategy, time_limit, time_budget, adapter)
+        for one in check_each(open_game(game, rules), strategy, *given)
     ]
     return pd.DataFrame(rows)
 
@@ -73,17 +80,27 @@ def check_each(
     time_limit: float,
     time_budget: float | None,
     adapter: str | os.PathLike[str] | None,
+    entry: str | None = None,
+    by_student: bool = False,
+    zip_encoding: str | None = None,
 ) -> Iterator[Checked]:
     """Loads each entry just as a contest with the default number of games does."""
     limits = checked_limits(time_limit, time_budget)
     contest = game.games_to_play(None, hosted=True), game.default_max_rounds()
     adapted = load_adapter(game, adapter, limits)
     loading = Loading(game, limits, adapted, contest=contest, listening=True)
-    for entry in distinct(entries(game, ("", spec))):
-        code = entry.source.program.text if entry.source else ""
-        for entrant in loading(entry):
+    intake = loading.intake(Intake(entry, by_student, zip_encoding))
+    named, entrants = distinct(entries(game, ("", spec), intake=intake)), []
+    for one in named:
+        code = one.source.program.text if one.source else ""
+        for entrant in loading(one):
+            entrants.append(entrant)
             checked = _check(loading, entrant, code)
             yield replace(checked, rules=game.spelled_rules, printed=entrant.printed)
+    if len(named) > 1 and adapted:
+        adapted.require_working(entrants)
+    elif len(named) > 1 and (own := course_function(game, named, entrants)):
+        warn(own.hint, stacklevel=1)
 
 
 def _check(loading: Loading, entrant: Entrant, code: str) -> Checked:

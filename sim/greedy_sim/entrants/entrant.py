@@ -28,6 +28,9 @@ class Entrant:
     pairing_seconds: float = 0
     """Both are estimates, for a user's code that plays move by move."""
     printed: str = ""
+    installed: bool = False
+    adapted: bool = False
+    """Whether it was put to the adapter."""
 
     @property
     def table(self) -> Table | None:

@@ -15,7 +15,14 @@ from greedy_sim.entrants.entrant import Entrant
 from greedy_sim.entrants.selection import definitions_in, selected, why_none
 from greedy_sim.entrants.tabulating import tabulate
 from greedy_sim.entrants.trial import Trial
-from greedy_sim.errors import BadInput, GreedySimError, NotStationary, StrategyError, explain
+from greedy_sim.errors import (
+    BadInput,
+    GreedySimError,
+    NotStationary,
+    StrategyError,
+    explain,
+    listed,
+)
 from greedy_sim.files.text import inert
 from greedy_sim.hosting.connection import Connection
 from greedy_sim.hosting.hosted import Hosted
@@ -25,6 +32,7 @@ from greedy_sim.hosting.limits import Limits
 from greedy_sim.hosting.local import Local
 from greedy_sim.specs.reading import Spec, entries
 from greedy_sim.submissions.entry import Entry
+from greedy_sim.submissions.intake import Intake
 
 _DIFFERS = "it differs between two runs with the same seed"
 
@@ -49,6 +57,7 @@ class Loading:
         entrant = Entrant(
             entry.label, entry.identity, entry.label, entry.digest, reason=inert(entry.reason)
         )
+        entrant = replace(entrant, installed=entry.installed)
         with progress.task("Loading") as task:
             task.on = entry.label
             if entry.source:
@@ -62,9 +71,15 @@ class Loading:
                     return []
                 raise BadInput(f"{entry.label}: {error}") from None
 
+    def intake(self, intake: Intake | None = None) -> Intake:
+        """How to read the folders whose entries this will load."""
+        intake = intake or Intake()
+        return self.adapter.added_to(intake) if self.adapter else intake
+
     def one(self, spec: Spec) -> Entrant:
         """The entrant of a spec that must name exactly one working strategy."""
-        found = [one for entry in entries(self.game, ("", spec)) for one in self(entry)]
+        named = entries(self.game, ("", spec), intake=self.intake())
+        found = [one for entry in named for one in self(entry)]
         if len(found) != 1:
             raise BadInput(
                 f"{spec} is {len(found)} strategies; name one, such as {found[0].label}."
@@ -101,8 +116,15 @@ class Loading:
             except StrategyError as error:
                 return [_out(replace(entrant, printed=link.take_printed()), error)]
             loaded: list[Entrant] = []
-            for one in selected(self.game, entry, found, adapter.definition if adapter else None):
+            adapting = adapter.definition_for(entry) if adapter else None
+            chosen = list(selected(self.game, entry, found, adapting))
+            if entry.file and len(chosen) > 1:  # A student has one row.
+                names = listed(one.definition.name for one in chosen)
+                reason = f"{source.program.filename} has more than one strategy, {names}; keep one"
+                return [replace(entrant, reason=inert(reason))]
+            for one in chosen:
                 named = replace(entrant, label=inert(one.label), identity=one.identity)
+                named = replace(named, adapted=bool(one.definition.adapter))
                 kind = HostedFunction if one.definition.role else HostedClass
                 # The first has the process that has run the file already.
                 own = copy.copy(link) if loaded else link

@@ -19,9 +19,11 @@ from greedy_sim.hosting.connection import Connection, Failure
 from greedy_sim.hosting.definitions import Definition
 from greedy_sim.hosting.limits import Budget
 from greedy_sim.hosting.messages import Order, Signs
+from greedy_sim.hosting.programs import ENTRY
 
 HOSTED_GAMES = 10_000
 """The most in a block that calls a user's code."""
+_MISSING = re.compile(rf"AttributeError: module '{ENTRY}' has no attribute '(\w+)'")
 
 
 @dataclass(frozen=True)
@@ -146,7 +148,10 @@ class Hosted(Player):
     def _blame(self, failure: Failure, where: str = "", call: str = "") -> StrategyError:
         """Every reason begins with a place: the exact line if known, else the definition's."""
         program, reason = self.link.source.program, failure.reason + where * (not failure.overall)
-        if not (program.pickled or re.match(r".+? line \d+: ", reason)):
+        adapter = self._definition.adapter
+        if in_adapter := adapter and reason.startswith(f"{adapter.filename} line "):
+            reason = "through " + _MISSING.sub(r"the entry defines no \1", reason)
+        if in_adapter or not (program.pickled or re.match(r".+? line \d+: ", reason)):
             reason = f"{self._definition.place(program.filename)}: {reason}"
         repeat = [f"To repeat it, call {call}"] if call and not failure.overall else []
         return (OverBudget if failure.overall else StrategyError)(

@@ -21,6 +21,8 @@ class Program(NamedTuple):
     helpers: tuple[str, ...] = ()
     """The top-level names of the modules that lie in the working folder."""
     pickled: bytes = b""
+    within: str = ""
+    """The path down to the working folder, if the entry has helpers above that."""
 
 
 class Source(NamedTuple):
@@ -30,6 +32,8 @@ class Source(NamedTuple):
     """Helper modules and data files, by path from the entry's folder."""
     libraries: tuple[str, ...] = ()
     """The installed modules that it imports. Loading them counts against no limit."""
+    earlier_digest: str = ""
+    """As format 1 stored it: without what is reached through `sys.path`."""
 
 
 class Copy(NamedTuple):
@@ -47,6 +51,7 @@ class Copier:
         self._code: dict[Program, types.CodeType] = {}
         self._compiled(program)
         self.folder = os.getcwd()
+        self._top = self.folder.removesuffix(os.sep + os.path.normpath(program.within))
         self._path = [self.folder, *sys.path]
         sys.dont_write_bytecode = False  # Helpers may be imported once for every game.
         importlib.invalidate_caches()
@@ -106,7 +111,7 @@ class Copier:
         for name in list(sys.modules)[self._known :] if len(sys.modules) > self._known else ():
             spec = getattr(sys.modules[name], "__dict__", {})
             place = spec.get("__file__") or next(iter(spec.get("__path__", ())), "")
-            if place and os.path.abspath(place).startswith(self.folder + os.sep):
+            if place and os.path.abspath(place).startswith(self._top + os.sep):
                 self.own_modules.add(name)
                 if name not in self._hidden:
                     self._current.modules[name] = sys.modules[name]

@@ -56,7 +56,7 @@ class Supervisor:
     def _start(self, source: Source) -> None:
         self._scratch = Scratch()
         scratch = self._scratch.path
-        (folder := scratch / "entry").mkdir()
+        (folder := scratch / "entry" / source.program.within).mkdir(parents=True)
         for path, data in source.beside.items():
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
             (folder / path).write_bytes(data)

@@ -12,20 +12,19 @@ from greedy_sim.core.game import Game
 from greedy_sim.core.parameters import in_full, settings, suffix
 from greedy_sim.core.strategy import Strategy, Table
 from greedy_sim.errors import BadInput, choices, quote
-from greedy_sim.files.text import decode, inert, read_bytes
+from greedy_sim.files.text import decode, inert, read_bytes, read_text
 from greedy_sim.games.registry import all_games, plain_functions
 from greedy_sim.hosting.programs import Source
 from greedy_sim.specs import catalogue
-from greedy_sim.submissions.entry import Entry
-from greedy_sim.submissions.sources import object_source, source_at
+from greedy_sim.submissions.entry import READ_AS_MISSING, Entry
+from greedy_sim.submissions.forms import lacks_extension
+from greedy_sim.submissions.intake import Intake
+from greedy_sim.submissions.sources import MOST_SOURCE_MEGABYTES, object_source, source_at
 
 Spec: TypeAlias = str | os.PathLike[str] | Strategy | Callable[..., Any]
 """Text as `-s` takes it, a path, a strategy or its class, or a plain function."""
 Specs: TypeAlias = Spec | Iterable[Spec] | Mapping[str, Spec]
 Named: TypeAlias = tuple[str, Spec]
-
-# pandas would read these labels as missing values.
-_MISSING = re.compile(r"NA|N/A|n/a|NULL|null|None|NaN|nan|<NA>|#N/?A( N/A)?|1\.#(IND|QNAN)")
 
 
 class WrongGame(BadInput):
@@ -41,14 +40,16 @@ def named_specs(specs: Specs | None) -> list[Named]:
     return [("", os.fspath(spec) if isinstance(spec, os.PathLike) else spec) for spec in listed]
 
 
-def entries(game: Game, named: Named, base: Path = Path()) -> list[Entry]:
+def entries(
+    game: Game, named: Named, base: Path = Path(), intake: Intake | None = None
+) -> list[Entry]:
     """The entries that one spec names, with relative paths taken from `base`."""
     name, spec = named
     if isinstance(spec, str | os.PathLike):
         text = os.fspath(spec)
         if not name:
             name, text = _split_name(text, base)
-        found, many = _from_text(game, text, base)
+        found, many = _from_text(game, text, base, intake or Intake())
     else:
         found, many = [_from_object(game, spec)], False
     if name:
@@ -59,7 +60,7 @@ def entries(game: Game, named: Named, base: Path = Path()) -> list[Entry]:
             for label, entry in zip(labels, found, strict=True)
         ]
     for entry in found:
-        if _MISSING.fullmatch(entry.label):
+        if READ_AS_MISSING.fullmatch(entry.label):
             raise BadInput(f"pandas would read the label {entry.label} as missing; choose another.")
     return [replace(entry, label=inert(entry.label)) for entry in found]
 
@@ -90,7 +91,7 @@ def _split_file(text: str, base: Path) -> tuple[str, str] | None:
     return None
 
 
-def _from_text(game: Game, text: str, base: Path) -> tuple[list[Entry], bool]:
+def _from_text(game: Game, text: str, base: Path, intake: Intake) -> tuple[list[Entry], bool]:
     """The entries, and whether a NAME is a prefix for them rather than a label."""
     name, _, arguments = (part.strip() for part in text.partition(":"))
     if listing := catalogue.find(game, name):
@@ -99,8 +100,8 @@ def _from_text(game: Game, text: str, base: Path) -> tuple[list[Entry], bool]:
     if split := _split_file(text, base):
         path = _path(base, split[0])
         if path.is_dir() or path.suffix.lower() == ".zip":
-            return _from_folder(game, path, *split), True
-        return [_from_file(game, path, *split)], False
+            return _from_folder(game, path, *split, intake), True
+        return [_from_file(game, path, *split, intake)], False
     if re.search(r"[/\\]|\.(py|csv|zip)\b", name, re.IGNORECASE):
         raise BadInput(f"There is no file or folder {name}; check its name and where it is.")
     if _exists(base, name + ".py"):
@@ -129,17 +130,15 @@ def _from_listing(game: Game, listing: catalogue.Listing, arguments: str) -> lis
     return found
 
 
-def _from_folder(game: Game, path: Path, typed: str, selector: str) -> list[Entry]:
-    from greedy_sim.submissions.folders import folder_entries
+def _from_folder(game: Game, path: Path, typed: str, selector: str, intake: Intake) -> list[Entry]:
+    from greedy_sim.submissions.classes import class_entries
 
     if selector:
         raise BadInput(f"{typed} is a folder of entries and takes nothing after a colon.")
-    if not (found := folder_entries(path, game)):
-        raise BadInput(f"{typed} holds no entries; it needs .py files or policies.")
-    return found
+    return class_entries(path, typed, game, intake)
 
 
-def _from_file(game: Game, path: Path, typed: str, selector: str) -> Entry:
+def _from_file(game: Game, path: Path, typed: str, selector: str, intake: Intake) -> Entry:
     from greedy_sim.core import policies
 
     label, identity = Path(os.path.normpath(typed)).as_posix(), os.path.realpath(path)
@@ -152,11 +151,15 @@ def _from_file(game: Game, path: Path, typed: str, selector: str) -> Entry:
         except policies.OtherRules as error:
             raise WrongGame(str(error)) from None
         return Entry(label, identity, table, digest=hashlib.sha256(data).hexdigest())
-    if path.suffix.lower() != ".py":
+    form = intake.form(game)
+    is_python = path.suffix.lower() == ".py" or (
+        lacks_extension(path.name) and form.is_python(read_text(path, MOST_SOURCE_MEGABYTES))
+    )
+    if not is_python:
         raise BadInput(f"{typed} is not a .py file, a policy.csv, a folder or a zip; rename it.")
 
     try:
-        source = source_at(path)
+        source = source_at(path, form.is_defined_in)
     except BadInput as error:
         return Entry(label, identity, reason=str(error).removesuffix("."))
     return Entry(label, identity, source=source, selector=selector, digest=source.digest)

@@ -1,6 +1,9 @@
 """An entrant before anyone's code has run."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
@@ -8,6 +11,9 @@ from greedy_sim.core.parameters import MOST_ENTRANTS
 from greedy_sim.core.strategy import Strategy
 from greedy_sim.errors import BadInput
 from greedy_sim.hosting.programs import Source
+
+READ_AS_MISSING = re.compile(r"NA|N/A|n/a|NULL|null|None|NaN|nan|<NA>|#N/?A( N/A)?|1\.#(IND|QNAN)")
+"""Labels that pandas would take for missing values."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +34,9 @@ class Entry:
     """Whether it comes with a package, not from a file that was named."""
     optional: bool = False
     """A member of a default field, which is left out of rules that it cannot play."""
+    file: str = ""
+    """Where in a course export a student's entry lies."""
+    late: bool = False
 
 
 class _Named(Protocol):
@@ -57,3 +66,16 @@ def distinct(named: Iterable[Labelled]) -> list[Labelled]:
                 "NAME=SPEC, or in Python with a dict."
             )
     return [by_label[label] for label in sorted(by_label)]
+
+
+def read_alike(labels: Iterable[str]) -> list[str]:
+    """Some labels that plain `pandas.read_csv` could make one value of, such as 007 and 7."""
+    by_value: dict[object, list[str]] = defaultdict(list)
+    for label in sorted(set(labels)):
+        if label.lower() in ("true", "false"):
+            by_value[label.lower()].append(label)
+        elif label.isascii() and "_" not in label:
+            with suppress(ValueError):
+                whole = label.isdigit() and len(label) < 19
+                by_value[int(label) if whole else float(label)].append(label)
+    return next((some for some in by_value.values() if len(some) > 1), [])

@@ -1,5 +1,6 @@
 """The field of each game in a run: who was named, who loaded, and who may play."""
 
+import warnings
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,13 +9,15 @@ from pathlib import Path
 from greedy_sim.core.game import Game
 from greedy_sim.core.match import MOST_ROUNDS
 from greedy_sim.entrants.adapters import load_adapter
+from greedy_sim.entrants.course_functions import course_function
 from greedy_sim.entrants.entrant import Entrant
 from greedy_sim.entrants.loading import Loading
-from greedy_sim.errors import BadInput, quote, whole_number
+from greedy_sim.errors import BadInput, listed, quote, whole_number
 from greedy_sim.games.registry import DEFAULT_GAMES, find_game, set_rules
 from greedy_sim.hosting.limits import checked_limits
 from greedy_sim.specs.reading import Named, WrongGame, entries
-from greedy_sim.submissions.entry import Entry, distinct
+from greedy_sim.submissions.entry import Entry, distinct, read_alike
+from greedy_sim.submissions.intake import Intake
 from greedy_sim.tournaments.options import Options
 
 BETWEEN = " | "
@@ -37,6 +40,7 @@ class Field:
     entrants: Sequence[Entrant] = ()
     """In label order. The one opponent of `--against` is here only if it was also entered."""
     opponent: Entrant | None = None
+    intake: Intake = Intake()  # noqa: RUF009
 
     @cached_property
     def everyone(self) -> dict[str, Entrant]:
@@ -68,6 +72,8 @@ def name_fields(options: Options, base: Path) -> list[Field]:
         raise BadInput("--adapter is for one game; name it.")
     games = [find_game(name, base) for name in ([options.game] if options.game else DEFAULT_GAMES)]
     fields = []
+    functions = tuple(function for game in games for function in game.asking.functions)
+    intake = Intake(options.entry, options.by_student, options.zip_encoding, also=functions)
     for game in set_rules(games, options.rules, base):
         if options.exact:
             game.solver()
@@ -86,7 +92,7 @@ def name_fields(options: Options, base: Path) -> list[Field]:
             move_for_move=options.per_move,
             contest=(game.games_to_play(options.games, hosted=True), max_rounds),
         )
-        fields.append(Field(game, loading, max_rounds))
+        fields.append(Field(game, loading, max_rounds, intake=loading.intake(intake)))
     if options.against:
         found = _in_each(fields, ("", options.against), base)
         if any(len(some) > 1 for some in found):
@@ -107,7 +113,7 @@ def _in_each(fields: Sequence[Field], named: Named, base: Path) -> list[list[Ent
     found, errors = [], []
     for field in fields:
         try:
-            found.append(entries(field.game, named, base))
+            found.append(entries(field.game, named, base, field.intake))
         except WrongGame as error:
             found.append([])
             errors.append(error)
@@ -140,17 +146,35 @@ def load_fields(fields: Sequence[Field], load: Loader) -> tuple[list[Field], lis
                     f"{entry.label} is left out of {field.game.name}: it cannot play these rules."
                 )
         entrants = distinct(entrants)
+        if loading.adapter:
+            loading.adapter.require_working(entrants)
         if opponent:
             distinct([*entrants, opponent])  # Its label must not be another entrant's.
         loaded.append(field := replace(field, entrants=entrants, opponent=opponent))
         if len(field.game.seats) > 2 and (joined := [k for k in field.everyone if BETWEEN in k]):
             raise BadInput(f"{quote(BETWEEN)} joins the names in a line-up; rename {joined[0]}.")
     playable = [field for field in loaded if not field.shortage()]
+    _advise(playable or loaded, can_play=bool(playable))
     if not playable:
         raise BadInput(max(loaded, key=lambda field: len(_at_home(field))).shortage())
     notes += [field.shortage() for field in loaded if field.shortage() and _at_home(field)]
     placed = {label for field in playable for label in _at_home(field)}
     return [_without_visitors(field, placed) for field in playable], notes
+
+
+def _advise(fields: Sequence[Field], can_play: bool) -> None:
+    """On what is wrong with a class as a whole."""
+    if alike := read_alike(label for field in fields for label in field.everyone):
+        warnings.warn(
+            f"pandas and spreadsheets may read the labels {listed(alike)} as one value; rename "
+            'them, or use greedy_sim.read_results, or read_csv with dtype={"strategy": str}.',
+            stacklevel=1,
+        )
+    field, entrants = fields[0], [one for field in fields for one in field.entrants]
+    if not field.loading.adapter and (own := course_function(field.game, field.entries, entrants)):
+        if not can_play:
+            raise own.error()
+        warnings.warn(own.hint, stacklevel=1)
 
 
 def _at_home(field: Field) -> set[str]:

@@ -40,6 +40,9 @@ def tournament(
     adapter: Folder | None = None,
     per_move: bool = False,
     rank_by: str = "score",
+    entry: str | None = None,
+    by_student: bool = False,
+    zip_encoding: str | None = None,
     **rules: Any,
 ) -> Results:
     """Run `greedy-sim tournament`, and return its tables. Rule options are keywords too.
@@ -63,6 +66,9 @@ def tournament(
         adapter=None if adapter is None else os.fspath(adapter),
         per_move=per_move,
         rank_by=rank_by,
+        entry=entry,
+        by_student=by_student,
+        zip_encoding=zip_encoding,
     )
     runner = Runner(jobs, scheduler)
     with shown(progress):

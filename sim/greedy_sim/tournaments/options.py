@@ -25,6 +25,9 @@ class Options:
     adapter: str | None = None
     per_move: bool = False
     rank_by: str = "score"
+    entry: str | None = None
+    by_student: bool = False
+    zip_encoding: str | None = None
 
     @property
     def uses_objects(self) -> bool:

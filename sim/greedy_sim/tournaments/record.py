@@ -87,6 +87,8 @@ def stored_options(folder: Path, run: dict[str, Any], given: Options) -> Options
         raise damaged(folder, f"{RUN} does not say what was run")
     if changed := given.differences(options):
         raise BadInput(f"--resume keeps the run's own options; leave out {', '.join(changed)}.")
+    if "zip_encoding" not in run["options"] and not str(run["entrants"]).isascii():
+        return replace(options, zip_encoding="cp437")  # Format 1 guessed no other.
     return options
 
 
@@ -118,6 +120,7 @@ def _as_stored(field: Field, run: dict[str, Any]) -> Field:
         raise BadInput("A file of the rules has changed since the run began; put it back.")
     named = [*field.entries, *filter(None, [field.opponent_entry])]
     sources = {(entry.label, entry.digest) for entry in named}
+    sources |= {(e.label, e.source.earlier_digest) for e in named if earlier and e.source}
     # Installed strategies change with the release, and it may find other helpers for an entry.
     excused = {entry.label for entry in named if earlier and entry.installed}
     rows = [row for row in run["entrants"] if row["game"] == name]
@@ -130,8 +133,15 @@ def _as_stored(field: Field, run: dict[str, Any]) -> Field:
         )
     # An entry that this release refused is not tried again, as a time limit could go the other way.
     playing |= {row["entry"] for row in rows if earlier} - changed
+    sent: dict[str, Any] = {e.label: {"file": e.file, "late": e.late} for e in named}
     refused = [
-        Entry(row["strategy"], row["strategy"], reason=row["refused"], digest=row["source_hash"])
+        Entry(
+            row["strategy"],
+            row["strategy"],
+            reason=row["refused"],
+            digest=row["source_hash"],
+            **sent.get(row["entry"], {}),
+        )
         for row in rows
         if row["entry"] not in playing
     ]

@@ -64,6 +64,8 @@ class Verdict(NamedTuple):
     strategy: str
     status: str
     reason: str
+    file: str = ""
+    late: bool = False
 
 
 def _rounded(*figures: float) -> list[float]:
@@ -174,9 +176,13 @@ def _opposed(mine: Sequence[Matchup], theirs: Sequence[Matchup], seats: int) -> 
 
 
 def verdicts(field: Field, failures: dict[str, str]) -> Iterator[Verdict]:
+    sent = {entry.label: (entry.file, entry.late) for entry in field.entries}
     for label in sorted(field.everyone):
+        file, late = sent.get(field.everyone[label].entry_label, ("", False))
         reason = field.everyone[label].reason or failures.get(label, "")
-        yield Verdict(field.game.name, label, "disqualified" if reason else "ok", reason)
+        yield Verdict(
+            field.game.name, label, "disqualified" if reason else "ok", reason, file, late
+        )
 
 
 def counts_caveat(rows: Iterable[Matchup]) -> str:
