@@ -26,6 +26,7 @@ def test_a_folder_plays_exactly_as_its_built_in_twins(folder):
         "a/tests/test_bot.py": "import bot\nchoice = bot.choice(1, 2, 3)\n",
         "a/essay.pdf": "",
         "b.py": "def roll():\n    return 4\n" + bot(8),
+        "try_b.py": "import b\nprint(b.choice(1, 2, 3))\n",
         "test_b.py": "from b import choice\n",
         "c": HEAD + "    if round_score < 10:\n        return True\n",
         "ours.py": "def hold(pot):\n    return pot >= 12\n",
@@ -56,7 +57,7 @@ def test_a_failure_is_the_students_own(folder, write):
         "short.py": "LIMIT = 3\ndef choice(round_score):\n    return True\n",
         "typo.py": bot(5).replace("choice", "choise"),
     }
-    played = tournament("pig", [folder("class", files), "hold-at"], adapter="adapter.py", **QUICK)
+    played = tournament("pig", [folder("class", files), "random"], adapter="adapter.py", **QUICK)
     reasons = played.entrants.set_index("strategy").reason
     assert reasons["fine.py"] == ""
     assert reasons["raises.py"].startswith("raises.py line 2: ZeroDivisionError")
@@ -77,8 +78,8 @@ def test_an_adapter_that_fails_for_every_entry_stops_the_run(folder, write, answ
 def test_a_stray_file_does_not_condemn_the_adapter(folder, write):
     write("adapter.py", ADAPTER.format(CALL))
     folder("class", {"a.py": "def hold(pot):\n    return True\n", "notes.py": "x = 1\n"})
-    played = tournament("pig", ["class", "hold-at"], adapter="adapter.py", **QUICK)
-    assert played.entrants.status.tolist() == ["ok", "ok", "disqualified"]
+    played = tournament("pig", ["class", "random"], adapter="adapter.py", **QUICK)
+    assert played.entrants.status.tolist() == ["ok", "disqualified", "ok"]
 
 
 def test_the_error_has_an_adapter_that_works(cli, folder, write):
@@ -100,3 +101,5 @@ def test_functions_by_name(write):
     played = tournament("pig", ["arena.py:timid", "arena.py:bold"], adapter="adapter.py", **QUICK)
     twins = {"arena.py:timid": "hold-at:5", "arena.py:bold": "hold-at:15"}
     assert played.matchups.equals(tournament("pig", twins, **QUICK).matchups)
+    with pytest.raises(BadInput, match=r"defines timid(.|\n)*entry\(score, pot, opponent\)"):
+        tournament("pig", ["arena.py:timid", "random"], **QUICK)

@@ -52,7 +52,7 @@ def test_the_files_keep_the_contract_and_agree(cli):
         " ".join(games)
         == "game first_strategy second_strategy game_number winner rounds first_total second_total"
     )
-    assert " ".join(entrants) == "game strategy status reason"
+    assert " ".join(entrants) == "game strategy status reason file late"
     assert "".join(dtype.kind for dtype in standings.dtypes[4:]) == "fffbiiiiiif"
     assert not any(hasattr(pd.DataFrame, column) for column in [*standings, *matchups, *games])
     assert standings.groupby("game").size().to_dict() == {"coins": 10, "odd-even": 11}

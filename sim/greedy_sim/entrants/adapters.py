@@ -61,8 +61,9 @@ class Adapter:
     def with_entry(self, entry: Source) -> Source:
         """The entry, shipped with whatever the adapter needs too. The entry's own files win."""
         helpers = tuple(sorted({*entry.program.helpers, *self.source.program.helpers}))
+        deeper = max(entry.program, self.source.program, key=lambda p: len(Path(p.within).parts))
         return entry._replace(
-            program=entry.program._replace(helpers=helpers),
+            program=entry.program._replace(helpers=helpers, within=deeper.within),
             beside={**self.source.beside, **entry.beside},
             libraries=(*self.source.libraries, *entry.libraries),
         )

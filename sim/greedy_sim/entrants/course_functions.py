@@ -1,5 +1,6 @@
 """What to tell an instructor whose class wrote another course's function."""
 
+import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
@@ -12,12 +13,16 @@ from greedy_sim.games.registry import plain_functions
 from greedy_sim.submissions.entry import Entry
 from greedy_sim.submissions.forms import Form, Signature, commonest_function
 
+_THE_OTHER = r"^(your|their|other|enemy|rival)"
+
 
 class CourseFunction(NamedTuple):
     game: Game
     signature: Signature
     entries: int
     playing: int
+    by_name: bool
+    """Whether the specs name the function, which an adapter then gets in place of the module."""
 
     @property
     def finding(self) -> str:
@@ -38,7 +43,8 @@ class CourseFunction(NamedTuple):
         functions = self.game.asking.functions
         function = next((one for one in functions if one.name in name), functions[0])
         facts = _likeliest_facts(parameters, function.facts)
-        call = f"{ENTRY_FACT}.{name}({', '.join(facts.get(p, '...') for p in parameters)})"
+        called = ENTRY_FACT if self.by_name else f"{ENTRY_FACT}.{name}"
+        call = f"{called}({', '.join(facts.get(p, '...') for p in parameters)})"
         if set(function.answers) == {bool, int}:
             call = f"bool({call})"
         asked = [ENTRY_FACT, *(fact for fact in function.facts if fact in facts.values())]
@@ -66,20 +72,23 @@ def course_function(
     playing = {entrant.entry_label for entrant in entrants if entrant.player} & set(texts)
     out = [text for label, text in texts.items() if label not in playing]
     foreign = [text for text in out if not form.is_defined_in(text)]
-    if 2 * len(foreign) <= len(texts) or not (signature := commonest_function(foreign)):
+    named = {entry.selector for entry in entries if entry.selector.isidentifier()}
+    if 2 * len(foreign) <= len(texts) or not (signature := commonest_function(foreign, named)):
         return None
     if signature.files == 1 and signature.name in [one.name for one in form.functions]:
         return None  # A slip in one file, which its own reason explains.
-    return CourseFunction(game, signature, len(texts), len(playing))
+    return CourseFunction(game, signature, len(texts), len(playing), bool(named))
 
 
 def _likeliest_facts(parameters: Sequence[str], facts: Sequence[str]) -> dict[str, str]:
     """A different fact for each parameter: of the first few, the one most like it in name."""
 
     def likeness(pair: tuple[str, str]) -> float:
-        parameter, fact = pair[0].lower(), pair[1]
+        parameter, fact = re.sub(_THE_OTHER, "opponent", pair[0].lower()), pair[1]
         alike = fact in parameter or parameter.startswith(fact[:3])
-        return alike * (parameter.startswith(fact[:3]) + SequenceMatcher(None, *pair).ratio())
+        return alike * (
+            parameter.startswith(fact[:3]) + SequenceMatcher(None, parameter, fact).ratio()
+        )
 
     chosen: dict[str, str] = {}
     likely = [fact for n, fact in enumerate(facts) if n < len(parameters) or fact in parameters]

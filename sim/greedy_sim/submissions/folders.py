@@ -16,7 +16,7 @@ from greedy_sim.files.text import decode
 from greedy_sim.hosting.programs import Source
 from greedy_sim.submissions.archives import Files
 from greedy_sim.submissions.entry import Entry
-from greedy_sim.submissions.forms import is_test, lacks_extension
+from greedy_sim.submissions.forms import is_test, lacks_extension, only_imports
 from greedy_sim.submissions.intake import Intake
 from greedy_sim.submissions.sources import MOST_SOURCE_MEGABYTES, file_source
 from greedy_sim.submissions.syntax import python_text
@@ -70,7 +70,8 @@ class Folder:
             if used := sorted(authors & needs[name]):
                 reason = f"{name} has no strategy of its own; it only imports {used[0]}"
                 entries[name] = replace(entries[name], source=None, reason=reason)
-                if posixpath.dirname(name) in alone:
+                tries_it = self.intake.adapter and not only_imports(texts[name])
+                if tries_it or posixpath.dirname(name) in alone:
                     parts.add(name)
         parts |= {n for n in self.files if _DOCUMENT.search(n) and posixpath.dirname(n) in alone}
         return {**entries, **dict.fromkeys(parts)}

@@ -4,7 +4,7 @@ import ast
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -35,7 +35,7 @@ class Form:
     def is_named_in(self, text: str) -> bool:
         """Whether running the text would give a strategy's name a value, were it mended."""
         body = parse(text).body
-        if all(isinstance(node, ast.Import | ast.ImportFrom) for node in body):
+        if only_imports(text):
             return self.is_tried_in(text)
         subclass = "greedy_s" in text and any(getattr(node, "bases", ()) for node in body)
         return subclass or self.is_defined_in(text) or not {*_bound(body)}.isdisjoint(self._names)
@@ -43,7 +43,10 @@ class Form:
     def is_defined_in(self, text: str) -> bool:
         """Whether a file that another imports is an entry too. A die's `roll()` does not count."""
         for node in parse(text).body:
-            if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name in self.adapted:
+            takes_facts = isinstance(node, ast.FunctionDef) and (node.args.args or node.args.vararg)
+            if (takes_facts or isinstance(node, ast.ClassDef)) and vars(node)[
+                "name"
+            ] in self.adapted:
                 return True
             if isinstance(node, ast.FunctionDef) and (required := set(_required(node))):
                 if any(f.name == node.name and required <= set(f.facts) for f in self.functions):
@@ -79,6 +82,11 @@ def _bound(body: Iterable[ast.AST]) -> Iterator[str]:
                 pending += ast.iter_child_nodes(node)
 
 
+def only_imports(text: str) -> bool:
+    """Also true of text that is not valid Python."""
+    return all(isinstance(node, ast.Import | ast.ImportFrom) for node in parse(text).body)
+
+
 def is_test(path: str) -> bool:
     return bool(_TEST.search(path))
 
@@ -98,14 +106,14 @@ class Signature(NamedTuple):
         return f"{self.name}({', '.join(self.parameters)})"
 
 
-def commonest_function(texts: Iterable[str]) -> Signature | None:
+def commonest_function(texts: Iterable[str], among: Collection[str] = ()) -> Signature | None:
     """The function with parameters that most of the files define: a course's own, if it has one."""
     seen: Counter[tuple[str, tuple[str, ...]]] = Counter()
     for text in texts:
         # Of two that are as common, the later is likelier to be the one that calls the other.
         nodes = [node for node in reversed(parse(text).body) if isinstance(node, ast.FunctionDef)]
         wanted = {n.name: _required(n) for n in nodes if n.args.args and not is_test(n.name)}
-        seen.update(wanted.items())
+        seen.update(pair for pair in wanted.items() if not among or pair[0] in among)
     for name, files in Counter(name for name, _ in seen.elements()).most_common(1):
         return Signature(*next(pair for pair, _ in seen.most_common() if pair[0] == name), files)
     return None
