@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from greedy_sim import BadInput, check, tournament
-from greedy_sim.core.asking import PlainFunction
 from greedy_sim.games.registry import find_game
 from greedy_sim.specs.reading import entries
 from greedy_sim.submissions.sources import source_at
@@ -83,11 +82,11 @@ def test_a_run_of_format_1_is_held_to_the_digest_that_it_knew(write):
     assert "careful.py" in set(tournament(resume="interrupted", jobs=1).standings.strategy)
 
 
-def test_the_game_at_hand_says_what_a_strategy_is(folder, monkeypatch):
-    game = find_game("coins")
-    monkeypatch.setattr(game.asking, "functions", (PlainFunction("move", ("steps",), (), ""),))
+def test_the_game_at_hand_says_what_a_strategy_is(cli, folder):
+    assert cli("new game mine.py").status == 0
+    game = find_game("mine.py")
     files = {
-        "a/bot.py": "import aid\ndef move(steps):\n    return aid.roll(steps)\n",
+        "a/bot.py": "import aid\ndef move(score):\n    return aid.roll(score)\n",
         "a/aid.py": "def roll(pot):\n    return 1\n",
         "a/try.py": "import bot\ndef main():\n    move = bot.move(1)\n",
     }
