@@ -8,16 +8,23 @@ Run it with nothing else running. It exits 1 if a target is missed.
 import argparse
 import sys
 
-from benchmarks import contests, exact, scaling, simulation, words
-from benchmarks.measure import Skipped
+from benchmarks import contests, entries, exact, own_games, scaling, simulation, words
+from benchmarks.measure import Skipped, processor
 
 SECTIONS = {
-    "simulation": [simulation.against_c, simulation.against_open_spiel, simulation.move_by_move],
+    "simulation": [
+        simulation.against_c,
+        simulation.against_open_spiel,
+        simulation.move_by_move,
+        simulation.more_rules,
+    ],
     "odd-even": [simulation.learners, simulation.mind_reader],
     "scaling": [scaling.two_jobs, scaling.flat_memory, scaling.start_up],
-    "exact": [exact.against_open_spiel, exact.against_simulation, exact.growth],
+    "exact": [exact.against_open_spiel, exact.against_simulation, exact.growth, exact.wipes],
+    "own-games": [own_games.solving, own_games.exploring, own_games.playing],
+    "entries": [entries.styles],
     "words": [words.dictionary],
-    "contest": [contests.class_of_200, contests.checkpoints],
+    "contest": [contests.class_of_200, contests.through_an_adapter, contests.checkpoints],
 }
 
 
@@ -27,6 +34,7 @@ def main() -> int:
     chosen = parser.parse_args().sections or SECTIONS
     if unknown := set(chosen) - set(SECTIONS):
         parser.error(f"there is no section {unknown.pop()}; choose from {', '.join(SECTIONS)}")
+    print(f"On {processor()}")
     missed = False
     for section in chosen:
         for measure in SECTIONS[section]:

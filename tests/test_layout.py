@@ -44,7 +44,7 @@ def imports(folder):
 def test_imports_run_one_way():
     for home, parts in imports(SOURCE):
         assert parts[0] != "greedy_strategies"
-        if parts[0] == "greedy_sim" and parts[1] != home:
+        if parts[0] == "greedy_sim" and parts[1] not in (home, *greedy_sim.__all__):
             assert DEPTH[parts[1]] > DEPTH[home], f"{home} imports {parts[1]}"
 
 

@@ -1,50 +1,8 @@
-"""Games in the public form."""
+"""A game in the public form. Pig is in the benchmark."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from greedy_sim import DRAW, LOSS, WIN, NextPlayer, TurnGame, Winners
-
-
-class Position(NamedTuple):
-    score: int
-    opponent: int
-    pot: int
-
-    @property
-    def lead(self):
-        return self.score - self.opponent
-
-
-ONE_DIE = {0: 1, 2: 1, 3: 1, 4: 1, 5: 1, 6: 1}
-TWO_DICE = {0: 10, -1: 1, 4: 1, 5: 2, 6: 3, 7: 4, 8: 5, 9: 4, 10: 3, 11: 2, 12: 1}
-
-
-@dataclass(frozen=True)
-class Pig(TurnGame):
-    """Roll, and hold before a 1."""
-
-    target: int = 20  # The score that wins.
-    two_dice: bool = False
-
-    def start(self):
-        return Position(0, 0, 0)
-
-    def moves(self, position):
-        return ["roll", "hold"] if position.pot else ["roll"]
-
-    def outcomes(self, position, move):
-        score, opponent, pot = position
-        if move == "hold":
-            yield 1, NextPlayer(Position(opponent, score + pot, 0))
-            return
-        for points, weight in (TWO_DICE if self.two_dice else ONE_DIE).items():
-            if points <= 0:
-                yield weight, NextPlayer(Position(opponent, 0 if points else score, 0))
-            elif score + pot + points >= self.target:
-                yield weight, WIN
-            else:
-                yield weight, Position(score, opponent, pot + points)
 
 
 @dataclass(frozen=True)

@@ -1,21 +1,23 @@
 """Exact answers, against OpenSpiel and against our own simulation."""
 
 import tracemalloc
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 
 import greedy_sim
 from benchmarks.measure import Row, need, one_core, ours, timed
-from greedy_sim.games.coins.rules import ONE_DIE
+from greedy_sim.games.coins.rules import ONE_DIE, TWO_DICE, Faces
 from greedy_sim.games.coins.solver import SolvedCoins
 
 
-def _solve(target: int) -> float:
+def _solve(target: int, faces: tuple[Faces, int] = ONE_DIE) -> float:
     """As `greedy_sim.solve` does, but past its cache."""
-    return SolvedCoins(greedy_sim.CoinsRules(target, *ONE_DIE), None).wins[0]
+    return SolvedCoins(greedy_sim.CoinsRules(target, *faces), None).wins[0]
 
 
-def against_open_spiel() -> Iterator[Row]:
+@cache
+def open_spiels_pig_to_20() -> tuple[float, float]:
+    """The seconds that its value iteration takes, and the first seat's chance."""
     pig = need("pyspiel").load_game("pig", {"winscore": 20})
     solver = need("open_spiel.python.algorithms.value_iteration")
 
@@ -24,13 +26,29 @@ def against_open_spiel() -> Iterator[Row]:
         return float(values[str(pig.new_initial_state())] + 1) / 2
 
     with one_core():
-        [(my_time, my_value)] = timed(partial(_solve, 20))
-        [(their_time, their_value)] = timed(theirs, repeats=1)
+        return timed(theirs, repeats=1)[0]
+
+
+def beside_open_spiel(title: str, solve: Callable[[], float], at_least: float) -> Row:
+    their_time, their_value = open_spiels_pig_to_20()
+    with one_core():
+        [(my_time, my_value)] = timed(solve, repeats=5)
     values = f"values {my_value:.7f} and {their_value:.7f}"
     if abs(my_value - their_value) > 1e-6:
         raise SystemExit(f"The solvers disagree, with {values}")
     detail = f"{my_time:.3f} s against {their_time:.2f} s; {values}"
-    yield Row("solve pig to 20, against OpenSpiel", their_time / my_time, detail, 100)
+    return Row(title, their_time / my_time, detail, at_least)
+
+
+def against_open_spiel() -> Iterator[Row]:
+    yield beside_open_spiel("solve pig to 20, against OpenSpiel", partial(_solve, 20), 100)
+
+
+def wipes() -> Iterator[Row]:
+    with one_core():
+        (one, _), (two, _) = timed(partial(_solve, 100), partial(_solve, 100, TWO_DICE), repeats=2)
+    detail = f"{two:.2f} s against {one:.2f} s"
+    yield Row("time to solve two-dice-pig, against pig", two / one, detail, at_most=30)
 
 
 def against_simulation() -> Iterator[Row]:

@@ -3,6 +3,7 @@
 import importlib
 import math
 import os
+import platform
 import subprocess
 import sys
 import tempfile
@@ -19,6 +20,15 @@ COMMAND = [sys.executable, "-m", "greedy_sim"]
 
 class Skipped(Exception):
     """A peer or a file that the measure needs is not installed."""
+
+
+def processor() -> str:
+    """Ratios differ between processors, so every run names its own."""
+    with suppress(OSError), open("/proc/cpuinfo") as file:
+        facts = dict(map(str.strip, line.split(":", 1)) for line in file if ":" in line)  # type: ignore[arg-type]
+        if "model name" in facts:
+            return f"{facts['model name']} (family {facts['cpu family']}, model {facts['model']})"
+    return platform.processor()
 
 
 def need(module: str) -> Any:
@@ -80,17 +90,17 @@ def timed(*jobs: Callable[[], Any], repeats: int = 3) -> list[tuple[float, Any]]
     return best
 
 
-def ours(game: str, first: str, second: str, games: int) -> Played:
+def ours(game: Any, first: str, second: str, games: int, **rules: Any) -> Played:
     """A whole tournament on one job: loading, playing and writing all count.
 
-    Both seatings are played, so the baselines swap seats too and count `first`'s wins. A strategy
-    against itself has one seating, and counts the first seat's.
+    Every seating is played, so the baselines swap seats too and count `first`'s wins. A strategy
+    against itself counts the first seat's, in a game for two.
     """
-    results = greedy_sim.tournament(game, first, against=second, games=games, seed=1, jobs=1)
-    rows = results.matchups[results.matchups.strategy == first].head(1 if first == second else 2)
-    return Played(
-        int(rows.games.sum()), int(rows.wins.sum()), (rows.games * rows.mean_rounds).sum()
-    )
+    options = {"against": second, "games": games, "seed": 1, "jobs": 1} | rules
+    matchups = greedy_sim.tournament(game, first, **options).matchups
+    rows = matchups[matchups.strategy == first]
+    wins = rows.wins.iloc[0] + rows.losses.iloc[-1] if first == second else rows.wins.sum()
+    return Played(int(rows.games.sum()), int(wins), (rows.games * rows.mean_rounds).sum())
 
 
 def race(

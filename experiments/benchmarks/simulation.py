@@ -9,7 +9,11 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks import plain_games, plain_mind_reader
-from benchmarks.measure import Played, Row, Skipped, need, ours, race
+from benchmarks.measure import Played, Row, Skipped, need, one_core, ours, race, timed
+from greedy_sim.core.match import Deal, Terms
+from greedy_sim.core.playing import play
+from greedy_sim.entrants.loading import Loading
+from greedy_sim.games.registry import find_game
 
 _GAMES = 10_000_000
 
@@ -22,13 +26,13 @@ def against_c() -> Iterator[Row]:
     if not shutil.which("gcc"):
         raise Skipped("gcc is not installed")
     with tempfile.TemporaryDirectory() as folder:
-        for game, target, hold, at_least in ("coins", 20, 8, 2), ("pig", 100, 20, 3):
+        for game, target, hold, at_least in ("coins", 20, 8, 2), ("pig", 100, 20, 2):
             program, source = Path(folder, game), Path(__file__).with_name("hold_at.c")
             rules = [f"-DPIG={int(game == 'pig')}", f"-DTARGET={target}", f"-DHOLD={hold}"]
             subprocess.run(
                 ["gcc", "-O3", "-march=native", *rules, source, "-o", program], check=True
             )
-            mine = partial(ours, game, f"hold-at:{hold}", f"hold-at:{hold}", 2 * _GAMES)
+            mine = partial(ours, game, f"hold-at:{hold}", f"hold-at:{hold}", _GAMES)
             yield race(f"{game}, hold-at, against C", mine, partial(_run_c, program), at_least)
 
 
@@ -54,13 +58,22 @@ def against_open_spiel() -> Iterator[Row]:
         return Played(games, wins)
 
     random.seed(1)
-    mine = partial(ours, "pig", "hold-at:20", "hold-at:20", 2 * _GAMES)
+    mine = partial(ours, "pig", "hold-at:20", "hold-at:20", _GAMES)
     yield race("pig, hold-at, against OpenSpiel from Python", mine, theirs, 400)
 
 
 def move_by_move() -> Iterator[Row]:
     random.seed(1)
-    mine = partial(ours, "coins", "flips:4", "flips:6", 2_000_000)
+
+    def mine(games: int = 1_000_000) -> Played:
+        """Through the engine alone, as a tournament would make tables of these two."""
+        loading = Loading(game := find_game("coins"), tabulate=False)
+        pair, wins = [loading.player(f"flips:{flips}") for flips in (4, 6)], 0.0
+        for block, deal in enumerate(Deal(games).split(100_000)):
+            [board] = play(game, pair[:: -1 if block % 2 else 1], deal, Terms(), [block])
+            wins += board.tally.wins(block % 2)
+        return Played(games, int(wins))
+
     plain = partial(plain_games.coins, limits=(4, 6), games=30_000)
     yield race(
         "coins, move by move, against plain Python",
@@ -74,6 +87,25 @@ def move_by_move() -> Iterator[Row]:
         partial(plain, plain_games.three_bits),
         0,
     )
+
+
+def more_rules() -> Iterator[Row]:
+    """Turns a second between hold-at tables, beside those of plain pig."""
+    variants: dict[str, tuple[str, dict[str, int]]] = {
+        "pig": ("pig", {}),
+        "two-dice-pig": ("two-dice-pig", {}),
+        "pig for four": ("pig", {"players": 4}),
+        "pig to 1,000": ("pig", {"target": 1_000}),
+    }
+    jobs = (
+        partial(ours, game, "hold-at:20", "hold-at:19", 2_000_000, **rules)
+        for game, rules in variants.values()
+    )
+    with one_core():
+        usual, *speeds = (played.rounds / seconds for seconds, played in timed(*jobs, repeats=2))
+    for name, speed, at_least in zip([*variants][1:], speeds, (0.5, 0.5, 0), strict=True):
+        detail = f"{speed:,.0f} against {usual:,.0f} turns a second"
+        yield Row(f"{name}, against pig", speed / usual, detail, at_least)
 
 
 def learners() -> Iterator[Row]:

@@ -71,7 +71,7 @@ def activity(pid: int) -> Activity | None:
         with suppress(OSError, IndexError):
             states.add(_stat(f"/proc/{pid}/task/{thread}")[0])
     ticks = int(figures[11]) + int(figures[12])
-    return Activity(ticks / os.sysconf("SC_CLK_TCK"), states <= {"S", "Z"})
+    return Activity(ticks / os.sysconf("SC_CLK_TCK"), states.isdisjoint("RD"))
 
 
 def _stat(folder: str) -> list[str]:

@@ -99,14 +99,20 @@ def test_waiting_for_a_processor_is_not_the_entrys_time(monkeypatch):
     assert seconds == pytest.approx([0.01, 0, 0.02, supervisor._TICK, 0])
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux says that a process is stopped")
-def test_a_process_that_cannot_run_is_not_timed_out_but_a_sleeping_one_is(write):
+@pytest.mark.skipif(sys.platform != "linux", reason="it crowds one core, as only Linux can")
+def test_a_process_that_waits_for_a_processor_is_not_timed_out_but_a_sleeping_one_is(write):
     write(
         "held.py",
         """
-        import os, subprocess
-        subprocess.Popen(f"sleep 1; kill -CONT {os.getpid()}", shell=True)
-        os.kill(os.getpid(), 19)
+        import os, subprocess, time
+        if not hasattr(os, "waited"):
+            os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+            hogs = [subprocess.Popen(["sh", "-c", "while :; do :; done"]) for _ in range(7)]
+            os.waited = time.process_time() + 0.12
+            while time.process_time() < os.waited:
+                pass
+            for hog in hogs:
+                hog.kill()
         def hold():
             return True
         """,

@@ -1,3 +1,4 @@
+import dataclasses
 import functools
 import os
 import subprocess
@@ -151,3 +152,35 @@ def test_a_package_offers_strategies_through_the_entry_point_group(write):
     )
     assert "careful:4 and plain:4 behave identically" in ran.stdout
     assert "The plug-in broken is skipped" in ran.stderr
+
+
+def test_instances_of_one_class_are_labelled_by_their_parameters():
+    @dataclasses.dataclass
+    class Mine(CoinsStrategy):
+        limit: int = 6
+
+        def hold(self, view):
+            return view.pot >= self.limit
+
+    assert labels("coins", Mine(7)) == ["Mine"]
+    assert labels("coins", Mine(7), Mine(9)) == ["Mine:7", "Mine:9"]
+    ranked = tournament("coins", Mine(12), against=Mine(3), exact=True, jobs=1)
+    assert ranked.matchups.opponent.tolist() == ["Mine:3"] * 2 + ["Mine:12"] * 2
+
+
+def test_a_policy_dataframe_is_an_entrant():
+    best = greedy_sim.solve("coins", target=12)
+    timid = best.policy.assign(hold=best.policy.pot >= 4)
+    expected = greedy_sim.analyse("coins", "hold-at:4", target=12).score
+    assert greedy_sim.analyse("coins", timid, against=best.policy, target=12).score == expected
+    results = tournament("coins", {"timid": timid}, against=best.policy, target=12, exact=True)
+    assert results.standings.score[0] == pytest.approx(expected)
+    with pytest.raises(BadInput, match="The DataFrame, as CSV, line 2 is for the rules"):
+        tournament("coins", timid, against="random")
+
+
+def test_results_show_as_tables_in_a_notebook_with_names_kept_as_text():
+    results = tournament("coins", {"<b>": "hold-at:4", "c": "random"}, exact=True, jobs=1)
+    for shown in results, greedy_sim.solve("coins"), greedy_sim.analyse("coins", "<b>=random"):
+        assert "<table" in shown._repr_html_() and "<b>" not in shown._repr_html_()
+    assert "&lt;b&gt;" in results._repr_html_() and len(repr(results)) < 1000

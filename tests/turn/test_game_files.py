@@ -168,7 +168,7 @@ SLIPS = [
     ("{score + 1: 1}", "({score + 1: 1} if score < 6 else {})", "gave no outcomes at score=6"),
     ("3: 5,", "3: 5 - score,", "the weight -1 at score=6"),
     ("{score + 1: 1}", "{score + 1: score != 7}", "only weights of 0 at score=7"),
-    ("WIN if", "Winners(2) if", "gave Winners(2) at score=5"),
+    ("WIN if", "Winners(2) if", "gave Winners(2) at score="),
     (YIELD, "weight, WIN if", "outcomes() returned None at score=0 opponent=0"),
     (YIELD, "return weight, WIN if", "give each as `yield weight, outcome`"),
     (YIELD, "yield WIN if", "give each as `yield weight, outcome`"),

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.turn_pig import Pig
 from greedy_sim import DRAW, LOSS, WIN, BadInput, NextPlayer, TurnGame, analyse, solve, tournament
 from greedy_sim.core.solver import in_each_seat
 from greedy_sim.games.turn import chain
@@ -16,7 +17,7 @@ from greedy_sim.games.turn.solver import TurnSolver
 from greedy_sim.games.turn.table import TurnTable
 from reference import HOG, agrees
 from support import within_sampling_error
-from turn_games import Pig, Race
+from turn_games import Race
 
 
 @pytest.mark.parametrize(("name", "two_dice"), [("pig", False), ("two-dice-pig", True)])
@@ -31,7 +32,7 @@ def test_pig_agrees_with_the_coins_engine(name, two_dice):
     for figure in "first_seat_win", "second_seat_win", "worst_case_score", "mean_rounds":
         assert getattr(mine, figure) == pytest.approx(getattr(theirs, figure), abs=1e-9)
     assert mine.mistakes.given_away.sum() == pytest.approx(theirs.mistakes.given_away.sum())
-    at = {"score": 3, "opponent": 12, "pot": 8}
+    at = {"score": 4, "opponent": 12, "pot": 8}
     values = solve(name, target=30).move_values(**at)
     assert solve(game).move_values(**at) == pytest.approx(
         {"roll": values["flip"], "hold": values["hold"]}

@@ -21,6 +21,7 @@ from greedy_sim.core.strategy import Table
 from greedy_sim.entrants.adapters import load_adapter
 from greedy_sim.entrants.loading import Loading
 from greedy_sim.errors import BadInput
+from greedy_sim.files.notebook import as_html, figures
 from greedy_sim.files.text import check_folder, replacing, write_bytes
 from greedy_sim.games.registry import open_game
 from greedy_sim.hosting.limits import TIME_LIMIT, checked_limits
@@ -65,6 +66,11 @@ class Solution:
         """Each move's win chance at a position, which is given by its facts."""
         return self._solved.move_values(**position)
 
+    def _repr_html_(self) -> str:
+        chances = figures(self, "first_seat_win", "second_seat_win")
+        title = f"The best response to {self.against}" if self.against else "Optimal play"
+        return as_html(f"{title} ({self.rules})", chances, self.summary)
+
     def _frame(self, part: Columns) -> pd.DataFrame:
         import pandas as pd
 
@@ -107,6 +113,14 @@ class Analysis:
         import pandas as pd
 
         return pd.DataFrame(self._mistakes)
+
+    def _repr_html_(self) -> str:
+        names = "first_seat_win", "second_seat_win", "score", "worst_case_score", "mean_rounds"
+        title = f"{self.strategy} against {self.against} ({self.rules})"
+        worst: list[Any] = (
+            ["Its costliest mistakes:", self.mistakes.head(10)] if len(self.mistakes) else []
+        )
+        return as_html(title, figures(self, *names), *worst)
 
 
 def solve(

@@ -16,7 +16,7 @@ from greedy_sim.hosting.programs import ADAPTER, ENTRY, Copier, Copy
 _CHEAP_LOOK = 20_000  # A larger memory is compared less often.
 _CLOSELY_WATCHED = 100  # Calls, after each of which a cheap memory is compared.
 _COPIES_AT_ONCE = 8
-_RELOADS = 12
+_RELOADS = 200
 
 
 class Home(NamedTuple):

@@ -31,7 +31,7 @@ from greedy_sim.hosting.messages import (
 from greedy_sim.hosting.programs import Copier, Copy, Program
 
 _MOST_PRINTED = 10_000  # Bytes, for each request.
-_RELOADING_SECONDS = 2.0
+_RELOADING_SECONDS = 1.0
 
 
 class Server:
@@ -109,8 +109,14 @@ class Server:
 
     def draws_as_it_loads(self) -> bool:
         assert self._batch
-        printed, deadline = self._printed.take(), time.process_time() + _RELOADING_SECONDS
-        draws = self._batch.draws_as_it_loads(lambda: time.process_time() < deadline)
+        printed, ran, began = self._printed.take(), time.process_time(), time.monotonic()
+
+        def more() -> bool:
+            return (
+                max(time.process_time() - ran, (time.monotonic() - began) / 5) < _RELOADING_SECONDS
+            )
+
+        draws = self._batch.draws_as_it_loads(more)
         self._printed.take()
         self._printed.kept = printed.encode()
         return draws

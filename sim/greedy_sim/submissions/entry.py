@@ -1,13 +1,19 @@
 """An entrant before anyone's code has run."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Protocol, TypeVar
 
 from greedy_sim.core.parameters import MOST_ENTRANTS
 from greedy_sim.core.strategy import Strategy
 from greedy_sim.errors import BadInput
 from greedy_sim.hosting.programs import Source
+
+READ_AS_MISSING = re.compile(r"NA|N/A|n/a|NULL|null|None|NaN|nan|<NA>|#N/?A( N/A)?|1\.#(IND|QNAN)")
+"""Labels that pandas would take for missing values."""
 
 
 @dataclass(frozen=True)
@@ -24,10 +30,15 @@ class Entry:
     renamed: bool = False
     reason: str = ""
     digest: str = ""
+    fuller_label: str = ""
+    """For when another entry has the same label: an instance's, with its parameters."""
     installed: bool = False
     """Whether it comes with a package, not from a file that was named."""
     optional: bool = False
     """A member of a default field, which is left out of rules that it cannot play."""
+    file: str = ""
+    """Where in a course export a student's entry lies."""
+    late: bool = False
 
 
 class _Named(Protocol):
@@ -57,3 +68,27 @@ def distinct(named: Iterable[Labelled]) -> list[Labelled]:
                 "NAME=SPEC, or in Python with a dict."
             )
     return [by_label[label] for label in sorted(by_label)]
+
+
+def read_alike(labels: Iterable[str]) -> list[str]:
+    """Some labels that plain `pandas.read_csv` could make one value of, such as 007 and 7."""
+    by_value: dict[object, list[str]] = defaultdict(list)
+    for label in sorted(set(labels)):
+        if label.lower() in ("true", "false"):
+            by_value[label.lower()].append(label)
+        elif label.isascii() and "_" not in label:
+            with suppress(ValueError):
+                whole = label.isdigit() and len(label) < 19
+                by_value[int(label) if whole else float(label)].append(label)
+    return next((some for some in by_value.values() if len(some) > 1), [])
+
+
+def told_apart(entries: Sequence[Entry]) -> list[Entry]:
+    """Instances of one class, each under its fuller label."""
+    counts = Counter(label for label, _ in {(entry.label, entry.identity) for entry in entries})
+    return [
+        replace(entry, label=entry.fuller_label)
+        if counts[entry.label] > 1 and entry.fuller_label and not entry.renamed
+        else entry
+        for entry in entries
+    ]

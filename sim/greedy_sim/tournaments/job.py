@@ -12,7 +12,7 @@ from greedy_sim.files.scratch import Scratch
 from greedy_sim.games.registry import all_games, as_named, find_game
 from greedy_sim.hosting.limits import TIME_LIMIT
 from greedy_sim.progress import shown
-from greedy_sim.specs.reading import Spec, Specs, named_specs
+from greedy_sim.specs.reading import Spec, Specs, named_specs, plain_spec
 from greedy_sim.tournaments.options import Options
 from greedy_sim.tournaments.results import Results, read_results
 from greedy_sim.tournaments.run import Runner
@@ -40,6 +40,9 @@ def tournament(
     adapter: Folder | None = None,
     per_move: bool = False,
     rank_by: str = "score",
+    entry: str | None = None,
+    by_student: bool = False,
+    zip_encoding: str | None = None,
     **rules: Any,
 ) -> Results:
     """Run `greedy-sim tournament`, and return its tables. Rule options are keywords too.
@@ -63,6 +66,9 @@ def tournament(
         adapter=None if adapter is None else os.fspath(adapter),
         per_move=per_move,
         rank_by=rank_by,
+        entry=entry,
+        by_student=by_student,
+        zip_encoding=zip_encoding,
     )
     runner = Runner(jobs, scheduler)
     with shown(progress):
@@ -92,6 +98,4 @@ def start_or_resume(
 
 def _plain(value: Any) -> Any:
     """Paths and numpy's numbers as run.json can hold them."""
-    if isinstance(value, os.PathLike):
-        return os.fspath(value)
-    return value.item() if getattr(value, "ndim", None) == 0 else value
+    return value.item() if getattr(value, "ndim", None) == 0 else plain_spec(value)

@@ -16,6 +16,7 @@ from greedy_sim.core.game import ORDINALS
 from greedy_sim.core.match import MOST_ROUNDS
 from greedy_sim.errors import BadInput
 from greedy_sim.files import sheets
+from greedy_sim.files.notebook import as_html
 from greedy_sim.files.text import encoding_of, read_text
 from greedy_sim.games.registry import find_game
 from greedy_sim.system import shell_command
@@ -40,7 +41,7 @@ _READERS: dict[type, Callable[[str], Any]] = {
 }
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Results:
     """A tournament's tables, with the columns of the CSV files of the same names."""
 
@@ -54,6 +55,15 @@ class Results:
     folder: Path | None
     moves: pd.DataFrame | None = None
     """Only from a run with `per_move`."""
+
+    def __repr__(self) -> str:
+        standings = self.standings[["game", "place", "strategy", "score", "ci_low", "ci_high"]]
+        return f"Results, with seed {self.seed}:\n{standings.to_string(index=False, max_rows=40)}"
+
+    def _repr_html_(self) -> str:
+        out = self.entrants[self.entrants.status != "ok"]
+        tables = [self.standings, *[out] * (not out.empty)]
+        return as_html(f"Standings, with seed {self.seed}", *tables, notes=self.notes)
 
 
 class Described(NamedTuple):

@@ -50,6 +50,10 @@ def explored(rules: TurnGame, packed: bytes = b"") -> Explored:
     return found
 
 
+def forget() -> None:
+    _graphs.clear()
+
+
 def graph_of(rules: TurnGame) -> Graph:
     """For callers that know the game to be within the limits."""
     graph = explored(rules).graph
