@@ -25,7 +25,7 @@ class Skipped(Exception):
 def processor() -> str:
     """Ratios differ between processors, so every run names its own."""
     with suppress(OSError), open("/proc/cpuinfo") as file:
-        facts = dict(map(str.strip, line.split(":", 1)) for line in file if ":" in line)  # type: ignore[arg-type]
+        facts = {key.strip(): value.strip() for key, _, value in (x.partition(":") for x in file)}
         if "model name" in facts:
             return f"{facts['model name']} (family {facts['cpu family']}, model {facts['model']})"
     return platform.processor()
@@ -96,7 +96,7 @@ def ours(game: Any, first: str, second: str, games: int, **rules: Any) -> Played
     Every seating is played, so the baselines swap seats too and count `first`'s wins. A strategy
     against itself counts the first seat's, in a game for two.
     """
-    options = {"against": second, "games": games, "seed": 1, "jobs": 1} | rules
+    options: dict[str, Any] = {"against": second, "games": games, "seed": 1, "jobs": 1} | rules
     matchups = greedy_sim.tournament(game, first, **options).matchups
     rows = matchups[matchups.strategy == first]
     wins = rows.wins.iloc[0] + rows.losses.iloc[-1] if first == second else rows.wins.sum()

@@ -16,7 +16,7 @@ from greedy_sim.core.playing import play
 from greedy_sim.entrants.loading import Loading
 from greedy_sim.games.registry import find_game
 from greedy_sim.games.turn import explored
-from greedy_sim.games.turn.graph import explore
+from greedy_sim.games.turn.exploring import explore
 
 
 def solving() -> Iterator[Row]:

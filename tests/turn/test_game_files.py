@@ -173,6 +173,7 @@ SLIPS = [
     (YIELD, "return weight, WIN if", "give each as `yield weight, outcome`"),
     (YIELD, "yield WIN if", "give each as `yield weight, outcome`"),
     ("WIN if", "(WIN if random.random() < 2 else DRAW) if", "uses random numbers"),
+    ("WIN if", "NextPlayer(WIN) if", "gave WIN in place of a position"),
     ("length: int = 8", "seed: int = 8", "clashes with greedy-sim's own --seed"),
     ("length: int = 8", "length: int", "needs a default value"),
     ("WIN if", "NextPlayer(position) if", "never ends the game"),

@@ -201,7 +201,7 @@ def test_simulated_games_agree_with_exact_ones(players, monkeypatch):
     field = ["always:(jump,2)", "always:(walk,1)", "random"]
     options = {"games": 30_000, "seed": 1, "jobs": 1, "players": players}
     exact, played = (tournament(Race, field, exact=e, **options).matchups for e in (True, False))
-    monkeypatch.setattr("greedy_sim.games.turn.graph.MOST_POSITIONS", 3)
+    monkeypatch.setattr("greedy_sim.games.turn.exploring.MOST_POSITIONS", 3)
     monkeypatch.setattr("greedy_sim.games.turn.explored._graphs", {})
     direct = tournament(Race, field, **options | {"games": 600})
     assert "exact answers are not available" in direct.notes[0] and played.draws.sum() > 0

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 from greedy_sim.core import policies
 from greedy_sim.core.game import Game
@@ -22,8 +22,16 @@ from greedy_sim.submissions.forms import lacks_extension
 from greedy_sim.submissions.intake import Intake
 from greedy_sim.submissions.sources import MOST_SOURCE_MEGABYTES, object_source, source_at
 
-Spec: TypeAlias = str | os.PathLike[str] | Strategy | Callable[..., Any]
-"""Text as `-s` takes it, a path, a strategy or its class, a plain function, or a policy's DataFrame."""
+
+class Frame(Protocol):
+    """A DataFrame, named without the wait for pandas."""
+
+    @property
+    def to_csv(self) -> Any: ...
+
+
+Spec: TypeAlias = str | os.PathLike[str] | Strategy | Callable[..., Any] | Frame
+"""Text as `-s` takes it, a path, a strategy or its class, a plain function, or a policy."""
 Specs: TypeAlias = Spec | Iterable[Spec] | Mapping[str, Spec]
 Named: TypeAlias = tuple[str, Spec]
 

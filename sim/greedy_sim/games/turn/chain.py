@@ -1,7 +1,8 @@
 """A sparse Markov chain, solved to 1e-9 by the cheapest method that can show it is."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from greedy_sim.errors import GreedySimError
 
 CERTIFIED = 1e-9
 _AIM = 1e-12
-_MOST_STEPS = 3_000
+_QUICK_STEPS, _MOST_STEPS = 100, 3_000
 _MOST_DENSE = 3_000  # States.
 
 
@@ -24,8 +25,27 @@ def reached(moves: Any, sources: Array) -> Ints:
     # One more state, which leads to all the sources, makes it a single search.
     indices = np.concatenate([moves.indices, sources], dtype=np.int32)
     starts = np.append(moves.indptr, len(indices)).astype(np.int32)
-    widened = sparse.csr_array((np.ones(len(indices)), indices, starts), (size + 1, size + 1))
+    widened = sparse.csr_array(
+        (np.broadcast_to(1.0, len(indices)), indices, starts), (size + 1, size + 1)
+    )
     return np.asarray(csgraph.breadth_first_order(widened, size, return_predecessors=False)[1:])
+
+
+def _flowing(moves: Any, arrivals: Floats, blocks: Sequence[int], sweeps: int) -> Floats | None:
+    """Visits, by following the games until next to none is left; None if that takes too long."""
+    visits, flow, parts = np.zeros(len(arrivals)), arrivals.copy(), []
+    for first, last in pairwise(blocks):
+        starts, cells = moves.indptr[first : last + 1], slice(*moves.indptr[[first, last]])
+        columns = moves.data[cells], moves.indices[cells], starts - starts[0]
+        parts.append((slice(first, last), sparse.csc_array(columns, (len(flow), last - first))))
+    for _ in range(sweeps):
+        for block, forwards in parts:
+            visits[block] += flow[block]
+            onward, flow[block] = forwards @ flow[block], 0
+            flow += onward
+        if flow.sum() < _AIM:
+            return visits
+    return None
 
 
 class Chain:
@@ -43,17 +63,22 @@ class Chain:
     @cached_property
     def _live(self) -> Any:
         return (
-            sparse.diags_array(1.0 - self.stuck) @ self._moves if self.stuck.any() else self._moves
+            (sparse.diags_array(1.0 - self.stuck) @ self._moves).tocsr()
+            if self.stuck.any()
+            else self._moves
         )
 
-    def visits(self, arrivals: Floats) -> Floats:
-        """How often each state is met, or a stuck one entered."""
-        visits, flow, forwards = arrivals.copy(), arrivals, self._live.T
-        for step in range(_MOST_STEPS):
-            visits += (flow := forwards @ flow)
-            if not step % 4 and flow.sum() < _AIM:  # No more than this is left to be shared out.
-                return visits
-        return self._direct(arrivals, True)
+    def visits(self, arrivals: Floats, blocks: Sequence[int]) -> tuple[Floats, Floats]:
+        """How often each state is met, and the chance of getting stuck there.
+
+        `blocks` are the bounds of runs of states. What leaves one moves on from the next in the
+        same sweep, so if they are the seats, a sweep is a whole round.
+        """
+        if (visits := _flowing(self._moves, arrivals, blocks, _QUICK_STEPS)) is not None:
+            return visits, 0 * visits  # All games end, so none is stuck.
+        if (visits := _flowing(self._live, arrivals, blocks, _MOST_STEPS)) is None:
+            visits = self._direct(arrivals, True)
+        return visits * ~self.stuck, visits * self.stuck
 
     def totals(self, rewards: Floats, guess: Floats) -> Floats:
         """From each state, the sum of the rewards to come. A stuck state has none."""

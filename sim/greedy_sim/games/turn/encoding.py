@@ -15,7 +15,7 @@ from greedy_sim.core.arrays import Array, Bools
 from greedy_sim.core.encoding import Encoding
 from greedy_sim.games.turn import steps
 from greedy_sim.games.turn.explored import explored
-from greedy_sim.games.turn.graph import sampled_positions
+from greedy_sim.games.turn.exploring import sampled_positions
 from greedy_sim.games.turn.protocol import TurnGame, fields_of
 from greedy_sim.games.turn.strategy import TurnView
 

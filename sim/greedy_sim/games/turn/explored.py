@@ -5,7 +5,8 @@ import pickle
 import threading
 from typing import Any
 
-from greedy_sim.games.turn.graph import Graph, explore
+from greedy_sim.games.turn.exploring import explore
+from greedy_sim.games.turn.graph import Graph
 from greedy_sim.games.turn.options import fields
 from greedy_sim.games.turn.protocol import TurnGame
 

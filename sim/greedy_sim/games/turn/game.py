@@ -20,8 +20,9 @@ from greedy_sim.errors import NotStationary, quote
 from greedy_sim.games.turn import steps
 from greedy_sim.games.turn.engine import DirectMatch, GraphMatch
 from greedy_sim.games.turn.explored import explored, known
+from greedy_sim.games.turn.exploring import TOO_LARGE
 from greedy_sim.games.turn.files import GameFile
-from greedy_sim.games.turn.graph import TOO_LARGE, objects
+from greedy_sim.games.turn.graph import objects
 from greedy_sim.games.turn.options import converted, made, turn_options
 from greedy_sim.games.turn.protocol import TurnGame, spell_position
 from greedy_sim.games.turn.strategy import TurnAsking, TurnView

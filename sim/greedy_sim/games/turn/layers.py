@@ -75,7 +75,8 @@ class Layers:
         for layer, one in enumerate(picks):
             rows = self.onward[one.indices] if one.nnz == self.size else one @ self.onward
             rows.indices += layer * self.size
-            rows.indices[rows.indices >= states] -= states
+            if layer == self.players - 1:  # The turn passes to the first layer again.
+                rows.indices -= (rows.indices >= states) * np.int32(states)
             parts.append(
                 sparse.csr_array((rows.data, rows.indices, rows.indptr), (self.size, states))
             )
@@ -102,13 +103,16 @@ class Layers:
         """
         moves, starts = self.moves(picks), np.array(first_layers) * self.size
         ending = np.concatenate([one @ self.ending for one in picks])
-        met = np.sort(reached(moves, starts))  # Usually a small part, and so quicker to solve.
-        number, rows = np.zeros(len(ending), np.int32), moves[met]
+        met = np.sort(reached(moves, starts))
+        number, rows = np.zeros(len(ending), np.int32), moves[met]  # Often a small part.
         number[met] = np.arange(len(met))
-        inner = sparse.csr_array((rows.data, number[rows.indices], rows.indptr), (len(met),) * 2)
-        chain, found = Chain(inner, ending[met]), np.zeros((2, len(ending)))
-        visits = chain.visits(np.isin(met, starts) / len(starts))
-        found[chain.stuck.astype(int), met] = visits
+        inner = rows.data, number.take(rows.indices), rows.indptr
+        chain = Chain(sparse.csr_array(inner, (len(met),) * 2), ending[met])
+        blocks, found = (
+            met.searchsorted(np.arange(self.players + 1) * self.size),
+            np.zeros((2, len(ending))),
+        )
+        found[:, met] = chain.visits(np.isin(met, starts) / len(starts), blocks.tolist())
         return found[0].reshape(-1, self.size), found[1].reshape(-1, self.size)
 
     def tally(self, tables: Sequence[Any]) -> Tally:

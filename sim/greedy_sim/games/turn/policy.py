@@ -13,7 +13,8 @@ from greedy_sim.errors import quote
 from greedy_sim.files import sheets
 from greedy_sim.files.text import printable
 from greedy_sim.games.turn.explored import explored
-from greedy_sim.games.turn.graph import TOO_LARGE, Graph, objects
+from greedy_sim.games.turn.exploring import TOO_LARGE
+from greedy_sim.games.turn.graph import Graph, objects
 from greedy_sim.games.turn.protocol import TurnGame, fields_of, spell_position
 from greedy_sim.games.turn.strategy import column
 from greedy_sim.games.turn.table import TurnTable

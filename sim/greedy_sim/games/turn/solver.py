@@ -16,7 +16,8 @@ from greedy_sim.games.turn import steps
 from greedy_sim.games.turn.best_play import TIE, BestPlay
 from greedy_sim.games.turn.chain import CERTIFIED
 from greedy_sim.games.turn.explored import explored
-from greedy_sim.games.turn.graph import TOO_LARGE, objects
+from greedy_sim.games.turn.exploring import TOO_LARGE
+from greedy_sim.games.turn.graph import objects
 from greedy_sim.games.turn.layers import layers_of
 from greedy_sim.games.turn.policy import as_cells, position_columns
 from greedy_sim.games.turn.protocol import TurnGame, fields_of, spell_position

@@ -3,10 +3,11 @@
 import math
 import os
 import random
-import sys
 from collections.abc import Callable, Iterable
 from numbers import Integral
 from typing import Any
+
+import numpy as np
 
 from greedy_sim.core.scoreboard import won_by
 from greedy_sim.errors import BadInput, explain, quote
@@ -129,9 +130,8 @@ def by_seat(ending: Any, mover: Any, players: int) -> Any:
 
 def luck_used() -> object:
     """It changes when anything draws from `random` or `numpy.random`."""
-    numpy_random = sys.modules.get("numpy.random")
-    state = numpy_random.get_state() if numpy_random else (0, b"", 0)
-    return random.getstate(), bytes(state[1]), state[2]
+    state: Any = np.random.get_state()
+    return random.getstate(), state[1].tobytes(), state[2]
 
 
 def check_steady(rules: TurnGame, position: Any) -> None:
@@ -140,6 +140,9 @@ def check_steady(rules: TurnGame, position: Any) -> None:
         ("moves", legal_moves, (position,))
     ]
     calls += [("outcomes", weighted_outcomes, (position, m)) for m in legal_moves(rules, position)]
+    luck, answers = luck_used(), [call(rules, *at) for _, call, at in calls]
+    if answers == [call(rules, *at) for _, call, at in calls] and luck == luck_used():
+        return
     for method, call, at in calls:
         first, draws = call(rules, *at), 0
         for _ in range(3):  # Another thread could draw once by coincidence.
