@@ -1,8 +1,11 @@
+from .analysis.balancing import balance as balance
 from .analysis.exact import Analysis as Analysis
 from .analysis.exact import Solution as Solution
 from .analysis.exact import analyse as analyse
 from .analysis.exact import solve as solve
 from .analysis.training import make_env as make_env
+from .analysis.tuning import Tuning as Tuning
+from .analysis.tuning import tune as tune
 from .cards.change import Change as Change
 from .cards.change import make_change as make_change
 from .cards.hand_files import load_hand as load_hand

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from greedy_sim import Floats, Ints, OddEvenRules, OddEvenStrategy, OddEvenView
-from greedy_strategies.limits import within
+from greedy_strategies.limits import span, within
 
 
 class RandomBet(OddEvenStrategy):
@@ -26,6 +26,10 @@ class Fixed(OddEvenStrategy):
 
     def prepare(self, rules: OddEvenRules) -> None:
         within("N", self.n, 1, rules.max_bet)
+
+    @staticmethod
+    def ranges_to_tune(rules: OddEvenRules) -> dict[str, str]:
+        return {"n": span(1, rules.max_bet)}
 
     def bet(self, view: OddEvenView) -> int:
         return self.n
@@ -59,6 +63,10 @@ class Paroli(OddEvenStrategy):
     def __post_init__(self) -> None:
         within("wins", self.wins, 1, 30)
 
+    @staticmethod
+    def ranges_to_tune(rules: OddEvenRules) -> dict[str, str]:
+        return {"wins": span(1, rules.max_bet.bit_length() + 2)}
+
     def start(self, rules: OddEvenRules, games: int) -> None:
         self.streak = np.zeros(games, np.int64)
 
@@ -77,6 +85,11 @@ class Proportional(OddEvenStrategy):
 
     def __post_init__(self) -> None:
         within("share", self.share, 0, 1)
+
+    @staticmethod
+    def ranges_to_tune(rules: OddEvenRules) -> dict[str, str]:
+        # Up to the share that bets the maximum from the least money that can play.
+        return {"share": "0..0.5..0.01"}
 
     def bet(self, view: OddEvenView) -> Ints:
         return np.clip((view.money * self.share + 0.5).astype(np.int64), 1, view.rules.max_bet)
@@ -97,6 +110,10 @@ class Habit(OddEvenStrategy):
     def __post_init__(self) -> None:
         within("odd", self.odd, 0, 1)
         within("stay", self.stay, 0, 1)
+
+    @staticmethod
+    def ranges_to_tune(rules: OddEvenRules) -> dict[str, str]:
+        return {"odd": "0..1..0.1", "stay": "0..1..0.1"}
 
     def bet(self, view: OddEvenView) -> Ints:
         follows, fresh, size = view.rng.random((3, len(view)), np.float32)

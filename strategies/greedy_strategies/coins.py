@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from greedy_sim import Bools, CoinsRules, CoinsStrategy, CoinsView
-from greedy_strategies.limits import within
+from greedy_strategies.limits import span, within
 
 _MOST = 1_000_000
 
@@ -19,6 +19,10 @@ class HoldAt(CoinsStrategy):
 
     def __post_init__(self) -> None:
         within("N", self.n, 1, _MOST)
+
+    @staticmethod
+    def ranges_to_tune(rules: CoinsRules) -> dict[str, str]:
+        return {"n": span(1, min(rules.target, 3 * rules.break_even_pot))}
 
     def hold(self, view: CoinsView) -> Bools:
         return view.pot >= self.n
@@ -43,6 +47,10 @@ class Flips(CoinsStrategy):
     def __post_init__(self) -> None:
         within("N", self.n, 1, _MOST)
 
+    @staticmethod
+    def ranges_to_tune(rules: CoinsRules) -> dict[str, str]:
+        return {"n": span(1, min(rules.target, 3 / rules.bust_chance))}
+
     def hold(self, view: CoinsView) -> Bools:
         return view.flips >= self.n
 
@@ -56,6 +64,10 @@ class RandomHold(CoinsStrategy):
 
     def __post_init__(self) -> None:
         within("chance", self.chance, 0, 1)
+
+    @staticmethod
+    def ranges_to_tune(rules: CoinsRules) -> dict[str, str]:
+        return {"chance": "0..1..0.01"}
 
     def hold(self, view: CoinsView) -> float:
         return self.chance
@@ -75,26 +87,61 @@ class ScoringTurns(CoinsStrategy):
     def __post_init__(self) -> None:
         within("N", self.n, 1, _MOST)
 
+    @staticmethod
+    def ranges_to_tune(rules: CoinsRules) -> dict[str, str]:
+        return {"n": span(1, 2 + 3 * rules.target / rules.break_even_pot)}
+
     def hold(self, view: CoinsView) -> Bools:
         target = view.rules.target
         turns_left = self.n - view.score * self.n // target
         return view.pot * turns_left >= target - view.score
 
 
+@dataclass
 class KeepPace(CoinsStrategy):
-    """Holds sooner when ahead and later when behind, and goes for the win near the end.
+    """Holds at BASE plus 1 for every PACE points behind, and never once anyone needs RACE or less.
 
-    Neller and Presser's "keep pace and end race" for Pig: hold at 21 plus an eighth of the deficit,
-    and never once either player is within 29 of the target. Under other rules 21 and 29 scale with
-    the pot at which a flip breaks even, which is 20 in Pig.
+    Neller and Presser's "keep pace and end race" for Pig, where the three are 21, 8 and 29. Left to
+    themselves, BASE and RACE scale with the pot at which a flip breaks even, which is 20 in Pig.
     """
 
     name = "keep-pace"
+    base: float | None = None
+    pace: float | None = None
+    race: float | None = None
+
+    def __post_init__(self) -> None:
+        for name, least in ("base", 0), ("pace", 1), ("race", 0):
+            if (value := getattr(self, name)) is not None:
+                within(name, value, least, _MOST)
+
+    @staticmethod
+    def ranges_to_tune(rules: CoinsRules) -> dict[str, str]:
+        pot = min(rules.break_even_pot, rules.target)
+        race = span(0.4 * pot, min(2.5 * pot, rules.target))
+        return {"base": span(0.65 * pot, 1.45 * pot), "pace": "2..14", "race": race}
+
+    def in_words(self, rules: CoinsRules) -> str:
+        base, pace, race = self._constants(rules)
+        if race >= rules.target:
+            return "Never hold."
+        return (
+            f"Hold at {base:g}, plus 1 for every {pace:g} points that you are behind, or minus 1 "
+            f"for every {pace:g} ahead. Once anyone has {rules.target - race:g}, never hold."
+        )
+
+    def _constants(self, rules: CoinsRules) -> tuple[float, float, float]:
+        scale = rules.break_even_pot / 20
+        return (
+            21 * scale if self.base is None else self.base,
+            8 if self.pace is None else self.pace,
+            29 * scale if self.race is None else self.race,
+        )
 
     def hold(self, view: CoinsView) -> Bools:
-        scale = view.rules.break_even_pot / 20
-        racing = view.rules.target - np.maximum(view.score, view.opponent) <= 29 * scale
-        goal = np.floor(21 * scale + (view.opponent - view.score) / 8 + 0.5)
+        base, pace, race = self._constants(view.rules)
+        racing = view.rules.target - np.maximum(view.score, view.opponent) <= race
+        goal = np.floor(base + (view.opponent - view.score) / pace + 0.5)
         return ~racing & (view.pot >= goal)
 
 

@@ -18,6 +18,10 @@ class Markov(Predictor):
     def __post_init__(self) -> None:
         within("ORDER", self.order, 0, 10)
 
+    @staticmethod
+    def ranges_to_tune(rules: OddEvenRules) -> dict[str, str]:
+        return {"order": "0..6"}
+
     def start(self, rules: OddEvenRules, games: int) -> None:
         self.context = np.zeros(games, np.int64)  # The last parities, as bits.
         self.counts = np.zeros((games << self.order, 2), np.int32)  # (game and context, parity)

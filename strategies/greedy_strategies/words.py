@@ -150,6 +150,10 @@ class Lookahead(Narrowing):
     def __post_init__(self) -> None:
         within("DEPTH", self.depth, 1, len(_WIDTHS))
 
+    @staticmethod
+    def ranges_to_tune(rules: WordGuessRules) -> dict[str, str]:
+        return {"depth": f"1..{len(_WIDTHS)}"}
+
     def choose(self, groups: Groups) -> Ints:
         letters = groups.counts.argmax(axis=1)
         (unsure,) = (groups.sizes > groups.lives).nonzero()

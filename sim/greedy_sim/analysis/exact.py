@@ -137,7 +137,7 @@ def solve(
 
     `game` is a name or a file, with rule options as keywords, or the rules that strategies get.
     """
-    loading = _loading(game, rules, time_limit, time_budget, adapter)
+    loading = loading_for(game, rules, time_limit, time_budget, adapter)
     if out is not None:
         check_folder(Path(out))
         if (Path(out) / POLICY).exists():
@@ -164,7 +164,7 @@ def analyse(
     **rules: Any,
 ) -> Analysis:
     """A stationary strategy's exact strength against `against`, which is `optimal` by default."""
-    loading = _loading(game, rules, time_limit, time_budget, adapter)
+    loading = loading_for(game, rules, time_limit, time_budget, adapter)
     solver, seats = loading.game.solver(), len(loading.game.seats)
     label, table = table_of(loading, strategy)
     opponent_label, opponent = ("optimal", None) if against is None else table_of(loading, against)
@@ -210,7 +210,7 @@ def seat_scores(game: Game, tallies: Sequence[Tally]) -> tuple[float, ...]:
     return tuple(tally.score(seat, game.unfinished_score) for seat, tally in enumerate(tallies))
 
 
-def _loading(
+def loading_for(
     game: Any, options: dict[str, Any], time_limit: float, time_budget: float | None, adapter: Any
 ) -> Loading:
     opened, limits = open_game(game, options), checked_limits(time_limit, time_budget)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from greedy_sim.cli import options
-from greedy_sim.cli.game_command import GameCommand, opened
+from greedy_sim.cli.game_command import GameCommand, opened, option_words, split_rules
 from greedy_sim.terminal.printing import print_json, print_table, say
 
 if TYPE_CHECKING:
@@ -37,6 +37,16 @@ def _say_chances(game: Game, result: Solution | Analysis) -> None:
         say(f"  With ties and endless games shared, it scores {scores}.")
 
 
+def _point_to_tune(game: Game, typed: str, options: dict[str, Any]) -> None:
+    """Only a strategy that can put itself in words makes a rule of thumb."""
+    from greedy_sim.specs.catalogue import listings
+    from greedy_sim.system import shell_command
+
+    for listing in [one for one in listings(game) if hasattr(one.maker, "in_words")][:1]:
+        command = ["greedy-sim", "tune", typed, listing.name, *option_words(options)]
+        say(f"For a rule of thumb that is easier to remember, run: {shell_command(command)}")
+
+
 @click.command(
     cls=GameCommand,
     epilog=options.examples("solve pig", "solve coins --target 50 --against hold-at:8 --out best"),
@@ -50,6 +60,7 @@ def solve(game: str, as_json: bool, **given: Any) -> None:
     """Find optimal play, exactly."""
     from greedy_sim.analysis import exact as analysis
 
+    repeated = split_rules(given)[0] | {name: given[name] for name in ("against", "adapter")}
     found, given = opened(game, given)
     solution = analysis.solve(found, **given)
     if as_json:
@@ -61,6 +72,7 @@ def solve(game: str, as_json: bool, **given: Any) -> None:
     say()
     for line in solution.summary.splitlines():
         say(line)
+    _point_to_tune(found, game, repeated)
     if given["out"] is not None:
         files = [
             name

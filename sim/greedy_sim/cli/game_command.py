@@ -129,3 +129,14 @@ def opened(game: str, given: Mapping[str, Any]) -> tuple[Game, dict[str, Any]]:
 
     rules, others = split_rules(given)
     return open_game(game, rules), others
+
+
+def option_words(options: Mapping[str, Any]) -> list[str]:
+    """The options that are not None, as the words of a command line."""
+    words = []
+    for name, value in options.items():
+        if isinstance(value, bool):
+            words.append(flag(name if value else f"no_{name}"))
+        elif value is not None:
+            words += [flag(name), str(value)]
+    return words

@@ -13,7 +13,18 @@ from typing import Any, NoReturn
 import click
 
 from greedy_sim import progress
-from greedy_sim.cli import cards, entrants, exact, options, play, predict, report, tournament
+from greedy_sim.cli import (
+    balance,
+    cards,
+    entrants,
+    exact,
+    options,
+    play,
+    predict,
+    report,
+    tournament,
+    tune,
+)
 from greedy_sim.cli.completion import offer
 from greedy_sim.errors import BadInput, BadInputWithHelp, GreedySimError, choices
 from greedy_sim.terminal.printing import explain_os_error, warn
@@ -40,7 +51,7 @@ def cli() -> None:
     Coins, Pig, odd/even and word guess."""
 
 
-for module in tournament, entrants, exact, play, predict, report, cards:
+for module in tournament, entrants, exact, tune, balance, play, predict, report, cards:
     for command in module.COMMANDS:
         cli.add_command(command)
 offer(cli)

@@ -82,6 +82,10 @@ class Game(ABC):
         game.rules = rules
         return game
 
+    def head_starts(self) -> Sequence[Mapping[str, Any]]:
+        """Options that could level a game for two, from kindest to the first seat to harshest."""
+        return ()
+
     @property
     def spelled_rules(self) -> str:
         """The `rules` column of results and policies."""

@@ -1,15 +1,15 @@
 """A strategy's parameters: reading `odd=0.6,stay=0.7` or `5..15`, and writing them canonically."""
 
 import math
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
+from greedy_sim.core.ranges import read_range, size_of
 from greedy_sim.errors import BadInput, choices, quote
 
 MOST_ENTRANTS = 2_000
-_RANGE = re.compile(r"([-+]?\d+)\s*\.\.\s*([-+]?\d+)")
+_AUTO = "auto"  # How a spec spells None, which leaves a number for the strategy to choose.
 _KINDS = {"int": "a whole number", "float": "a number", "bool": "true or false", "str": "text"}
 
 
@@ -32,7 +32,7 @@ def parameters_of(maker: Callable[..., Any]) -> list[Parameter]:
             continue
         required = parameter.default is parameter.empty
         kind = getattr(parameter.annotation, "__name__", str(parameter.annotation))
-        if kind not in _KINDS:
+        if (kind := kind.removesuffix(" | None")) not in _KINDS:
             # Not int: a default of 1 does not rule out 0.5.
             kind = {float: "float", bool: "bool", str: "str"}.get(type(parameter.default), "")
         default = None if required else show(parameter.default)
@@ -42,6 +42,8 @@ def parameters_of(maker: Callable[..., Any]) -> list[Parameter]:
 
 
 def show(value: object) -> str:
+    if value is None:
+        return _AUTO
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, float):
@@ -51,6 +53,18 @@ def show(value: object) -> str:
 
 def settings(owner: str, parameters: Sequence[Parameter], text: str) -> list[dict[str, Any]]:
     """The keyword arguments that `text` stands for, in declared order: one set for each entrant."""
+    values = given_values(owner, parameters, text)
+    require_values(owner, parameters, values)
+    names = [parameter.name for parameter in parameters if parameter.name in values]
+    if math.prod(map(size_of, values.values())) > MOST_ENTRANTS:
+        raise BadInput(f"{owner}:{text} is more than the limit of {MOST_ENTRANTS:,} entrants.")
+    return [dict(zip(names, row, strict=True)) for row in product(*(values[n] for n in names))]
+
+
+def given_values(
+    owner: str, parameters: Sequence[Parameter], text: str
+) -> dict[str, Sequence[Any]]:
+    """The values of each parameter that `text` sets. No range is written out."""
     by_name = {parameter.name: parameter for parameter in parameters}
     values: dict[str, Sequence[Any]] = {}
     for position, item in enumerate(text.split(",") if text.strip() else []):
@@ -67,22 +81,23 @@ def settings(owner: str, parameters: Sequence[Parameter], text: str) -> list[dic
             raise BadInput(f"{owner} has no parameter {quote(name)}; {choices(name, by_name)}")
         if name in values:
             raise BadInput(f"{owner} is given {name} twice; remove one.")
-        values[name] = _values(owner, by_name[name], value)
-    for parameter in parameters:
-        if parameter.default is None and parameter.name not in values:
-            raise BadInput(f"{owner} needs a value, as in {usage(owner, parameters)}.")
-    names = [name for name in by_name if name in values]
-    if math.prod(len(values[name]) for name in names) > MOST_ENTRANTS:
-        raise BadInput(f"{owner}:{text} is more than the limit of {MOST_ENTRANTS:,} entrants.")
-    return [dict(zip(names, row, strict=True)) for row in product(*(values[n] for n in names))]
+        values[name] = read_values(f"{owner}'s {name}", by_name[name], value)
+    return values
 
 
-def _values(owner: str, parameter: Parameter, text: str) -> Sequence[Any]:
-    if parameter.kind != "str" and len(text) < 40 and (ends := _RANGE.fullmatch(text)):
-        low, high = int(ends[1]), int(ends[2])
-        if low > high:
-            raise BadInput(f"The range {text} runs backwards; write {owner}:{high}..{low}.")
-        return range(low, min(high, low + MOST_ENTRANTS) + 1)
+def require_values(owner: str, parameters: Sequence[Parameter], given: Collection[str]) -> None:
+    if any(parameter.default is None and parameter.name not in given for parameter in parameters):
+        raise BadInput(f"{owner} needs a value, as in {usage(owner, parameters)}.")
+
+
+def read_values(title: str, parameter: Parameter, text: str) -> Sequence[Any]:
+    """A range's values, or the one value. `title` is what an error calls the parameter."""
+    if parameter.kind != "str" and (numbers := read_range(title, text)) is not None:
+        if parameter.kind in ("int", "bool") and not numbers.is_whole:
+            raise BadInput(f"{title} must be {_KINDS[parameter.kind]}, unlike the range {text}.")
+        return numbers
+    if parameter.kind in ("int", "float") and text == parameter.default == _AUTO:
+        return [None]
     readers: dict[str, Callable[[str], Any]] = {
         "int": int,
         "float": _finite,
@@ -94,7 +109,7 @@ def _values(owner: str, parameter: Parameter, text: str) -> Sequence[Any]:
             return [readers[kind](text)]
         except (ValueError, KeyError):
             continue
-    raise BadInput(f"{owner}'s {parameter.name} must be {_KINDS[kind]}, not {quote(text)}.")
+    raise BadInput(f"{title} must be {_KINDS[kind]}, not {quote(text)}.")
 
 
 def _finite(text: str) -> float:
@@ -105,6 +120,7 @@ def _finite(text: str) -> float:
 
 def suffix(parameters: Sequence[Parameter], setting: dict[str, Any]) -> str:
     """The end of a label: `:8` for a sole parameter, else `:odd=0.6,stay=0.7`."""
+    setting = {name: value for name, value in setting.items() if value is not None}
     if len(parameters) == 1 and setting:
         return ":" + show(*setting.values())
     return ":" * bool(setting) + ",".join(f"{k}={show(v)}" for k, v in setting.items())

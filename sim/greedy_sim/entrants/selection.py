@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from greedy_sim.core.game import Game
-from greedy_sim.core.parameters import in_full, settings, suffix
+from greedy_sim.core.parameters import Parameter, in_full, settings, suffix
 from greedy_sim.core.player import until_settled
 from greedy_sim.errors import BadInput, StrategyError, choices, quote
 from greedy_sim.hosting.connection import Connection, Failure
@@ -40,11 +40,11 @@ def definitions_in(game: Game, link: Connection, wanted: str, seed: int) -> list
     return list(reply.value)
 
 
-def selected(
+def named_by(
     game: Game, entry: Entry, found: list[Definition], adapter: Definition | None
-) -> Iterator[Selected]:
+) -> tuple[str, str, list[Definition]]:
+    """The name in the entry's selector, if any, its arguments, and the strategies that it means."""
     assert entry.source
-    filename = entry.source.program.filename
     name, _, arguments = entry.selector.partition(":")
     chosen = [one for one in found if one.name == name]
     if not chosen:
@@ -55,8 +55,21 @@ def selected(
             raise BadInput(f"{entry.label} has no strategy called {quote(arguments)}; {known}")
     if adapter and not any(_is_our_form(game, one) for one in chosen):
         chosen = [adapter._replace(adapts=name)]
+    return name, arguments, chosen
+
+
+def settable(game: Game, definition: Definition) -> list[Parameter]:
+    return [p for p in definition.parameters if p.name not in _facts(game, definition)]
+
+
+def selected(
+    game: Game, entry: Entry, found: list[Definition], adapter: Definition | None
+) -> Iterator[Selected]:
+    assert entry.source
+    filename = entry.source.program.filename
+    name, arguments, chosen = named_by(game, entry, found, adapter)
     for one in chosen:
-        tunable = [p for p in one.parameters if p.name not in _facts(game, one)]
+        tunable = settable(game, one)
         problem = problem_with(game, one, filename, bool(entry.selector))
         options = [{}] if problem else settings(entry.label, tunable, arguments)
         for setting in options:

@@ -1,0 +1,201 @@
+"""`greedy_sim.balance`: how fair, how long and how skilful a game is under each set of rules."""
+
+from __future__ import annotations
+
+import os
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from greedy_sim import progress
+from greedy_sim.analysis import grids
+from greedy_sim.analysis.exact import loading_for
+from greedy_sim.analysis.measuring import Measure, Referee, method
+from greedy_sim.analysis.rule_grid import rule_grid
+from greedy_sim.core.game import Game
+from greedy_sim.core.seeds import chosen_seed, seed_from
+from greedy_sim.entrants.entrant import Entrant
+from greedy_sim.entrants.loading import Loading
+from greedy_sim.errors import BadInput, StrategyError
+from greedy_sim.games.registry import open_game
+from greedy_sim.hosting.limits import TIME_LIMIT
+from greedy_sim.specs.reading import Spec
+from greedy_sim.tournaments.statistics import SAME, estimate
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+TABLE, PICTURE = "balance.csv", "balance.png"
+_FIGURES = ("first_seat_score", "seat_spread", "mean_rounds", "skill", "method", "margin")
+
+
+@dataclass
+class Survey:
+    """What has been found is in its attributes at every moment, in case it is interrupted."""
+
+    named: Any
+    """The game, as it was given."""
+    loading: Loading
+    strategy: Spec | None
+    games: int | None
+    seed: int
+    label: str = ""
+    rows: list[dict[str, Any]] = field(default_factory=list)
+    options: list[dict[str, Any]] = field(default_factory=list)
+    """Those of each row."""
+    seats: list[int] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+    head_start: dict[str, Any] | None = None
+
+    def run(self, grid: Sequence[dict[str, Any]]) -> None:
+        with progress.task("Balancing", len(grid)) as task:
+            for options in grid:
+                try:
+                    game = open_game(self.named, options)
+                    task.on = game.spelled_rules
+                    self._add(game, options)
+                except BadInput as error:
+                    self.skipped.append(str(error))
+                except StrategyError as error:
+                    self.skipped.append(f"{error.label} cannot play: {error.reason}.")
+                task.done += 1
+        if self.rows:
+            with progress.task("Looking for the fairest head start"):
+                self._level(open_game(self.named, self.options[self.fairest]))
+
+    def _strong(self, game: Game) -> Entrant:
+        loading = replace(self.loading, game=game)
+        if self.strategy is None:
+            return grids.optimal(loading, "name a strong one with -s")
+        return loading.one(self.strategy)
+
+    def _add(self, game: Game, options: dict[str, Any]) -> None:
+        referee, strong = Referee(game, self.games), self._strong(game)
+        weak = replace(self.loading, game=game).one("random")
+        even = referee.among_itself(strong, seed_from(self.seed, "seats"))
+        if len(game.seats) > 1:
+            games = referee.usual_games([strong, weak])
+            uneven = referee.against(strong, [weak], games, seed_from(self.seed, "skill"))
+            skill = uneven.estimate.score
+        else:  # Each plays alone, and the better result wins.
+            uneven = referee.among_itself(weak, seed_from(self.seed, "seats"))
+            skill = (1 + even.estimate.score - uneven.estimate.score) / 2
+        scores = [cell.score for cell in even.cells]
+        figures = scores[0], max(scores) - min(scores), even.mean_rounds, skill
+        how = method(even.games + uneven.games), _margin(even)
+        row = {
+            "rules": game.spelled_rules,
+            **{column_of(name): _shown(value) for name, value in options.items()},
+            **dict(zip(_FIGURES, (*figures, *how), strict=True)),
+        }
+        self.label = strong.label
+        self.options.append(options)
+        self.seats.append(len(scores))
+        self.rows.append(row)
+
+    def unfairness(self, place: int) -> float:
+        """A game played alone has no seats to compare, so even chances are fairest."""
+        row = self.rows[place]
+        alone = self.seats[place] == 1
+        return float(abs(2 * row["first_seat_score"] - 1) if alone else row["seat_spread"])
+
+    @property
+    def fairest(self) -> int:
+        least = min(map(self.unfairness, range(len(self.rows))))
+        return next(n for n in range(len(self.rows)) if self.unfairness(n) <= least + SAME)
+
+    def _level(self, game: Game) -> None:
+        """Find the head start that brings the first seat's score nearest to a half."""
+        choices, found = game.head_starts(), dict[int, float]()
+
+        def second_is_ahead(place: int) -> bool:
+            if place not in found:
+                helped = game.with_options(choices[place])
+                measure = Referee(helped, self.games).among_itself(
+                    self._strong(helped), seed_from(self.seed, "seats")
+                )
+                found[place] = measure.cells[0].score
+            return found[place] < 0.5
+
+        try:
+            bisect_left(range(len(choices)), True, key=second_is_ahead)
+        except (BadInput, StrategyError):  # Such as a policy, which is for one set of rules.
+            return
+        if found:
+            place = min(found, key=lambda place: abs(found[place] - 0.5))
+            self.head_start = {"options": choices[place], "first_seat_score": found[place]}
+
+    def table(self, folder: Path | None) -> pd.DataFrame:
+        import pandas as pd
+
+        table, best = pd.DataFrame(self.rows), self.fairest
+        # A spread is the difference of two scores, so luck can move it twice as far.
+        reach = 2 * (table.margin**2 + table.margin[best] ** 2) ** 0.5 + SAME
+        as_fair = sum(self.unfairness(n) - self.unfairness(best) <= reach[n] for n in table.index)
+        table.attrs = {
+            "strategy": self.label,
+            "fairest": self.rows[best]["rules"],
+            "fairest_row": best,
+            "as_fair": int(as_fair) - 1,
+            "fairest_head_start": self.head_start,
+            "skipped": list(self.skipped),
+            "seed": self.seed if (table.method != "exact").any() else None,
+        }
+        if folder:
+            with progress.task(f"Writing {TABLE}"):
+                from greedy_sim.analysis.grid_plots import balance_picture
+
+                swept = [
+                    name for name in map(column_of, self.options[0]) if table[name].nunique() > 1
+                ]
+                picture = balance_picture(table, swept, self.loading.game)
+                grids.write_files(folder, TABLE, table, {PICTURE: picture})
+        return table
+
+
+def column_of(option: str) -> str:
+    return grids.column_for(option, ("rules", *_FIGURES))
+
+
+def _shown(value: Any) -> Any:
+    return f"{len(value):,} items" if isinstance(value, list) else value
+
+
+def _margin(measure: Measure) -> float:
+    """How far luck may have moved a seat's score."""
+    seats = [estimate([cell]) for cell in measure.cells]
+    return max(max(seat.high - seat.score, seat.score - seat.low) for seat in seats)
+
+
+def balance(
+    game: Any,
+    strategy: Spec | None = None,
+    *,
+    games: int | None = None,
+    seed: int | None = None,
+    out: str | os.PathLike[str] | None = None,
+    time_limit: float = TIME_LIMIT,
+    time_budget: float | None = None,
+    adapter: str | os.PathLike[str] | None = None,
+    **rules: Any,
+) -> pd.DataFrame:
+    """A row for each set of rules, played by `strategy`, which is `optimal` by default.
+
+    A rule option may be a range, as text, or a list of values. The table's `attrs` name the
+    `fairest` rules and their `fairest_head_start`. `out` gets balance.csv and balance.png.
+    """
+    loading = loading_for(game, {}, time_limit, time_budget, adapter)
+    grid = rule_grid(loading.game, rules)
+    folder = grids.free_folder(out, TABLE, PICTURE)
+    survey = Survey(game, loading, strategy, games, chosen_seed(seed))
+    try:
+        survey.run(grid)
+    except KeyboardInterrupt:
+        if not survey.rows:
+            raise
+        raise grids.Interrupted(survey.table(folder)) from None
+    if not survey.rows:
+        raise BadInput(survey.skipped[0])
+    return survey.table(folder)

@@ -1,0 +1,117 @@
+"""The `tune` command."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from greedy_sim.cli import options
+from greedy_sim.cli.game_command import GameCommand, opened
+from greedy_sim.errors import listed
+from greedy_sim.terminal.printing import plural, print_json, print_table, say
+
+if TYPE_CHECKING:
+    from greedy_sim.analysis.tuning import Tuning
+
+_TRIALS_SHOWN = 5
+_OPPONENTS_NAMED = 4
+
+
+@click.command(
+    cls=GameCommand,
+    epilog=options.examples(
+        "tune pig keep-pace",
+        "tune coins alice.py:limit=5..20,boost=0..1..0.1 --against hold-at:8 --against random",
+    ),
+)
+@click.argument("game")
+@click.argument("spec")
+@click.option(
+    "--against", multiple=True, metavar="SPEC", help="An opponent; repeat for a field.  [optimal]"
+)
+@click.option("--evaluations", default=300, metavar="N", help="The most candidates to try.  [300]")
+@click.option(
+    "--games", type=int, metavar="N", help="For a simulated score, against each opponent."
+)
+@options.seed
+@click.option("--out", metavar="DIR", help="Write trials.csv and trials.png here.")
+@options.as_json
+@options.for_entries
+def tune(game: str, spec: str, as_json: bool, **given: Any) -> None:
+    """Find a strategy's best parameters, within ranges such as 10..30 or 0..1..0.1."""
+    from greedy_sim.analysis import tuning
+    from greedy_sim.analysis.grids import Interrupted
+
+    found, given = opened(game, given)
+
+    def tell(result: Tuning) -> None:
+        if as_json:
+            figures = {k: v for k, v in vars(result).items() if k not in ("_rows", "trials")}
+            print_json({"game": found.name} | figures)
+            return
+        _say_best(found.name, result)
+        _say_flatness(result)
+        for note in result.notes:
+            say(note)
+        if given["out"] is not None:
+            say(f"Wrote {tuning.TRIALS} and {tuning.PICTURE} to {given['out']}")
+
+    try:
+        tell(tuning.tune(found, spec, **given))
+    except Interrupted as stop:
+        tell(stop.so_far)
+        raise
+
+
+def _say_best(game: str, result: Tuning) -> None:
+    field = result.against
+    names = [plural(len(field), "opponent")] if len(field) > _OPPONENTS_NAMED else field
+    say(f"Tuned{f' against {listed(names)}' if field else ''} in {game} ({result.rules})")
+    say(f"  Best:   {result.best}")
+    if result.games:
+        say(
+            f"  Score:  {result.score:.2%} (95% interval {result.ci_low:.2%} to "
+            f"{result.ci_high:.2%}, from {plural(result.games, 'game')}; seed {result.seed})"
+        )
+    else:
+        say(f"  Score:  {result.score:.4%} (exact)")
+    if result.cost is not None:
+        say(f"  Cost:   {100 * result.cost:.2f} points less than perfect play scores")
+    if result.in_words:
+        say(f"  Rule:   {result.in_words}")
+    say()
+
+
+def _say_flatness(result: Tuning) -> None:
+    from greedy_sim.analysis.tuning import NEAR
+    from greedy_sim.core.parameters import show
+
+    rows, played = result._rows, result.seed is not None
+    say(f"The best of {result.evaluations:,} tried, out of {result.combinations:,} combinations:")
+    print_table(
+        ["strategy", "score", *["games"] * played],
+        [
+            [row["strategy"], f"{row['score']:.{2 if played else 4}%}"]
+            + [f"{row['games']:,}"] * played
+            for row in rows[:_TRIALS_SHOWN]
+        ],
+        "<>" + ">" * played,
+        leaders=1,
+    )
+    if played:
+        say("These scores chose the best, so luck flatters them.")
+    say()
+    others = sum(row["near_best"] for row in rows) - 1
+    close = "too close to tell from it" if played else f"within {100 * NEAR:g} points of it"
+    if not others:
+        say(f"The best stands alone: no other that was tried is {close}.")
+        return
+    spans = [
+        f"{name} {show(values[0])}" + f" to {show(values[-1])}" * (len(values) > 1)
+        for name, values in result.near_best.items()
+    ]
+    say(f"Around the best, {plural(others, 'other is', 'others are')} {close}: {listed(spans)}.")
+
+
+COMMANDS = [tune]
