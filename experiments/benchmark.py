@@ -8,7 +8,7 @@ Run it with nothing else running. It exits 1 if a target is missed.
 import argparse
 import sys
 
-from benchmarks import contests, entries, exact, own_games, scaling, simulation, words
+from benchmarks import contests, entries, exact, own_games, scaling, simulation, tuning, words
 from benchmarks.measure import Skipped, processor
 
 SECTIONS = {
@@ -23,6 +23,7 @@ SECTIONS = {
     "exact": [exact.against_open_spiel, exact.against_simulation, exact.growth, exact.wipes],
     "own-games": [own_games.solving, own_games.exploring, own_games.playing],
     "entries": [entries.styles],
+    "tune": [tuning.against_the_full_grid, tuning.against_the_published_rule],
     "words": [words.dictionary],
     "contest": [contests.class_of_200, contests.through_an_adapter, contests.checkpoints],
 }

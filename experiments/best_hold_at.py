@@ -7,18 +7,13 @@ from findings import panels, save
 
 rows = []
 for target in [*range(10, 41), *range(45, 101, 5)]:
-    field = f"hold-at:1..{target}"  # The last of them never holds.
-    ranked = greedy_sim.tournament(
-        "coins", field, against="optimal", exact=True, target=target, seed=1
-    )
-    scores = ranked.standings.set_index("strategy").score
-    best = str(scores.idxmax())
+    tuned = greedy_sim.tune("coins", f"hold-at:1..{target}", target=target)
     rows.append(
         {
             "target": target,
-            "best_limit": int(best.removeprefix("hold-at:")),
-            "best_score": scores[best],
-            "never_hold_score": scores[f"hold-at:{target}"],
+            "best_limit": tuned.parameters["n"],
+            "best_score": tuned.score,
+            "never_hold_score": tuned.trials.set_index("n").score[target],
             "optimal_ever_holds": greedy_sim.solve("coins", target=target).policy.hold.any(),
         }
     )

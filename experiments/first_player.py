@@ -5,17 +5,13 @@ import pandas as pd
 import greedy_sim
 from findings import panels, save
 
-FLIPS = {f"{coins} coin{'s' * (coins > 1)}": coins for coins in range(1, 6)} | {"pig's die": None}
+TARGETS = [10, 20, 30, 50, 75, 100, 150]
 
-table = pd.DataFrame(
-    {
-        "flip": flip,
-        "target": target,
-        "first_seat_win": greedy_sim.solve("pig", target=target, coins=coins).first_seat_win,
-    }
-    for flip, coins in FLIPS.items()
-    for target in (10, 20, 30, 50, 75, 100, 150)
-)
+coins = greedy_sim.balance("coins", target=TARGETS, coins="1..5").sort_values(["coins", "target"])
+coins["flip"] = [f"{count} coin{'s' * (count > 1)}" for count in coins.coins]
+pig = greedy_sim.balance("pig", target=TARGETS).assign(flip="pig's die")
+table = pd.concat([coins, pig]).rename(columns={"first_seat_score": "first_seat_win"})
+table = table[["flip", "target", "first_seat_win", "mean_rounds", "skill"]]
 
 [axes] = panels("The first player's advantage under optimal play")
 for flip, rows in table.groupby("flip"):

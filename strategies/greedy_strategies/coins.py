@@ -49,7 +49,7 @@ class Flips(CoinsStrategy):
 
     @staticmethod
     def ranges_to_tune(rules: CoinsRules) -> dict[str, str]:
-        return {"n": span(1, min(rules.target, 3 / rules.bust_chance))}
+        return {"n": span(1, min(rules.target, 3 / (1 - rules.chances.sum())))}
 
     def hold(self, view: CoinsView) -> Bools:
         return view.flips >= self.n
@@ -127,7 +127,7 @@ class KeepPace(CoinsStrategy):
             return "Never hold."
         return (
             f"Hold at {base:g}, plus 1 for every {pace:g} points that you are behind, or minus 1 "
-            f"for every {pace:g} ahead. Once anyone has {rules.target - race:g}, never hold."
+            f"for every {pace:g} ahead. Once anyone has {np.ceil(rules.target - race):g}, never hold."
         )
 
     def _constants(self, rules: CoinsRules) -> tuple[float, float, float]:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-from bisect import bisect_left
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from greedy_sim import progress
 from greedy_sim.analysis import grids
 from greedy_sim.analysis.exact import loading_for
+from greedy_sim.analysis.head_starts import fairest_head_start
 from greedy_sim.analysis.measuring import Measure, Referee, method
 from greedy_sim.analysis.rule_grid import rule_grid
 from greedy_sim.core.game import Game
@@ -62,8 +63,10 @@ class Survey:
                     self.skipped.append(f"{error.label} cannot play: {error.reason}.")
                 task.done += 1
         if self.rows:
-            with progress.task("Looking for the fairest head start"):
-                self._level(open_game(self.named, self.options[self.fairest]))
+            game = open_game(self.named, self.options[self.fairest])
+            # A policy, for one, cannot play with another head start.
+            with progress.task("Trying head starts"), suppress(BadInput, StrategyError):
+                self.head_start = fairest_head_start(game, self._first_seat)
 
     def _strong(self, game: Game) -> Entrant:
         loading = replace(self.loading, game=game)
@@ -106,26 +109,9 @@ class Survey:
         least = min(map(self.unfairness, range(len(self.rows))))
         return next(n for n in range(len(self.rows)) if self.unfairness(n) <= least + SAME)
 
-    def _level(self, game: Game) -> None:
-        """Find the head start that brings the first seat's score nearest to a half."""
-        choices, found = game.head_starts(), dict[int, float]()
-
-        def second_is_ahead(place: int) -> bool:
-            if place not in found:
-                helped = game.with_options(choices[place])
-                measure = Referee(helped, self.games).among_itself(
-                    self._strong(helped), seed_from(self.seed, "seats")
-                )
-                found[place] = measure.cells[0].score
-            return found[place] < 0.5
-
-        try:
-            bisect_left(range(len(choices)), True, key=second_is_ahead)
-        except (BadInput, StrategyError):  # Such as a policy, which is for one set of rules.
-            return
-        if found:
-            place = min(found, key=lambda place: abs(found[place] - 0.5))
-            self.head_start = {"options": choices[place], "first_seat_score": found[place]}
+    def _first_seat(self, game: Game) -> float:
+        seed = seed_from(self.seed, "seats")
+        return Referee(game, self.games).among_itself(self._strong(game), seed).cells[0].score
 
     def table(self, folder: Path | None) -> pd.DataFrame:
         import pandas as pd

@@ -80,7 +80,8 @@ class Candidates:
                 found = definitions_in(game, link, entry.selector.partition(":")[0], 0)
             except StrategyError as error:
                 raise BadInput(f"{entry.label} cannot play: {error.reason}.") from None
-        name, arguments, chosen = named_by(game, entry, found, adapter and adapter.definition)
+        adapting = adapter.definition if adapter else None
+        name, arguments, chosen = named_by(game, entry, found, adapting)
         if not chosen:
             raise BadInput(f"{why_none(game, source.program)}.")
         if len(chosen) > 1:

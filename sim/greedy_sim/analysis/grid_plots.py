@@ -93,5 +93,9 @@ def balance_picture(table: pd.DataFrame, swept: Sequence[str], game: Game) -> by
                 axes.plot(along[rows], heights[rows], "o-", ms=3, c=colours[number], label=label)
             best = table.attrs["fairest_row"]
             axes.plot(along[best], heights[best], "ko", ms=11, mfc="none", label="fairest")
-        figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
+        figure.legend(
+            *panels[0].get_legend_handles_labels(),
+            loc="outside lower center",
+            ncols=5 if len(others) < 2 else 3,
+        )
         return png(panels[0])

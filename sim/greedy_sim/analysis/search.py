@@ -55,7 +55,7 @@ def rank(point: Point, score: float) -> tuple[float, Point]:
 
 
 def _evolve(score: Callable[[Point], float], shape: tuple[int, ...], start: Point) -> None:
-    from scipy.optimize import differential_evolution
+    from scipy.optimize import Bounds, differential_evolution
 
     def loss(places: Floats) -> float:
         return -score(tuple(round(place) for place in places.tolist()))
@@ -66,7 +66,7 @@ def _evolve(score: Callable[[Point], float], shape: tuple[int, ...], start: Poin
     population = np.vstack([start, rng.permuted(spread, axis=0)])
     for member in population:  # Here, as scipy would wrap an error in one of its own.
         loss(member)
-    bounds = [(0, size - 1) for size in shape]
+    bounds = Bounds(0, np.subtract(shape, 1))
     whole = [True] * len(shape)
     differential_evolution(
         loss, bounds, init=population, integrality=whole, tol=0, maxiter=200, polish=False, seed=rng

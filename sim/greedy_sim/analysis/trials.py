@@ -8,12 +8,15 @@ from greedy_sim import progress
 from greedy_sim.analysis.candidates import Candidates
 from greedy_sim.analysis.measuring import Measure, Referee
 from greedy_sim.analysis.search import Point, rank, search
+from greedy_sim.core.game import MOST_GAMES
 from greedy_sim.core.seeds import seed_from
 from greedy_sim.entrants.entrant import Entrant
 from greedy_sim.errors import BadInput, StrategyError
 from greedy_sim.tournaments.statistics import Cell, Estimate, lead_is_clear
 
-_FIRST_ROUND = 16  # The usual games of a pairing, over those of the first round.
+# The first round has as many games as this many usual pairings, while that leaves each enough.
+_FIRST_ROUND = 4
+_LEAST_SHARE = 1 / 16
 _FEWEST_GAMES = 100
 _KEPT_LOADED = 32
 _IMPOSSIBLE = -1.0
@@ -88,7 +91,8 @@ class Trials:
         task.done += 1
         if not measure:
             return _IMPOSSIBLE
-        if before:
+        # Games that are drawn from a list may be the same ones again, and must not count twice.
+        if before and self.referee.game.games_to_play(MOST_GAMES) == MOST_GAMES:
             measure = measure._replace(cells=[*map(_pooled, before.measure.cells, measure.cells)])
         self.tried[point] = trial = Trial(measure, measure.estimate, rounds + 1)
         return trial.estimate.score
@@ -101,7 +105,8 @@ class Trials:
             return self._skip(point, str(error))
         games = self.referee.usual_games([entrant, *self.field])
         if round_ is not None:
-            games = min(games, max(games // _FIRST_ROUND, _FEWEST_GAMES) << round_)
+            share = max(_FIRST_ROUND / self.candidates.size, _LEAST_SHARE)
+            games = min(games, max(round(games * share), _FEWEST_GAMES) << round_)
         try:
             return self.referee.against(entrant, self.field, games, seed_from(self.seed, round_))
         except StrategyError as error:

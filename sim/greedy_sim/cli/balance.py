@@ -98,10 +98,8 @@ def _say_verdict(game: Game, table: pd.DataFrame) -> None:
         others = plural(found["as_fair"], "other set of rules is", "other sets of rules are")
         say(f"{others} as fair" + (", as far as these games can tell." if fairest.margin else "."))
     if level := found["fairest_head_start"]:
-        say(
-            f"For these rules the fairest head start is {' '.join(option_words(level['options']))}, "
-            f"where the first seat scores {level['first_seat_score']:.2%}."
-        )
+        words, score = " ".join(option_words(level["options"])), level["first_seat_score"]
+        say(f"The fairest head start is {words}, where the first seat scores {score:.2%}.")
     if table.margin.any():
         say(
             f"Luck may have moved a simulated seat's score by {100 * table.margin.max():.2f} "

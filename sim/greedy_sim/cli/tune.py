@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from textwrap import wrap
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -79,7 +80,10 @@ def _say_best(game: str, result: Tuning) -> None:
     if result.cost is not None:
         say(f"  Cost:   {100 * result.cost:.2f} points less than perfect play scores")
     if result.in_words:
-        say(f"  Rule:   {result.in_words}")
+        for line in wrap(
+            result.in_words, 90, initial_indent="  Rule:   ", subsequent_indent=" " * 10
+        ):
+            say(line)
     say()
 
 
@@ -105,7 +109,8 @@ def _say_flatness(result: Tuning) -> None:
     others = sum(row["near_best"] for row in rows) - 1
     close = "too close to tell from it" if played else f"within {100 * NEAR:g} points of it"
     if not others:
-        say(f"The best stands alone: no other that was tried is {close}.")
+        lead = "clearly" if played else f"more than {100 * NEAR:g} points"
+        say(f"The best is {lead} ahead of every other that was tried.")
         return
     spans = [
         f"{name} {show(values[0])}" + f" to {show(values[-1])}" * (len(values) > 1)

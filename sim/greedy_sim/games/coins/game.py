@@ -100,6 +100,10 @@ class Coins(Game):
             else super().usual_value(option)
         )
 
+    def head_starts(self) -> list[dict[str, str]]:
+        leads = range(1 - self.rules.target, self.rules.target) if self.rules.players == 2 else ()
+        return [{"head_start": f"{max(-lead, 0)},{max(lead, 0)}"} for lead in leads]
+
     @property
     def seats(self) -> tuple[str, ...]:
         return ORDINALS[: self.rules.players]
