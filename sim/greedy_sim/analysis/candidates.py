@@ -54,7 +54,9 @@ class Candidates:
         values = self._checked(given | dict(ranges))
         self.chose_ranges = all(len(some) == 1 for some in values.values())
         if self.chose_ranges and (usual := self._offered("ranges_to_tune")):
-            values = self._checked(dict(usual(loading.game.rules)) | values)
+            # A subclass may have inherited ranges for parameters that it lacks.
+            offered, names = usual(loading.game.rules), {p.name for p in self._parameters}
+            values = self._checked({k: v for k, v in offered.items() if k in names} | values)
         self._values = {p.name: values[p.name] for p in self._parameters if p.name in values}
         self.axes = {name: some for name, some in self._values.items() if len(some) > 1}
         if not self.axes:

@@ -23,15 +23,16 @@ class _Spent(Exception):
 
 def search(
     score: Callable[[Point], float], shape: tuple[int, ...], start: Point, most: int
-) -> None:
+) -> bool:
     """Score at most `most` points, each once. The same scores always lead to the same points.
 
-    Differential evolution finds the right hill, and a climb finds its top.
+    Differential evolution finds the right hill, and a climb finds its top. False if the climb
+    was cut short.
     """
     if math.prod(shape) <= most:
         for point in product(*map(range, shape)):
             score(point)
-        return
+        return True
     scores: dict[Point, float] = {}
 
     def scored(point: Point, limit: float) -> float:
@@ -47,6 +48,8 @@ def search(
         _climb(
             lambda point: scored(point, most), shape, max(scores, key=lambda p: rank(p, scores[p]))
         )
+        return True
+    return False
 
 
 def rank(point: Point, score: float) -> tuple[float, Point]:

@@ -1,7 +1,7 @@
 """Trying candidates: a search, a race among those that luck could have misplaced, and a final."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from greedy_sim import progress
@@ -40,6 +40,8 @@ class Trials:
         self._load = lru_cache(_KEPT_LOADED)(candidates.load)
         self.tried: dict[Point, Trial] = {}
         self.skipped: list[str] = []
+        self.ran_out = False
+        """Whether the search was still going when its evaluations were spent."""
         self.final: Measure | None = None
         """Of the leader, from games that had no part in choosing it."""
 
@@ -58,7 +60,8 @@ class Trials:
     def run(self, most: int) -> None:
         candidates = self.candidates
         with progress.task("Tuning", min(most, candidates.size)) as task:
-            search(lambda point: self._try(point, task), candidates.shape, candidates.start, most)
+            score = partial(self._try, task=task)
+            self.ran_out = not search(score, candidates.shape, candidates.start, most)
         while self.tried and not self.final:
             self._race()
             for leader in self.ranked()[:1]:

@@ -198,6 +198,8 @@ def _notes(trials: Trials, best: Point, near: Sequence[Point]) -> list[str]:
             trials.tried[best].measure.games
         )
         return [*notes, f"This is only the best before the interruption{flattered}."]
+    if trials.ran_out:
+        notes.append("The search had not finished; more --evaluations may find a better one.")
     for axis, (name, values) in enumerate(candidates.axes.items()):
         at_an_end = {point[axis] for point in near} in ({0}, {len(values) - 1})
         if at_an_end and len(values) > 2 and not candidates.chose_ranges:
