@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 from collections.abc import Sequence
 from contextlib import suppress
@@ -20,7 +21,7 @@ from greedy_sim.core.seeds import chosen_seed, seed_from
 from greedy_sim.entrants.entrant import Entrant
 from greedy_sim.entrants.loading import Loading
 from greedy_sim.errors import BadInput, StrategyError
-from greedy_sim.games.registry import open_game
+from greedy_sim.games.registry import set_rules
 from greedy_sim.hosting.limits import TIME_LIMIT
 from greedy_sim.specs.reading import Spec
 from greedy_sim.tournaments.statistics import SAME, estimate
@@ -36,8 +37,6 @@ _FIGURES = ("first_seat_score", "seat_spread", "mean_rounds", "skill", "method",
 class Survey:
     """What has been found is in its attributes at every moment, in case it is interrupted."""
 
-    named: Any
-    """The game, as it was given."""
     loading: Loading
     strategy: Spec | None
     games: int | None
@@ -54,7 +53,7 @@ class Survey:
         with progress.task("Balancing", len(grid)) as task:
             for options in grid:
                 try:
-                    game = open_game(self.named, options)
+                    game = self._game(options)
                     task.on = game.spelled_rules
                     self._add(game, options)
                 except BadInput as error:
@@ -63,10 +62,13 @@ class Survey:
                     self.skipped.append(f"{error.label} cannot play: {error.reason}.")
                 task.done += 1
         if self.rows:
-            game = open_game(self.named, self.options[self.fairest])
+            game = self._game(self.options[self.fairest])
             # A policy, for one, cannot play with another head start.
             with progress.task("Trying head starts"), suppress(BadInput, StrategyError):
                 self.head_start = fairest_head_start(game, self._first_seat)
+
+    def _game(self, options: dict[str, Any]) -> Game:
+        return set_rules([self.loading.game], options)[0]
 
     def _strong(self, game: Game) -> Entrant:
         loading = replace(self.loading, game=game)
@@ -101,8 +103,9 @@ class Survey:
     def unfairness(self, place: int) -> float:
         """A game played alone has no seats to compare, so even chances are fairest."""
         row = self.rows[place]
-        alone = self.seats[place] == 1
-        return float(abs(2 * row["first_seat_score"] - 1) if alone else row["seat_spread"])
+        if self.seats[place] > 1:
+            return float(row["seat_spread"])
+        return float(abs(2 * row["first_seat_score"] - 1)) if max(self.seats) == 1 else math.inf
 
     @property
     def fairest(self) -> int:
@@ -122,6 +125,7 @@ class Survey:
         as_fair = sum(self.unfairness(n) - self.unfairness(best) <= reach[n] for n in table.index)
         table.attrs = {
             "strategy": self.label,
+            "alone": max(self.seats) == 1,
             "fairest": self.rows[best]["rules"],
             "fairest_row": best,
             "as_fair": int(as_fair) - 1,
@@ -136,7 +140,7 @@ class Survey:
                 swept = [
                     name for name in map(column_of, self.options[0]) if table[name].nunique() > 1
                 ]
-                picture = balance_picture(table, swept, self.loading.game)
+                picture = balance_picture(table, swept, self._game(self.options[best]))
                 grids.write_files(folder, TABLE, table, {PICTURE: picture})
         return table
 
@@ -175,7 +179,7 @@ def balance(
     loading = loading_for(game, {}, time_limit, time_budget, adapter)
     grid = rule_grid(loading.game, rules)
     folder = grids.free_folder(out, TABLE, PICTURE)
-    survey = Survey(game, loading, strategy, games, chosen_seed(seed))
+    survey = Survey(loading, strategy, games, chosen_seed(seed))
     try:
         survey.run(grid)
     except KeyboardInterrupt:

@@ -53,10 +53,8 @@ class Candidates:
             raise BadInput(f"{self.name} is given {twice[0]} twice; remove one.")
         values = self._checked(given | dict(ranges))
         self.chose_ranges = all(len(some) == 1 for some in values.values())
-        if self.chose_ranges and (usual := self._offered("ranges_to_tune")):
-            # A subclass may have inherited ranges for parameters that it lacks.
-            offered, names = usual(loading.game.rules), {p.name for p in self._parameters}
-            values = self._checked({k: v for k, v in offered.items() if k in names} | values)
+        if self.chose_ranges:
+            values = self._checked(self._usual_ranges() | values)
         self._values = {p.name: values[p.name] for p in self._parameters if p.name in values}
         self.axes = {name: some for name, some in self._values.items() if len(some) > 1}
         if not self.axes:
@@ -108,8 +106,16 @@ class Candidates:
             for name, values in given.items()
         }
 
-    def _offered(self, method: str) -> Any:
-        return self._listing and getattr(self._listing.maker, method, None)
+    def _usual_ranges(self) -> dict[str, Any]:
+        """A named class knows its own, and a game knows those of its plain functions."""
+        if not self._listing:
+            return {}
+        rules, maker, offered = self._loading.game.rules, self._listing.maker, {}
+        if hasattr(maker, "ranges_to_tune"):
+            offered = maker.ranges_to_tune(rules)
+        elif hasattr(rules, "ranges_to_tune"):
+            offered = rules.ranges_to_tune()
+        return {p.name: offered[p.name] for p in self._parameters if p.name in offered}
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -138,7 +144,7 @@ class Candidates:
 
     def in_words(self, point: Point) -> str:
         """How a person would play this way, if the strategy can say."""
-        if not (self._listing and self._offered("in_words")):
+        if not (self._listing and hasattr(self._listing.maker, "in_words")):
             return ""
         return str(self._listing.maker(**self.setting(point)).in_words(self._loading.game.rules))
 

@@ -71,7 +71,7 @@ def balance_picture(table: pd.DataFrame, swept: Sequence[str], game: Game) -> by
         "mean_rounds": (f"Mean length, {game.round_name}", 1),
         "skill": ("Skill: the score against random, %", 100),
     }
-    if len(game.seats) == 1 and not table.seat_spread.any():
+    if table.attrs["alone"]:
         figures["first_seat_score"] = "Score, %", 100
         del figures["seat_spread"]
     bottom = max(swept, key=lambda name: table[name].nunique(), default="rules")

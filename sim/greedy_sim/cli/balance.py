@@ -52,7 +52,7 @@ def balance(game: str, as_json: bool, **given: Any) -> None:
             print_json({"game": found.name, **table.attrs, "rows": rows})  # type: ignore[dict-item]
             return
         _say_table(found, table)
-        _say_verdict(found, table)
+        _say_verdict(table)
         if given["out"] is not None:
             say(f"Wrote {balancing.TABLE} and {balancing.PICTURE} to {given['out']}")
 
@@ -63,12 +63,8 @@ def balance(game: str, as_json: bool, **given: Any) -> None:
         raise
 
 
-def _is_alone(game: Game, table: pd.DataFrame) -> bool:
-    return len(game.seats) == 1 and not table.seat_spread.any()
-
-
 def _say_table(game: Game, table: pd.DataFrame) -> None:
-    alone = _is_alone(game, table)
+    alone = table.attrs["alone"]
     say(f"{game.name}, played by {table.attrs['strategy']}" + " in every seat" * (not alone))
     columns = {
         "rules": table.rules,
@@ -85,13 +81,13 @@ def _say_table(game: Game, table: pd.DataFrame) -> None:
     say()
 
 
-def _say_verdict(game: Game, table: pd.DataFrame) -> None:
+def _say_verdict(table: pd.DataFrame) -> None:
     from greedy_sim.analysis.grids import skipped_note
 
     found, fairest = table.attrs, table.iloc[table.attrs["fairest_row"]]
     if len(table) > 1:
         why = f"the best and worst seats are {100 * fairest.seat_spread:.2f} points apart"
-        if _is_alone(game, table):
+        if found["alone"]:
             why = f"the score of {fairest.first_seat_score:.2%} is nearest to even chances"
         say(f"The fairest rules are {found['fairest']}, where {why}.")
     if found["as_fair"]:

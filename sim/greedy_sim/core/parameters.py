@@ -5,11 +5,12 @@ from collections.abc import Callable, Collection, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
-from greedy_sim.core.ranges import read_range, size_of
+from greedy_sim.core.ranges import has_dots, read_range, size_of
 from greedy_sim.errors import BadInput, choices, quote
 
 MOST_ENTRANTS = 2_000
 _AUTO = "auto"  # How a spec spells None, which leaves a number for the strategy to choose.
+_ANY = "Any"  # Such as a move, for which 1-2 is no mistyped range.
 _KINDS = {"int": "a whole number", "float": "a number", "bool": "true or false", "str": "text"}
 
 
@@ -32,7 +33,10 @@ def parameters_of(maker: Callable[..., Any]) -> list[Parameter]:
             continue
         required = parameter.default is parameter.empty
         kind = getattr(parameter.annotation, "__name__", str(parameter.annotation))
-        if (kind := kind.removesuffix(" | None")) not in _KINDS:
+        if (kind := kind.removesuffix(" | None")) not in _KINDS and (kind, required) != (
+            _ANY,
+            True,
+        ):
             # Not int: a default of 1 does not rule out 0.5.
             kind = {float: "float", bool: "bool", str: "str"}.get(type(parameter.default), "")
         default = None if required else show(parameter.default)
@@ -92,7 +96,8 @@ def require_values(owner: str, parameters: Sequence[Parameter], given: Collectio
 
 def read_values(title: str, parameter: Parameter, text: str) -> Sequence[Any]:
     """A range's values, or the one value. `title` is what an error calls the parameter."""
-    if parameter.kind != "str" and (numbers := read_range(title, text)) is not None:
+    may_be_range = has_dots(text) if parameter.kind == _ANY else parameter.kind != "str"
+    if may_be_range and (numbers := read_range(title, text)) is not None:
         if parameter.kind in ("int", "bool") and not numbers.is_whole:
             raise BadInput(f"{title} must be {_KINDS[parameter.kind]}, unlike the range {text}.")
         return numbers
@@ -104,7 +109,7 @@ def read_values(title: str, parameter: Parameter, text: str) -> Sequence[Any]:
         "bool": lambda word: {"true": True, "false": False, "1": True, "0": False}[word.lower()],
         "str": str,
     }
-    for kind in [parameter.kind] if parameter.kind else readers:
+    for kind in [parameter.kind] if parameter.kind in readers else readers:
         try:
             return [readers[kind](text)]
         except (ValueError, KeyError):

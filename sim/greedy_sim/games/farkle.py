@@ -87,6 +87,9 @@ class Farkle(TurnGame):
         if self.target < 1:
             raise ValueError("it needs a target above 0")
 
+    def ranges_to_tune(self) -> dict[str, str]:
+        return {"limit": "100..1000..50", "fewest": "1..6", "die": "0..200..25"}
+
     def start(self) -> Position:
         return Position(0, 0)
 

@@ -67,6 +67,10 @@ class Hog(TurnGame):
                 WIN if score >= self.target else NextPlayer(Position(position.opponent, score)),
             )
 
+    def ranges_to_tune(self) -> dict[str, str]:
+        """Where `tune` looks for the parameters of `strategies`, unless it is told."""
+        return {"dice": f"1..{self.most_dice}", "per_die": "4..40..2"}
+
     def describe(self, position: Position) -> str:
         return f"{position.score} against {position.opponent}"
 

@@ -16,6 +16,7 @@ from greedy_sim.errors import BadInput, choices
 from greedy_sim.games.turn.explored import graph_of, known
 from greedy_sim.games.turn.graph import Graph
 from greedy_sim.games.turn.protocol import TurnGame
+from greedy_sim.games.turn.steps import first_position, legal_moves
 from greedy_sim.games.turn.strategy import TurnAsking, TurnStrategy, TurnView, column
 
 _ROWS_AT_ONCE = 20_000
@@ -69,6 +70,13 @@ class Always(TurnStrategy):
 
     def __init__(self, move: Any) -> None:
         self._wanted = str(move)
+
+    @staticmethod
+    def ranges_to_tune(rules: TurnGame) -> dict[str, list[Any]]:
+        """The opening moves that a spec can spell as they are."""
+        moves = legal_moves(rules, first_position(rules))
+        plain = [move for move in moves if re.fullmatch(r"[\w -]+", str(move))]
+        return {"move": [*map(str, plain)]} if plain else {}
 
     def prepare(self, rules: TurnGame) -> None:
         if (found := known(rules)) and found.graph:
