@@ -123,11 +123,11 @@ class KeepPace(CoinsStrategy):
 
     def in_words(self, rules: CoinsRules) -> str:
         base, pace, race = self._constants(rules)
-        if race >= rules.target:
+        if (near := np.ceil(rules.target - race)) <= 0:
             return "Never hold."
         return (
             f"Hold at {base:g}, plus 1 for every {pace:g} points that you are behind, or minus 1 "
-            f"for every {pace:g} ahead. Once anyone has {np.ceil(rules.target - race):g}, never hold."
+            f"for every {pace:g} ahead. Once anyone has {near:g}, never hold."
         )
 
     def _constants(self, rules: CoinsRules) -> tuple[float, float, float]:

@@ -43,8 +43,8 @@ DASH = """
             mine, *others = position.scores
             yield self.rain, DRAW if others else LOSS
             for score in [mine + 1] if move == "walk" else [mine + 3, 0]:
-                won = score >= self.target
-                yield 1 / (1 + (move != "walk")), WIN if won else NextPlayer(Position((*others, score)))
+                after = WIN if score >= self.target else NextPlayer(Position((*others, score)))
+                yield 1 if move == "walk" else 0.5, after
 """
 
 

@@ -32,7 +32,8 @@ def _along(axes: Axes, values: pd.Series) -> pd.Series:
     """Where each value lies on the axis, which is labelled for them. Texts go in order of use."""
     axes.set_xlabel(str(values.name))
     if values.dtype.kind in "if":
-        axes.xaxis.set_major_locator(MaxNLocator("auto", integer=values.dtype.kind == "i"))
+        whole = values.dtype.kind == "i"
+        axes.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=whole))
         return values
     places, texts = pd.factorize(values.astype(str))
     ticks = range(0, len(texts), -(-len(texts) // _MOST_TICKS))

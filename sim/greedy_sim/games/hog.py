@@ -69,7 +69,7 @@ class Hog(TurnGame):
 
     def ranges_to_tune(self) -> dict[str, str]:
         """Where `tune` looks for the parameters of `strategies`, unless it is told."""
-        return {"dice": f"1..{self.most_dice}", "per_die": "4..40..2"}
+        return {"dice": f"1..{self.most_dice}", "per_die": "5..100..5"}
 
     def describe(self, position: Position) -> str:
         return f"{position.score} against {position.opponent}"
