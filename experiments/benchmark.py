@@ -8,7 +8,7 @@ Run it with nothing else running. It exits 1 if a target is missed.
 import argparse
 import sys
 
-from benchmarks import contests, entries, exact, own_games, scaling, simulation, words
+from benchmarks import contests, entries, exact, own_games, reviews, scaling, simulation, words
 from benchmarks.measure import Skipped, processor
 
 SECTIONS = {
@@ -25,6 +25,7 @@ SECTIONS = {
     "entries": [entries.styles],
     "words": [words.dictionary],
     "contest": [contests.class_of_200, contests.through_an_adapter, contests.checkpoints],
+    "reviews": [reviews.after_a_contest],
 }
 
 

@@ -11,7 +11,7 @@ LAYERS = [
     {"__init__", "__main__"},
     {"cli"},
     {"dialogue"},
-    {"analysis", "prediction", "cards"},
+    {"analysis", "prediction", "cards", "grading"},
     {"reports"},
     {"tournaments"},
     {"entrants"},

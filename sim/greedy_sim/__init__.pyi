@@ -36,8 +36,11 @@ from .games.turn.protocol import Winners as Winners
 from .games.word_guess.rules import WordGuessRules as WordGuessRules
 from .games.word_guess.strategy import WordGuessStrategy as WordGuessStrategy
 from .games.word_guess.strategy import WordGuessView as WordGuessView
+from .grading.job import Feedback as Feedback
+from .grading.job import feedback as feedback
 from .prediction.replay import predict as predict
 from .reports.page import report as report
+from .reports.rating import ratings as ratings
 from .specs.catalogue import strategies as strategies
 from .specs.starters import new as new
 from .tournaments.job import tournament as tournament

@@ -33,9 +33,9 @@ def test_the_page_is_whole_and_names_stay_text(write):
         out="run",
     )
     page = report("run").read_text(encoding="utf-8")
-    names = "standings", "head-to-head", "first-seat", "parameter-1", "game-lengths"
+    names = "standings", "head-to-head", "first-seat", "parameter-1", "game-lengths", "ratings"
     assert pictures("run") == {f"coins-{name}" for name in names}
-    assert re.findall(r'(?:src|href)="(.{5})', page) == ["data:"] * 6
+    assert re.findall(r'(?:src|href)="(.{5})', page) == ["data:"] * 7
     assert "<b>" not in page and "<script>" not in page and "&lt;b&gt;" in page and "$x^$" in page
     assert "broken.py line 1" in page and "--games 50 --per-game --seed 1" in page
     for path in Path("run").glob("*.csv"):
@@ -46,7 +46,7 @@ def test_the_page_is_whole_and_names_stay_text(write):
     ("game", "options", "drawn"),
     [
         ("coins", {"strategies": "random", "against": "hold-at:8", "exact": True}, 3),
-        ("coins", {"strategies": "hold-at:1..45", "games": 2, "target": 5}, 4),
+        ("coins", {"strategies": "hold-at:1..45", "games": 2, "target": 5}, 5),
         (
             "odd-even",
             {
@@ -55,7 +55,7 @@ def test_the_page_is_whole_and_names_stay_text(write):
                 "max_rounds": 2000,
                 "per_game": True,
             },
-            4,
+            5,
         ),
         ("word-guess", {"strategies": "entropy", "per_game": True}, 2),
     ],

@@ -1,18 +1,43 @@
-"""The `report` command."""
+"""The `report` and `feedback` commands."""
 
 import click
 
 from greedy_sim.cli import options
-from greedy_sim.terminal.printing import say
+from greedy_sim.terminal.printing import plural, say
 
 
-@click.command(epilog=options.examples("report results/contest"))
+@click.command(epilog=options.examples("report results/contest", "report contest --anonymous"))
 @click.argument("folder", metavar="DIR")
-def report(folder: str) -> None:
-    """Write report.html and its plots into a results folder."""
-    from greedy_sim.reports import page
+@click.option("--anonymous", is_flag=True, help="Show aliases, and no name, in the page and plots.")
+def report(folder: str, anonymous: bool) -> None:
+    """Write report.html, its plots and ratings.csv into a results folder."""
+    from greedy_sim.reports import aliases, page
 
-    say(f"Wrote {page.report(folder)}")
+    written = page.report(folder, anonymous=anonymous)
+    say(f"Wrote {written}")
+    if anonymous:
+        say(f"Share only the page and plots. {written.with_name(aliases.ALIASES)} says who is who.")
 
 
-COMMANDS = [report]
+@click.command(epilog=options.examples("feedback results/contest"))
+@click.argument("folder", metavar="DIR")
+@click.option("--jobs", type=int, metavar="N", help="Worker processes.  [one for each core]")
+def feedback(folder: str, jobs: int | None) -> None:
+    """Write grades, a page for each student and a list of similar entries.
+
+    They go into feedback/ in a results folder. The entries are read again from where they were.
+    """
+    from greedy_sim.grading import job
+
+    given = job.feedback(folder, jobs=jobs)
+    for note in given.notes:
+        say(note)
+    say(f"Wrote to {given.folder}:")
+    say(f"  {job.GRADES}, with {plural(len(given.grades), 'row')}")
+    say(f"  {plural(given.grades['page'].nunique(), 'page')}, each to be given to its own student")
+    say(f"  {job.SIMILAR}, with {plural(len(given.similar), 'pair')}, for you alone")
+    if len(given.similar):
+        say("The most unusual likeness is first. Alike is not copied: read the code to judge.")
+
+
+COMMANDS = [report, feedback]

@@ -9,6 +9,7 @@ import click
 
 from greedy_sim.cli import options
 from greedy_sim.cli.game_command import GameCommand
+from greedy_sim.files.names import short_names
 from greedy_sim.system import shell_command
 from greedy_sim.terminal.printing import BAD, plural, print_table, say, warn
 
@@ -107,10 +108,11 @@ def _print_standings(rows: list[Standing], matchups: list[Matchup], seats: int) 
 
     say(f"{rows[0].game} ({rows[0].rules})")
     close = [not row.lead_is_clear and row.place != chaser.place for row, chaser in pairwise(rows)]
+    short = short_names(row.strategy for row in rows)
     table = [
         [
             str(row.place),
-            row.strategy,
+            short[row.strategy],
             f"{row.score:.2%}",
             f"{row.ci_low:.2%} to {row.ci_high:.2%}"
             if row.games or row.ci_low < row.ci_high

@@ -9,11 +9,13 @@ import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from greedy_sim.files.fonts import add_fallbacks
+from greedy_sim.files.names import short_names
+
 # From Okabe and Ito's palette, which colour-blind readers can tell apart.
 BLUE, ORANGE, GREY = "#0072B2", "#D55E00", "#888888"
 COLOURS = BLUE, ORANGE, "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", GREY
 WIDTH = 9.0
-_LONGEST_NAME = 36
 _STYLE = {
     "text.parse_math": False,  # A name may hold dollar signs.
     "axes.spines.top": False,
@@ -45,11 +47,11 @@ def png(axes: Axes) -> bytes:
     image = io.BytesIO()
     figure = axes.get_figure()
     assert isinstance(figure, Figure)
+    add_fallbacks(figure)
     figure.savefig(image, format="png")
     return image.getvalue()
 
 
 def shortened(name: str) -> str:
-    """Both ends are kept, as a student may be named at either."""
-    half = _LONGEST_NAME // 2
-    return name if len(name) <= _LONGEST_NAME else f"{name[:half]}…{name[1 - half :]}"
+    """For a name that is shown alone."""
+    return short_names([name])[name]

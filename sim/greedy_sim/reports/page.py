@@ -1,55 +1,99 @@
 """`greedy_sim.report`: one self-contained page for a results folder."""
 
-import base64
 import os
+import re
+from collections.abc import Iterator
 from pathlib import Path
-
-import jinja2
+from typing import Any
 
 from greedy_sim import progress
-from greedy_sim.files.text import replacing, write_bytes
-from greedy_sim.reports.plots import plots
+from greedy_sim.files.names import short_names
+from greedy_sim.files.text import write_bytes
+from greedy_sim.reports.aliases import ALIASES, Aliases
+from greedy_sim.reports.plots import Plot, plots
+from greedy_sim.reports.rating import RATINGS, Rating, Unrated, rate
+from greedy_sim.reports.rating_section import RatingSection, rating_section
+from greedy_sim.reports.templates import write_page
+from greedy_sim.tournaments.folder import write_table
+from greedy_sim.tournaments.notes import IDENTICAL
 from greedy_sim.tournaments.results import Finished
-from greedy_sim.tournaments.tables import counts_caveat
+from greedy_sim.tournaments.tables import counts_caveat, upset
 
 PAGE = "report.html"
 
 
-def report(folder: str | os.PathLike[str]) -> Path:
-    """Write report.html and its plots into a finished results folder; return the page's path."""
+def report(folder: str | os.PathLike[str], *, anonymous: bool = False) -> Path:
+    """Write report.html, its plots and ratings.csv into a finished results folder.
+
+    Returns the page's path. With `anonymous`, the page and its plots show aliases and no name, and
+    aliases.csv says who is who.
+    """
     with progress.task("Writing the report"):
-        return _report(Finished(Path(folder)))
+        finished = Finished(Path(folder))
+        run, home = finished.run, finished.folder
+        aliases = Aliases(run) if anonymous else None
+        sections = list(_sections(finished, aliases))
+        for section in sections:
+            drawn = [*section["plots"], *filter(None, [section["ratings"].plot])]
+            _write_plots(home, section["game"], drawn)
+        if rated := [row for section in sections for row in section["rated"]]:
+            write_table(home / RATINGS, Rating._fields, rated)
+        twins = [note for note in run["notes"] if note.endswith(IDENTICAL)]
+        notes = [note for note in run["notes"] if not note.endswith(IDENTICAL)]
+        if aliases:
+            write_table(home / ALIASES, ["strategy", "alias"], sorted(aliases.of.items()))
+            twins = list(aliases.twins(twins))
+            notes = ["The run's notes may hold names, so they are only in run.json."] * bool(notes)
+        write_page(
+            home / PAGE,
+            "reports/page.html",
+            sections=sections,
+            twins=twins,
+            notes=notes,
+            anonymous=anonymous,
+            by_pairings=finished.rank_by == "pairings",
+            **{key: run[key] for key in ("seed", "command", "versions")},
+        )
+    return home / PAGE
 
 
-def _report(finished: Finished) -> Path:
+def _sections(finished: Finished, aliases: Aliases | None) -> Iterator[dict[str, Any]]:
     standings, matchups = finished.standings(), finished.matchups()
     verdicts, lengths = finished.verdicts(), finished.lengths()
-    sections = []
+    real = {alias: label for label, alias in aliases.of.items()} if aliases else {}
     for described in finished.described():
-        game, rules = described.name, described.rules
+        game, seats = described.name, len(described.seats)
         ranked = [row for row in standings if row.game == game]
         met = [row for row in matchups if row.game == game]
-        drawn = plots(ranked, met, described, lengths.get(game))
-        for plot in drawn:
-            write_bytes(finished.folder / f"{game}-{plot.name}.png", plot.png)
         out = [row for row in verdicts if row.game == game and row.status != "ok"]
-        sections.append(
-            {"game": game, "rules": rules, "standings": ranked, "plots": drawn, "out": out}
-            | {"seats": len(described.seats), "caveat": counts_caveat(met)}
-        )
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__, "."),
-        autoescape=True,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters |= {
-        "base64": lambda data: base64.b64encode(data).decode(),
-        "percent": "{:.2%}".format,
-        "count": "{:,}".format,
-    }
-    with replacing(finished.folder / PAGE) as file:
-        file.write(
-            environment.get_template("page.html").render(run=finished.run, sections=sections)
-        )
-    return finished.folder / PAGE
+        if aliases:
+            ranked, met = aliases.standings(ranked), aliases.matchups(met, seats)
+            out = aliases.verdicts(out)
+        short = short_names([row.strategy for row in ranked] + [row.strategy for row in out])
+        try:
+            rated = rate(game, [row.strategy for row in ranked], met, seats)
+            ratings, rows = rating_section(rated, short), list(rated.rows())
+        except Unrated as why:
+            ratings, rows = RatingSection([str(why)]), []
+        yield {
+            "game": game,
+            "rules": described.rules,
+            "seats": seats,
+            "standings": ranked,
+            "out": out,
+            "short": short,
+            "caveat": counts_caveat(met),
+            "upset": upset(ranked, met, seats),
+            "plots": plots(ranked, met, described, lengths.get(game)),
+            "ratings": ratings,
+            "rated": [row._replace(strategy=real.get(row.strategy, row.strategy)) for row in rows],
+        }
+
+
+def _write_plots(folder: Path, game: str, drawn: list[Plot]) -> None:
+    """Aliases have no parameters, so an earlier report's plots of those would keep their names."""
+    for path in list(folder.iterdir()):
+        if re.fullmatch(rf"{re.escape(game)}-parameter-\d\.png", path.name):
+            path.unlink()
+    for plot in drawn:
+        write_bytes(folder / f"{game}-{plot.name}.png", plot.png)

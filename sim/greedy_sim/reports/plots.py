@@ -21,6 +21,7 @@ from greedy_sim.files.canvas import (
     png,
     shortened,
 )
+from greedy_sim.files.names import WIDEST_NAME, short_names
 from greedy_sim.tournaments.results import Described
 from greedy_sim.tournaments.statistics import estimate
 from greedy_sim.tournaments.tables import Matchup, Standing, duels
@@ -29,6 +30,7 @@ _MOST_ROWS = 300
 _MOST_NAMED_CELLS = 40
 _MOST_WRITTEN_CELLS = 16
 _MOST_RANGES = 8
+_SLANTED_NAME = 22
 _VALUE = re.compile(r"(?<=[:=])-?\d+(\.\d+)?(?=,|$)")
 
 
@@ -56,8 +58,9 @@ def plots(
     return drawn
 
 
-def _names(rows: Sequence[Standing]) -> list[str]:
-    return [f"{row.place}. {shortened(row.strategy)}" for row in rows]
+def _names(rows: Sequence[Standing], room: int = WIDEST_NAME) -> list[str]:
+    short = short_names((row.strategy for row in rows), room)
+    return [f"{row.place}. {short[row.strategy]}" for row in rows]
 
 
 def _ladder(title: str, rows: Sequence[Standing]) -> Axes:
@@ -130,7 +133,7 @@ def _head_to_head(rows: Sequence[Standing], matchups: Sequence[Matchup], seats: 
     elif named:
         axes.set_xticks(
             range(1, len(rows) + 1),
-            _names(rows),
+            _names(rows, _SLANTED_NAME),
             size=size,
             rotation=50,
             ha="right",

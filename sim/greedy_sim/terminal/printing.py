@@ -2,12 +2,12 @@
 
 import math
 import os
-import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import click
 
+from greedy_sim.files.names import width as _width
 from greedy_sim.files.text import printable
 
 GOOD, BAD = "green", "red"
@@ -51,11 +51,6 @@ def print_table(
             for cell, width, side in zip(line, widths, align, strict=True)
         )
         click.echo(_tinted("  ".join(padded).rstrip(), GOOD if 0 < number <= leaders else None))
-
-
-def _width(text: str) -> int:
-    visible = (char for char in text if not unicodedata.combining(char))
-    return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in visible)
 
 
 def plural(count: int, one: str, many: str = "") -> str:

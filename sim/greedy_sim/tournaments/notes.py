@@ -9,13 +9,14 @@ from greedy_sim.tournaments.line_ups import MEETINGS
 from greedy_sim.tournaments.schedule import Schedule
 from greedy_sim.tournaments.totals import Totals
 
+IDENTICAL = " behave identically, so they tie."
 _NAMES_SHOWN = 8
 
 
 def notes(schedule: Schedule, totals: Totals) -> Iterator[str]:
     for game, field in schedule.fields.items():
         for labels in schedule.twins.get(game, ()):
-            yield f"In {game}, {listed(labels)} behave identically, so they tie."
+            yield f"In {game}, {listed(labels)}{IDENTICAL}"
         yield from (f"In {game}, {note}" for note in _on_entrants(field, schedule, totals))
         if schedule.is_sampled(game):
             yield (

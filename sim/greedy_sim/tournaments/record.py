@@ -100,24 +100,33 @@ def stored_fields(folder: Path, run: dict[str, Any], options: Options) -> list[F
         raise BadInput(
             f"{folder} has a game or entrants that were Python objects; start a new run."
         )
-    base = folder.resolve() / run["started_in"]
     try:
-        fields = name_fields(options, Path(os.path.normpath(base)))
+        fields = name_fields(options, started_in(folder, run))
     except BadInput:
         fields = name_fields(options, Path())  # The results folder may have been moved.
     fields = [field for field in fields if field.game.name in run["rules"]]
     return [_as_stored(field, run) for field in fields]
 
 
-def _as_stored(field: Field, run: dict[str, Any]) -> Field:
-    """Without the files that have arrived since."""
-    name, earlier = field.game.name, is_from_an_earlier_release(run)
+def started_in(folder: Path, run: dict[str, Any]) -> Path:
+    return Path(os.path.normpath(folder.resolve() / run["started_in"]))
+
+
+def check_game(field: Field, run: dict[str, Any]) -> None:
+    """BadInput unless the game, its rules and the adapter are as they were."""
+    name = field.game.name
     stored, now = run.get("games", {}).get(name, {}), _game(field)
     for what, key in ("game", "source_hash"), ("adapter", "adapter_hash"):
         if stored.get(key, "") != now[key]:
             raise BadInput(f"The {what}'s file has changed since the run began; put it back.")
     if field.game.spelled_rules != run["rules"][name]:
         raise BadInput("A file of the rules has changed since the run began; put it back.")
+
+
+def _as_stored(field: Field, run: dict[str, Any]) -> Field:
+    """Without the files that have arrived since."""
+    check_game(field, run)
+    name, earlier = field.game.name, is_from_an_earlier_release(run)
     named = [*field.entries, *filter(None, [field.opponent_entry])]
     sources = {(entry.label, entry.digest) for entry in named}
     sources |= {(e.label, e.source.earlier_digest) for e in named if earlier and e.source}

@@ -89,6 +89,11 @@ class Finished:
         if not isinstance(self.run.get("rows"), dict):
             raise files.damaged(folder, f"{files.RUN} does not describe a finished run")
 
+    @property
+    def rank_by(self) -> str:
+        options = self.run.get("options")
+        return str(options.get("rank_by", "score")) if isinstance(options, dict) else "score"
+
     def described(self) -> list[Described]:
         found = []
         for name, rules in self.run["rules"].items():

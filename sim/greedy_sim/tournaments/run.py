@@ -45,7 +45,7 @@ class Runner:
             files.check_free(out)
         check_folder(out or files.DEFAULT_PARENT)
         with self._open_workers() as workers:
-            fields, said = load_fields(fields, partial(_load, workers))
+            fields, said = load_fields(fields, partial(load_entries, workers))
             schedule = Schedule(fields, options, {})
             folder = out or files.new_folder(fields[0].game.name if options.game else "tournament")
             folder.mkdir(parents=True, exist_ok=True)
@@ -62,7 +62,7 @@ class Runner:
             if not (run := files.read_run(folder))["complete"]:
                 fields = record.stored_fields(folder, run, options)
                 with self._open_workers() as workers:
-                    fields, said = load_fields(fields, partial(_load, workers))
+                    fields, said = load_fields(fields, partial(load_entries, workers))
                     if record.is_from_an_earlier_release(run):
                         run = _afresh(folder, run, options, fields, said)
                     record.check_loaded(run, fields)
@@ -103,7 +103,9 @@ def _afresh(folder: Path, old: Run, options: Options, fields: list[Field], said:
     return run
 
 
-def _load(workers: Workers, loading: Loading, entries: Sequence[Entry]) -> Iterator[list[Entrant]]:
+def load_entries(
+    workers: Workers, loading: Loading, entries: Sequence[Entry]
+) -> Iterator[list[Entrant]]:
     with progress.task("Loading", len(entries)) as task:
         for _, entrants in workers.in_order(loading, entries, task, lambda entry: entry.label):
             task.done += 1

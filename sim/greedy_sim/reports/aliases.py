@@ -1,0 +1,76 @@
+"""A run without its names.
+
+A reason or a note can hold anything that a student typed, so none is edited to remove names.
+Each is written afresh from the few parts that are known to be safe, or left out.
+"""
+
+import builtins
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from greedy_sim.core.seeds import seed_from
+from greedy_sim.errors import listed
+from greedy_sim.tournaments.fields import BETWEEN
+from greedy_sim.tournaments.notes import IDENTICAL
+from greedy_sim.tournaments.rows import HOUSE
+from greedy_sim.tournaments.tables import Matchup, Standing, Verdict
+
+ALIASES = "aliases.csv"
+_FAULTS = {
+    r"has no strategy|\.py file|only the starter": "no strategy was found in it",
+    r"returned None": "it returned no move",
+    r"time limit|time-budget": "it took too long",
+    r"more memory": "it used too much memory",
+    r"answered .*, but ": "it made an illegal move",
+}
+
+
+class Aliases:
+    """The same for a run every time, and in no order that a class list would give away."""
+
+    def __init__(self, run: dict[str, Any]) -> None:
+        self._games = list(run["rules"])
+        secret = seed_from(run["seed"], run["entrants"])  # The page shows only the seed.
+        labels = {str(row.get("strategy")) for row in run["entrants"]}
+        order = sorted(labels, key=lambda label: seed_from(secret, label))
+        digits = len(str(len(order)))
+        self.of = {label: f"Entrant {n:0{digits}}" for n, label in enumerate(order, 1)}
+
+    def standings(self, rows: Sequence[Standing]) -> list[Standing]:
+        """Rows that tie are in the order of their names, so they are put in another."""
+        aliased = [row._replace(strategy=self.of[row.strategy]) for row in rows]
+        order = sorted(aliased, key=lambda row: (row.place, row.strategy))
+        # Whether a lead is clear belongs to the line, as it is the lead over the next one.
+        return [
+            row._replace(lead_is_clear=was.lead_is_clear)
+            for row, was in zip(order, rows, strict=True)
+        ]
+
+    def matchups(self, rows: Sequence[Matchup], seats: int) -> list[Matchup]:
+        def others(row: Matchup) -> str:
+            return BETWEEN.join(self.of.get(label, HOUSE) for label in row.opponents(seats))
+
+        return [row._replace(strategy=self.of[row.strategy], opponent=others(row)) for row in rows]
+
+    def verdicts(self, rows: Sequence[Verdict]) -> list[Verdict]:
+        return sorted(
+            Verdict(row.game, self.of[row.strategy], row.status, _fault(row.reason)) for row in rows
+        )
+
+    def twins(self, notes: Sequence[str]) -> Iterator[str]:
+        labels = "|".join(map(re.escape, sorted(self.of, key=len, reverse=True)))
+        for game in self._games:
+            for note in notes:
+                if names := re.fullmatch(f"In {re.escape(game)}, (.*){re.escape(IDENTICAL)}", note):
+                    found = re.findall(f"({labels})(?:, | and |$)", names[1])
+                    if aliases := sorted(self.of[label] for label in found):
+                        yield f"In {game}, {listed(aliases)}{IDENTICAL}"
+
+
+def _fault(reason: str) -> str:
+    for word in re.findall(r"\b(\w+(?:Error|Exception))\b", reason):
+        if hasattr(builtins, word):
+            return f"it stopped with {word}"
+    faults = (fault for sign, fault in _FAULTS.items() if re.search(sign, reason))
+    return next(faults, "it could not be played")
