@@ -1,7 +1,14 @@
 import math
+import os
 import signal
+import subprocess
 import sys
+import time
+from contextlib import suppress
 from pathlib import Path
+
+import psutil
+import pytest
 
 from greedy_sim.core.match import Deal, Terms
 from greedy_sim.core.playing import play as play_deal
@@ -11,6 +18,7 @@ from greedy_sim.hosting.local import Local
 
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-P", "-m", "greedy_sim"]
+WINDOWS = sys.platform == "win32"
 
 
 def player(game, spec, tabulate=True, **options):
@@ -51,6 +59,41 @@ def hold_at(limit):
     return f"def hold(pot):\n    return pot >= {limit}\n"
 
 
+def needs_posix(what):
+    return pytest.mark.skipif(WINDOWS, reason=f"It needs {what}, which Windows lacks.")
+
+
 def heed_ctrl_c():
     """For a child process: a shell's background job would pass on its deafness to SIGINT."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+def in_own_terminal(command, **options):
+    if WINDOWS:
+        return subprocess.Popen(command, creationflags=subprocess.CREATE_NO_WINDOW, **options)
+    return subprocess.Popen(command, start_new_session=True, preexec_fn=heed_ctrl_c, **options)
+
+
+def press_ctrl_c(process):
+    """As a keyboard does it: to every process that is `in_own_terminal` with this one."""
+    if not WINDOWS:
+        return os.killpg(process.pid, signal.SIGINT)
+    code = (
+        "import ctypes; windows = ctypes.windll.kernel32; windows.FreeConsole(); "
+        f"assert windows.AttachConsole({process.pid}); windows.SetConsoleCtrlHandler(None, True); "
+        "assert windows.GenerateConsoleCtrlEvent(0, 0)"
+    )
+    return subprocess.run([sys.executable, "-c", code], capture_output=True, check=True)
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.002)
+
+
+def gone(process):
+    with suppress(psutil.NoSuchProcess):
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+    return True

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from greedy_sim import BadInput, Hand, deal_hand, high_card, load_hand, make_change, save_hand
-from support import within_sampling_error
+from support import needs_posix, within_sampling_error
 
 
 @given(st.integers(0, 10**9), st.integers(0, 10**9))
@@ -138,6 +138,7 @@ def test_a_save_that_fails_loses_nothing(monkeypatch):
     ).total == 15
 
 
+@needs_posix("permission bits")
 def test_overwriting_keeps_a_files_permissions():
     save_hand("hand.txt", "ace 2 3 4 5")
     Path("hand.txt").chmod(0o600)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from greedy_sim import solve
-from support import COMMAND, heed_ctrl_c
+from support import COMMAND, heed_ctrl_c, needs_posix
 
 EXAMPLE = Path(__file__).with_name("coins_example.txt").read_text().splitlines()
 
@@ -114,6 +114,7 @@ def test_the_computer_commits_before_the_person_is_asked(cli, write, side):
     assert ran.status == 1 and "f.py" in ran.err and "Your bet" not in ran.out
 
 
+@needs_posix("a signal that ends a read from a pipe")
 @pytest.mark.parametrize(
     "command", ["play coins", "play odd-even", "play word-guess", "play high-card", "menu"]
 )
@@ -158,6 +159,7 @@ def test_the_computer_sets_or_guesses_the_word(cli, write):
     assert "computer found the word a quixotic plan" in unlisted.out
 
 
+@needs_posix("a pseudo-terminal")
 def test_the_secret_never_reaches_a_terminal():
     import pty
 

@@ -9,6 +9,7 @@ import pytest
 from greedy_sim import BadInput, predict
 from greedy_sim.prediction.choices import Round
 from greedy_sim.prediction.tells import review
+from support import needs_posix
 
 ECHO = "def bet(history):\n    return history[-1][1] if history else 1\n"
 LEAN = "def predict(history):\n    return 0.75 if history and history[-1][1] % 2 else 0.5\n"
@@ -120,6 +121,7 @@ def test_a_dataframe_is_as_good_as_its_file():
     assert predict(rows, "ctw").equals(predict("f.csv", "ctw"))
 
 
+@needs_posix("a named pipe in a folder")
 def test_nothing_is_written_over_a_pipe(cli):
     os.mkfifo("pipe")
     for line in "play odd-even --record pipe", "hand save pipe 1 2 3 4 5 --force":

@@ -9,7 +9,7 @@ from scipy.stats import binomtest
 
 from greedy_sim import report, tournament
 from greedy_sim.tournaments import statistics
-from support import csv_bytes
+from support import csv_bytes, needs_posix
 
 FIELDS = {
     "coins": ["hold-at:8", "flips:4", "random", "keep-pace"],
@@ -73,6 +73,7 @@ def test_the_files_keep_the_contract_and_agree(cli):
     assert (run["format_version"], run["complete"], run["seed"]) == (2, True, 3)
 
 
+@needs_posix("a POSIX shell's quoting")
 def test_the_stored_command_repeats_the_run(cli):
     tournament(
         "coins",

@@ -1,16 +1,24 @@
 """Real processes, killed at several points of a run."""
 
 import json
-import resource
 import signal
 import subprocess
-import time
+import sys
 from pathlib import Path
 
 import psutil
 import pytest
 
-from support import COMMAND, csv_bytes, heed_ctrl_c, hold_at
+from support import (
+    COMMAND,
+    csv_bytes,
+    gone,
+    hold_at,
+    in_own_terminal,
+    needs_posix,
+    press_ctrl_c,
+    wait_for,
+)
 
 RUN = "tournament coins -s class -s hold-at:3..8 --games 80000 --seed 1 --per-game"
 
@@ -21,21 +29,9 @@ def submissions(empty_folder, write):
     write("class/b.py", "oops(")
 
 
-def start(*more, line=RUN, preexec_fn=heed_ctrl_c):
-    return subprocess.Popen(
-        [*COMMAND, *line.split(), *more],
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.PIPE,
-        text=True,
-        preexec_fn=preexec_fn,
-    )
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.002)
+def start(*more, line=RUN, how=in_own_terminal, **options):
+    command = [*COMMAND, *line.split(), *more]
+    return how(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, **options)
 
 
 def blocks_done():
@@ -43,20 +39,13 @@ def blocks_done():
     return journal.read_bytes().count(b"\n") if journal.exists() else -1
 
 
-def stop(process, blocks, how=signal.SIGKILL):
+def stop(process, blocks, how=subprocess.Popen.kill):
     wait_for(lambda: blocks_done() >= blocks)
     family = psutil.Process(process.pid).children(recursive=True)
-    process.send_signal(how)
+    how(process)
     message = process.communicate()[1]
     wait_for(lambda: all(map(gone, family)))
     return message
-
-
-def gone(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 def assert_resumes_to_an_unbroken_run(cli):
@@ -76,15 +65,20 @@ def test_after_kill_9(cli, blocks, jobs):
 
 def test_after_ctrl_c_and_then_a_kill(cli):
     process = start("--out=run", "--jobs=2")
-    message = stop(process, 3, signal.SIGINT)
+    message = stop(process, 3, press_ctrl_c)
     assert process.returncode == 130 and "--resume run" in message and "Traceback" not in message
     stop(start(line="tournament --resume run"), blocks_done() + 2)
     assert_resumes_to_an_unbroken_run(cli)
 
 
+@needs_posix("a limit on a file's size")
 def test_after_a_full_disk(cli):
+    import resource
+
     process = start(
-        "--out=run", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (3 * 10**6,) * 2)
+        "--out=run",
+        how=subprocess.Popen,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (3 * 10**6,) * 2),
     )
     message = process.communicate()[1]
     assert process.returncode == 1 and "--resume run" in message and "Traceback" not in message
@@ -111,6 +105,7 @@ def test_finished_blocks_are_not_played_again(cli, monkeypatch):
     assert played == list(range(done, 42))
 
 
+@needs_posix("SIGSTOP")
 def test_what_resume_refuses(cli, write, monkeypatch):
     def refusal(*more):
         ran = cli("tournament --resume run", *more)
@@ -136,6 +131,7 @@ def test_what_resume_refuses(cli, write, monkeypatch):
     assert ran.status == 0 and "late arrival" not in ran.out
 
 
+@pytest.mark.skipif(sys.platform == "darwin", reason="On macOS it must first let go of the GIL.")
 def test_an_entry_stuck_in_c_code_dies_with_the_run(write):
     flag = Path("stuck").absolute()
     write("class/c.py", f"open({str(flag)!r}, 'w').close()\nx = 9\nx ** x ** x ** x\n")

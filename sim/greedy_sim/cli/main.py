@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 
 import click
 
-from greedy_sim import progress
+from greedy_sim import progress, system
 from greedy_sim.cli import cards, entrants, exact, options, play, predict, report, tournament
 from greedy_sim.cli.completion import offer
 from greedy_sim.errors import BadInput, BadInputWithHelp, GreedySimError, choices
@@ -51,7 +51,8 @@ def main() -> NoReturn:
     gc.set_threshold(50_000)  # Importing makes many objects and no garbage.
     for stream in sys.stdin, sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace" if stream is sys.stdin else "backslashreplace")
+            errors = "replace" if stream is sys.stdin else "backslashreplace"
+            stream.reconfigure(encoding=system.stream_encoding(), errors=errors)
     sys.exit(run(sys.argv[1:]))
 
 

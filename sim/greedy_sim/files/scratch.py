@@ -13,11 +13,12 @@ class Scratch:
         self._folder = tempfile.TemporaryDirectory(prefix="greedy-sim-", ignore_cleanup_errors=True)
         self.path = Path(self._folder.name)
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        command = system.remover(self._folder.name)
-        self._remover = system.start_process(command, stdin=subprocess.PIPE, **quiet)
+        self._remover = system.start_remover(self._folder.name, stdin=subprocess.PIPE, **quiet)
 
     def close(self) -> None:
-        self._folder.cleanup()
-        self._remover.kill()
+        with suppress(RecursionError):  # How early Python 3.11 meets a folder in use on Windows.
+            self._folder.cleanup()
+        if not self.path.exists():  # Otherwise it is still in use, and the remover keeps trying.
+            self._remover.kill()
         with suppress(OSError), self._remover:  # Closes its pipe, and waits.
             pass

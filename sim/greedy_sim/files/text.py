@@ -5,10 +5,11 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
+from greedy_sim import system
 from greedy_sim.errors import BadInput
 
 MEGABYTE = 2**20
@@ -32,9 +33,10 @@ def read_bytes(path: str | Path, most_megabytes: int) -> bytes:
                 check_size(str(path), len(data), most_megabytes)
     except FileNotFoundError:
         raise BadInput(f"There is no file {path}; check its name and folder.") from None
-    except IsADirectoryError:
-        raise BadInput(f"{path} is a folder; name a file.") from None
     except OSError as error:
+        if os.path.isdir(path):
+            raise BadInput(f"{path} is a folder; name a file.") from None
+        _check_not_held(path)
         raise BadInput(f"{path} cannot be read: {error.strerror}.") from None
     return bytes(data)
 
@@ -82,7 +84,9 @@ def inert(text: str) -> str:
 
 def check_folder(folder: Path) -> None:
     """BadInput unless files can go into `folder`, once it is made. Nothing is written."""
-    nearest = next(path for path in [folder, *folder.absolute().parents] if os.path.lexists(path))
+    nearest = next(filter(os.path.lexists, [folder, *folder.absolute().parents]), None)
+    if not nearest:
+        raise BadInput(f"There is no drive {folder.anchor}; choose another folder.")
     if not nearest.is_dir():
         raise BadInput(f"{nearest} is a file, where a folder is needed; choose another name.")
     if not os.access(nearest, os.W_OK):
@@ -90,10 +94,18 @@ def check_folder(folder: Path) -> None:
 
 
 def check_ordinary(path: Path) -> None:
-    """BadInput if writing there would replace a folder, a device or a pipe."""
+    """BadInput if writing there would replace a folder, a device, a pipe or a file in use."""
     if path.exists() and not path.is_file():
         kind = "a folder" if path.is_dir() else "not an ordinary file"
         raise BadInput(f"{path} is {kind}; name a file to write to.")
+    _check_not_held(path)
+
+
+def _check_not_held(path: str | Path) -> None:
+    if system.is_held_open(path):
+        raise BadInput(
+            f"{path} is open in another program, such as Excel; close it there, and try again."
+        ) from None
 
 
 @contextmanager
@@ -109,8 +121,12 @@ def replacing(path: Path) -> Iterator[TextIO]:
             os.fsync(file.fileno())
         if path.exists():
             draft.chmod(path.stat().st_mode)
+        for written in draft, path:  # Either may have been opened meanwhile.
+            _check_not_held(written)
         draft.replace(path)
     finally:
+        with suppress(OSError):
+            draft.chmod(0o600)  # Windows will not delete a file that is read-only.
         draft.unlink(missing_ok=True)
 
 

@@ -21,5 +21,5 @@ def serve(answer: Callable[[Any], Any], dumps: Callable[[Any, int], bytes] = pic
         while True:
             replies.write(dumps(answer(pickle.load(requests)), pickle.HIGHEST_PROTOCOL))
             replies.flush()
-    except (EOFError, BrokenPipeError):
+    except (EOFError, OSError):  # A broken pipe, which on Windows is a plain OSError.
         os._exit(0)

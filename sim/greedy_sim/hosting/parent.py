@@ -27,7 +27,7 @@ class ChildDied(Exception):
 
 
 class Child:
-    """A fresh Python that runs `module.main()`. On Linux it dies with the thread that made it.
+    """A fresh Python that runs `module.main()`. It dies with us; on Linux, with our thread.
 
     Unlike multiprocessing, this neither forks nor runs the user's main script again, so it works
     in notebooks, in unguarded scripts and inside Dask's workers.
@@ -47,8 +47,11 @@ class Child:
         )
 
     def call(self, request: Any) -> Any:
-        assert self.process.stdin and self.process.stdout
         message = cloudpickle.dumps(request, pickle.HIGHEST_PROTOCOL)
+        return system.interruptibly(lambda: self._exchange(message))
+
+    def _exchange(self, message: bytes) -> Any:
+        assert self.process.stdin and self.process.stdout
         try:
             self.process.stdin.write(message)
             self.process.stdin.flush()

@@ -3,7 +3,6 @@
 import ast
 import mmap
 import re
-import signal
 import threading
 import time
 from contextlib import suppress
@@ -18,6 +17,7 @@ from greedy_sim.hosting.parent import Child, ChildDied
 from greedy_sim.hosting.programs import Source
 
 _TICK = 0.05
+_IDLE_SHARE = 0.05
 
 
 class Stopped(Exception):
@@ -58,8 +58,9 @@ class Supervisor:
         scratch = self._scratch.path
         (folder := scratch / "entry" / source.program.within).mkdir(parents=True)
         for path, data in source.beside.items():
-            (folder / path).parent.mkdir(parents=True, exist_ok=True)
-            (folder / path).write_bytes(data)
+            if system.can_name_a_file(path):  # If not, the entry will find it missing.
+                (folder / path).parent.mkdir(parents=True, exist_ok=True)
+                (folder / path).write_bytes(data)
         (scratch / GAUGES_FILE).write_bytes(bytes(8 * len(GAUGES)))
         with open(scratch / GAUGES_FILE, "r+b") as file:
             self._shared = mmap.mmap(file.fileno(), 0)
@@ -79,6 +80,8 @@ class Supervisor:
         try:
             reply: Reply = self._child.call((method, arguments))
         except ChildDied:
+            self._child.kill()
+            self._watchdog.join()  # It may be reading the answer that ended the process.
             raise self._stopped or self._death() from None
         finally:
             self._request = None
@@ -117,9 +120,7 @@ class Supervisor:
         return self._place()
 
     def _death(self) -> Died:
-        self._child.kill()
-        status = self._child.process.wait()
-        how = signal.strsignal(-status) if status < 0 else f"exit status {status}"
+        how = system.how_it_ended(self._child.process.wait())
         return Died(f"{self._place()}crashed or ended its process ({how})")
 
     def _trace(self) -> str:
@@ -157,11 +158,17 @@ class _OwnTime:
 
     def __init__(self, pid: int) -> None:
         self._pid, self._ran = pid, 0.0
+        self._share = 1.0  # Of a processor, in the last few ticks of work.
 
     def since_last(self, working: object) -> float:
         """For one tick. Ticks are counted, not the clock, so a suspended machine costs nothing."""
-        if not (now := system.activity(self._pid)):
+        if (now := system.processor_seconds(self._pid)) is None:
             return 0.0
-        ran, self._ran = now.seconds - self._ran, now.seconds
-        asleep = not ran if now.asleep is None else now.asleep
-        return max(ran, _TICK) if asleep and working else ran
+        ran, self._ran = now - self._ran, now
+        if not working:
+            return ran
+        self._share += (ran / _TICK - self._share) / 5
+        asleep = ran < 0.9 * _TICK and system.is_asleep(self._pid)
+        if asleep is None:  # Even on a busy machine, a process that wants a processor gets some.
+            asleep = self._share < _IDLE_SHARE
+        return _TICK if asleep else ran

@@ -58,6 +58,7 @@ class Recorder:
         line = io.StringIO()
         writer = csv.writer(line, delimiter=self._sheet.separator, lineterminator="\n")
         writer.writerow(cells.get(column, "") for column in self._sheet.header)
+        check_ordinary(self._path)
         with open(self._path, "ab") as log:
             log.write(line.getvalue().encode())
             log.flush()

@@ -21,6 +21,7 @@ from greedy_sim.submissions.entry import READ_AS_MISSING, Entry
 from greedy_sim.submissions.forms import lacks_extension
 from greedy_sim.submissions.intake import Intake
 from greedy_sim.submissions.sources import MOST_SOURCE_MEGABYTES, object_source, source_at
+from greedy_sim.system import without_drive
 
 Spec: TypeAlias = str | os.PathLike[str] | Strategy | Callable[..., Any]
 """Text as `-s` takes it, a path, a strategy or its class, a plain function, or a policy's DataFrame."""
@@ -87,6 +88,12 @@ def _exists(base: Path, text: str) -> bool:
     return bool(text) and os.path.exists(_path(base, text))
 
 
+def _colons(text: str) -> list[int]:
+    """Where they are, but for a drive's."""
+    drive = len(text) - len(without_drive(text))
+    return [colon.start() for colon in re.finditer(":", text) if colon.start() >= drive]
+
+
 def _split_name(text: str, base: Path) -> tuple[str, str]:
     cuts = [cut.start() for cut in re.finditer("=", text.partition(":")[0])]
     if not cuts or _split_file(text, base):
@@ -99,7 +106,7 @@ def _split_name(text: str, base: Path) -> tuple[str, str]:
 
 def _split_file(text: str, base: Path) -> tuple[str, str] | None:
     """The existing path that `text` begins with, and what follows its colon."""
-    for cut in [len(text), *(colon.start() for colon in re.finditer(":", text))]:
+    for cut in [len(text), *_colons(text)]:
         if _exists(base, text[:cut]):
             return text[:cut], text[cut + 1 :]
     return None
@@ -107,7 +114,8 @@ def _split_file(text: str, base: Path) -> tuple[str, str] | None:
 
 def _from_text(game: Game, text: str, base: Path, intake: Intake) -> tuple[list[Entry], bool]:
     """The entries, and whether a NAME is a prefix for them rather than a label."""
-    name, _, arguments = (part.strip() for part in text.partition(":"))
+    cut = min(_colons(text), default=len(text))
+    name, arguments = text[:cut].strip(), text[cut + 1 :].strip()
     if listing := catalogue.find(game, name):
         found = _from_listing(game, listing, arguments)
         return found, len(found) > 1

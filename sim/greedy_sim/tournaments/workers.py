@@ -11,6 +11,7 @@ from typing import TypeVar
 from greedy_sim.errors import BadInput, whole_number
 from greedy_sim.hosting.pool import Inline, Pool
 from greedy_sim.progress import Task
+from greedy_sim.system import interruptibly
 
 MOST_JOBS = 1_024
 _QUEUED_PER_JOB = 8
@@ -41,7 +42,7 @@ class Workers:
         def first() -> tuple[Item, Result]:
             item, future = waiting.popleft()
             task.on = "" if future.done() else name(item)
-            return item, future.result()
+            return item, interruptibly(future.result)
 
         try:
             for item in items:

@@ -1,0 +1,1 @@
+"""Windows's ways."""
