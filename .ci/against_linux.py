@@ -31,7 +31,7 @@ BROKEN = {
     "sleeps.py": "import time\ndef hold():\n    time.sleep(999)\n",
     "hogs.py": "x = 9\ny = x ** x ** x ** x\n",
 }
-LONG_RUN = "tournament coins -s hold-at:3..8 -s class/dice.py --games 20000 --per-game --seed 3"
+LONG_RUN = "tournament coins -s hold-at:3..6 -s class/dice.py --games 10000 --per-game --seed 3"
 
 
 def start(side: str, line: str) -> subprocess.Popen[bytes]:

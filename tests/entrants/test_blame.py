@@ -9,7 +9,6 @@ import pytest
 
 from greedy_sim import check, tournament
 from greedy_sim.hosting import limits, supervisor
-from greedy_sim.system import Activity
 from support import csv_bytes, hold_at, player
 
 COSTLY_TO_COPY = {
@@ -92,8 +91,9 @@ def test_a_class_that_loops_is_found_at_its_position(write):
 
 
 def test_waiting_for_a_processor_is_not_the_entrys_time(monkeypatch):
-    readings = [(0.01, False), (0.01, False), (0.03, False), (0.03, True), (0.03, True)]
-    monkeypatch.setattr("greedy_sim.system.activity", lambda _: Activity(*readings.pop(0)))
+    ran, asleep = [0.01, 0.01, 0.03, 0.03, 0.03], [False, False, False, True, True]
+    monkeypatch.setattr("greedy_sim.system.processor_seconds", lambda _: ran.pop(0))
+    monkeypatch.setattr("greedy_sim.system.is_asleep", lambda _: asleep.pop(0))
     clock = supervisor._OwnTime(0)
     seconds = [clock.since_last(working) for working in (True, True, True, True, False)]
     assert seconds == pytest.approx([0.01, 0, 0.02, supervisor._TICK, 0])

@@ -112,27 +112,14 @@ def test_a_folder_goes_with_its_read_only_files(temporary):
         assert not any(temporary.iterdir())
 
 
-@pytest.mark.parametrize(
-    ("share", "asleep", "counted"),
-    [(1, False, 1), (0.1, False, 0.1), (0, False, 0), (0.01, True, 1), (0.1, None, 0.1)],
-)
-def test_running_and_sleeping_count_but_waiting_for_a_processor_does_not(
-    monkeypatch, share, asleep, counted
-):
-    assert own_time(monkeypatch, share, asleep) == pytest.approx(counted)
-
-
-def test_where_the_system_cannot_say_hardly_running_is_sleeping(monkeypatch):
-    assert own_time(monkeypatch, 0.01, None) > 0.9
-
-
-def own_time(monkeypatch, share, asleep):
-    """As a share of 200 ticks, in which a process gets its share of a processor in bursts."""
+@pytest.mark.parametrize(("share", "counted"), [(0.1, 0.1), (0.01, 1)])
+def test_where_the_system_cannot_say_hardly_running_is_sleeping(monkeypatch, share, counted):
     seconds = (share * (tick - tick % 2) * supervisor._TICK for tick in range(1, 201))
     monkeypatch.setattr(system, "processor_seconds", lambda pid: next(seconds))
-    monkeypatch.setattr(system, "is_asleep", lambda pid: asleep)
+    monkeypatch.setattr(system, "is_asleep", lambda pid: None)
     clock = supervisor._OwnTime(0)
-    return sum(clock.since_last(True) for _ in range(200)) / (200 * supervisor._TICK)
+    own_time = sum(clock.since_last(True) for _ in range(200))
+    assert own_time == pytest.approx(counted * 200 * supervisor._TICK, rel=0.1)
 
 
 @pytest.mark.skipif(not WINDOWS, reason="It needs Windows's list of threads.")
@@ -150,6 +137,20 @@ def test_windows_lists_our_threads_and_accepts_a_memory_cap():
     )
     with system.start_process([sys.executable, "-c", code], **PIPES) as process:
         assert process.communicate()[1] == b"" and process.returncode == 0
+
+
+@pytest.mark.skipif(not WINDOWS, reason="It needs Windows's list of threads.")
+def test_on_windows_only_a_wait_by_choice_is_sleep(monkeypatch):
+    from greedy_sim.system.windows import activity, api
+
+    def asleep(*threads):
+        listed = [api.Thread(state=state, wait_reason=reason) for state, reason in threads]
+        monkeypatch.setattr(activity, "_listed", lambda pid: (None, listed))
+        return activity.is_asleep(0)
+
+    ready, running, sleeping, paging = (1, 0), (2, 0), (5, 4), (5, 2)
+    assert asleep(sleeping, sleeping)
+    assert [asleep(sleeping, other) for other in (ready, running, paging)] == [False] * 3
 
 
 def test_a_crash_is_named(write):

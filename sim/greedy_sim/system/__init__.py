@@ -9,6 +9,7 @@ if sys.platform == "win32":
     from greedy_sim.system.windows import activity as _activity
     from greedy_sim.system.windows import conventions as _conventions
     from greedy_sim.system.windows import processes as _processes
+    from greedy_sim.system.windows import waiting as _waiting
 
     _confinement = _processes
 else:
@@ -21,6 +22,7 @@ else:
         from greedy_sim.system import macos as _activity
 
     _confinement = _activity
+    _waiting = _processes
 
 # In the parent
 start_process = _processes.start_process
@@ -28,7 +30,7 @@ start_remover = _processes.start_remover
 kill_family = _processes.kill_family
 how_it_ended = _processes.how_it_ended
 ask_where_it_is = _processes.ask_where_it_is
-interruptibly = _processes.interruptibly
+interruptibly = _waiting.interruptibly
 processor_seconds = _activity.processor_seconds
 is_asleep = _activity.is_asleep
 

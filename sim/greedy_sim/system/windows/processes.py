@@ -5,9 +5,9 @@ import os
 import signal
 import sys
 import weakref
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from greedy_sim.system.windows import api
 
@@ -15,8 +15,6 @@ if TYPE_CHECKING:
     from subprocess import Popen
 
 assert sys.platform == "win32"
-
-Result = TypeVar("Result")
 
 _EXTENDED_LIMITS = 9
 _CAP_MEMORY, _NO_CRASH_DIALOG, _KILL_ON_CLOSE = 0x100, 0x400, 0x2000
@@ -99,27 +97,6 @@ def how_it_ended(status: int) -> str:
     if status < _FIRST_CRASH_STATUS:
         return f"exit status {status}"
     return _CRASHES.get(status, f"exit status 0x{status:X}")
-
-
-def interruptibly(wait: Callable[[], Result]) -> Result:
-    """Ctrl-C ends no wait for a pipe or a lock here, so another thread does the waiting."""
-    import threading
-    from concurrent import futures
-
-    if threading.current_thread() is not threading.main_thread():
-        return wait()
-    outcome: futures.Future[Result] = futures.Future()
-
-    def stand_in() -> None:
-        try:
-            outcome.set_result(wait())
-        except BaseException as error:
-            outcome.set_exception(error)
-
-    threading.Thread(target=stand_in, daemon=True).start()
-    while not outcome.done():
-        futures.wait([outcome], timeout=0.1)
-    return outcome.result()
 
 
 def _question(pid: int, urgent: bool) -> int:
