@@ -7,6 +7,12 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from greedy_sim.cli.main import run
+from support import WINE
+
+if WINE:  # Wine 8 aborts in this function, which shutil can do without.
+    import _winapi
+
+    vars(_winapi).pop("CopyFile2", None)
 
 settings.register_profile(
     "quick",

@@ -1,3 +1,4 @@
+import ctypes
 import math
 import os
 import signal
@@ -19,6 +20,8 @@ from greedy_sim.hosting.local import Local
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-P", "-m", "greedy_sim"]
 WINDOWS = sys.platform == "win32"
+WINE = WINDOWS and hasattr(ctypes.windll.ntdll, "wine_get_version")
+MEMORY_IS_CAPPED = sys.platform == "linux" or (WINDOWS and not WINE)
 
 
 def player(game, spec, tabulate=True, **options):

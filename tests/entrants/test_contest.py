@@ -1,7 +1,6 @@
 """Folders as they arrive, and entries that break."""
 
 import shutil
-import sys
 import zipfile
 from pathlib import Path
 
@@ -9,7 +8,7 @@ import pytest
 
 from greedy_sim import BadInput, GreedySimError, tournament
 from greedy_sim.tournaments.journal import Journal
-from support import csv_bytes, hold_at
+from support import MEMORY_IS_CAPPED, csv_bytes, hold_at
 
 UNTIDY = {
     "a/strategy.py": "import helper\ndef hold(pot):\n    return pot >= helper.LIMIT\n",
@@ -93,7 +92,7 @@ BROKEN = {
         "dies.py line 2: crashed or ended its process (exit status 0), at score=0 opponent=0 pot=3",
     ),
     "crashes.py": (
-        "import ctypes\ndef hold():\n    ctypes.string_at(0)\n",
+        "import faulthandler\ndef hold():\n    faulthandler._read_null()\n",
         "crashes.py line 3: crashed",
     ),
     "loops.py": (
@@ -134,7 +133,7 @@ BROKEN = {
     "nb/work.ipynb": ("{}", "notebook"),
     "txt/mine.py.txt": (hold_at(3), "ending in .py"),
 }
-if sys.platform == "linux":
+if MEMORY_IS_CAPPED:
     BROKEN["eats.py"] = (
         "def hold():\n    return len(bytearray(3 * 10**9))\n",
         "eats.py line 2: used more memory",
