@@ -65,6 +65,7 @@ def tournaments() -> None:
     for folder, options in (
         ("built-in", "--games 500"),
         ("exact", "pig --target 30 -s hold-at:8..10 -s optimal --exact"),
+        ("one-file", "hog --target 20 --games 100"),
     ):
         for side in PYTHONS:
             run(side, f"tournament {options} --seed 1 --jobs 1 --out {folder}")
