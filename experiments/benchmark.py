@@ -8,7 +8,17 @@ Run it with nothing else running. It exits 1 if a target is missed.
 import argparse
 import sys
 
-from benchmarks import contests, entries, exact, own_games, reviews, scaling, simulation, tuning, words
+from benchmarks import (
+    contests,
+    entries,
+    exact,
+    own_games,
+    reviews,
+    scaling,
+    simulation,
+    tuning,
+    words,
+)
 from benchmarks.measure import Skipped, processor
 
 SECTIONS = {

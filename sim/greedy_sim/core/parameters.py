@@ -71,7 +71,7 @@ def given_values(
     """The values of each parameter that `text` sets. No range is written out."""
     by_name = {parameter.name: parameter for parameter in parameters}
     values: dict[str, Sequence[Any]] = {}
-    for position, item in enumerate(text.split(",") if text.strip() else []):
+    for position, item in enumerate(_items(text) if text.strip() else []):
         name, named, value = (part.strip() for part in item.rpartition("="))
         if not parameters:
             raise BadInput(f"{owner} takes no parameters; remove ':{text}'.")
@@ -87,6 +87,17 @@ def given_values(
             raise BadInput(f"{owner} is given {name} twice; remove one.")
         values[name] = read_values(f"{owner}'s {name}", by_name[name], value)
     return values
+
+
+def _items(text: str) -> list[str]:
+    """What lies between commas. One within brackets is part of a value, such as `(roll,2)`."""
+    items: list[str] = []
+    for part in text.split(","):
+        if items and items[-1].count("(") > items[-1].count(")"):
+            items[-1] += f",{part}"
+        else:
+            items.append(part)
+    return items
 
 
 def require_values(owner: str, parameters: Sequence[Parameter], given: Collection[str]) -> None:
