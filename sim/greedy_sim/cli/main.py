@@ -31,8 +31,22 @@ from greedy_sim.terminal.printing import explain_os_error, warn
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
+FOR_WHOM = {
+    "To play": ["play", "menu", "change", "hand"],
+    "To write a strategy": ["new", "check", "watch", "analyse", "strategies"],
+    "To run a contest": ["tournament", "report", "feedback"],
+    "To study or design a game": ["solve", "tune", "balance", "predict"],
+}
+
 
 class Commands(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.commands))
+        for heading, names in FOR_WHOM.items():
+            with formatter.section(heading):
+                helps = {name: self.commands[name].get_short_help_str(90) for name in names}
+                formatter.write_dl([(name.ljust(width), text) for name, text in helps.items()])
+
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         name = "analyse" if args[0] == "analyze" else args[0]
         if name not in self.commands and not name.startswith("-"):
@@ -47,8 +61,8 @@ class Commands(click.Group):
 )
 @click.version_option(package_name="greedy-sim")
 def cli() -> None:
-    """Which strategy is best, and by how much? Tournaments, exact answers and play for Greedy
-    Coins, Pig, odd/even and word guess."""
+    """Which strategy is best, and by how much? Tournaments, exact answers and play for small
+    games of chance: Greedy Coins, Pig, Hog, Farkle, odd/even, word guess, or your own."""
 
 
 for module in tournament, entrants, exact, tune, balance, play, predict, report, cards:
