@@ -11,7 +11,7 @@ import pytest
 
 from greedy_sim import GreedySimError
 from greedy_sim.tournaments import cluster
-from support import csv_bytes, hold_at
+from support import COMMAND, csv_bytes, hold_at, wait_for
 
 
 def free_address():
@@ -36,14 +36,46 @@ def dask(tmp_path_factory):
         process.wait()
 
 
-def test_the_same_bytes_even_when_a_worker_is_lost(cli, write, dask):
+def start_cluster(dask, size):
     import distributed
 
     address = free_address()
-    dask("scheduler", f"--port={address.rpartition(':')[2]}")
-    workers = [dask("worker", address, "--no-nanny", "--nthreads=1") for _ in range(2)]
+    scheduler = dask("scheduler", f"--port={address.rpartition(':')[2]}")
+    workers = [dask("worker", address, "--no-nanny", "--nthreads=1") for _ in range(size)]
     with distributed.Client(address, timeout=60) as client:
-        client.wait_for_workers(2, timeout=60)
+        client.wait_for_workers(size, timeout=60)
+    return address, scheduler, workers
+
+
+def test_a_game_in_one_file_and_three_seats(cli, write, dask):
+    address, *_ = start_cluster(dask, 1)
+    cli("new game climb.py")
+    write("jumper.py", "def move():\n    return 'jump'\n")
+    for number, run in enumerate(
+        [
+            "tournament climb.py -s optimal -s random -s jumper.py",
+            "tournament pig --players 3 -s hold-at:18..21",
+        ]
+    ):
+        run += " --games 300 --seed 1 --per-game"
+        assert cli(run, "--scheduler", address, "--out", f"cluster{number}").status == 0
+        assert "disqualified" not in cli(run, "--out", f"here{number}").out
+        assert csv_bytes(f"cluster{number}") == csv_bytes(f"here{number}")
+
+
+def test_a_lost_scheduler_gets_one_message(dask):
+    address, scheduler, _ = start_cluster(dask, 1)
+    run = f"tournament pig -s hold-at:10..40 --games 1000000 --out run --scheduler {address}"
+    with subprocess.Popen([*COMMAND, *run.split()], stderr=subprocess.PIPE, text=True) as process:
+        journal = Path("run/journal.log")
+        wait_for(lambda: journal.exists() and journal.stat().st_size)
+        scheduler.kill()
+        message = process.communicate(timeout=120)[1]
+    assert process.returncode == 1 and "--resume run" in message and "Traceback" not in message
+
+
+def test_the_same_bytes_even_when_a_worker_is_lost(cli, write, dask):
+    address, _, workers = start_cluster(dask, 2)
     write("class/a.py", "import helper\n" + hold_at("helper.LIMIT"))
     write("class/helper.py", "LIMIT = 7\n")
     write("class/b.py", "import random\ndef hold():\n    return random.random() < 0.2\n")
@@ -76,8 +108,9 @@ def test_without_the_extra(cli, monkeypatch):
     assert ran.status == 2 and "the extra `cluster`" in ran.err
 
 
-def test_a_worker_with_other_versions_refuses_its_task():
+@pytest.mark.parametrize("package", ["numpy", "Python"])
+def test_a_worker_with_other_versions_refuses_its_task(package):
     parcel = cluster._Parcel(list)
-    parcel.versions = parcel.versions | {"numpy": "1.0"}
-    with pytest.raises(GreedySimError, match=r"numpy 1\.0"):
+    parcel.versions = parcel.versions | {package: "1.0"}
+    with pytest.raises(GreedySimError, match=rf"{package} 1\.0"):
         cluster._run(parcel)

@@ -139,3 +139,21 @@ def test_an_entry_stuck_in_c_code_dies_with_the_run(write):
     wait_for(flag.exists)
     assert len(psutil.Process(process.pid).children(recursive=True)) >= 3
     stop(process, -1)
+
+
+@pytest.mark.parametrize("how", [subprocess.Popen.terminate, subprocess.Popen.kill])
+def test_no_folder_of_ours_outlives_a_run(how, monkeypatch):
+    Path("temporary").mkdir()
+    monkeypatch.setenv("TMPDIR", str(Path("temporary").absolute()))
+    process = start("--out=run", "--jobs=2")
+    wait_for(lambda: list(Path("temporary").glob("greedy-sim-*")))
+    stop(process, 3, how)
+    wait_for(lambda: not list(Path("temporary").iterdir()))
+
+
+def test_three_seats_resume_to_the_same_bytes(cli):
+    line = "tournament pig --players 3 -s hold-at:15..20 --games 30000 --seed 1"
+    stop(start("--out=run", line=line), 2)
+    assert not Path("run/standings.csv").exists()
+    assert cli("tournament --resume run").status == cli(line, "--out", "whole").status == 0
+    assert csv_bytes("run") == csv_bytes("whole")

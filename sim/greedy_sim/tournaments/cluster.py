@@ -48,7 +48,8 @@ def connect(address: str) -> Iterator[tuple[Executor, int]]:
         ) from None
     if not address.strip():  # Dask would start a cluster of its own.
         raise BadInput("--scheduler needs an address, such as tcp://127.0.0.1:8786.")
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # Our own errors say it once.
+    for logger in "distributed", "distributed.client":  # Dask gives each a level of its own.
+        logging.getLogger(logger).setLevel(logging.CRITICAL)  # Our own errors say it once.
     dask: Any = distributed
     try:
         client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)

@@ -1,0 +1,2 @@
+def hold(flips):
+    return flips >= 2
