@@ -6,8 +6,8 @@ import pandas as pd
 import greedy_sim
 from findings import panels, save
 
-TARGET = 25
-CHECKPOINTS = (1_000, 3_000, 10_000, 30_000, 100_000, 300_000)
+TARGET = 40
+CHECKPOINTS = (1_000, 3_000, 10_000, 30_000, 60_000)
 EXPLORING = 0.1
 
 env = greedy_sim.make_env("pig", "optimal", target=TARGET)
@@ -45,8 +45,8 @@ for before, games in zip((0, *CHECKPOINTS), CHECKPOINTS, strict=False):
     )
 table = pd.DataFrame(rows)
 
-field = {"q-learning": policy.assign(hold=holds), "optimal": "optimal", "hold-at:13": "hold-at:13"}
-print(greedy_sim.tournament("pig", field, target=TARGET, exact=True, seed=1).standings)
+field = {"q-learning": policy.assign(hold=holds), "optimal": "optimal", "hold-at:20": "hold-at:20"}
+print(greedy_sim.tournament("pig", field, target=TARGET, exact=True, seed=1))
 
 [axes] = panels(f"Q-learning in Pig to {TARGET}, against optimal play")
 axes.plot(table.games, table.points_short, markersize=4)

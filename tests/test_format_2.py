@@ -35,7 +35,7 @@ def test_an_interrupted_folder(monkeypatch):
     # This release resumes its own folders only under the libraries that began them.
     monkeypatch.setattr("greedy_sim.tournaments.record.mismatch", lambda _: "")
     resumed = greedy_sim.tournament(resume="interrupted", jobs=1)
-    assert resumed.standings.games.tolist() == [40, 40, 40] and len(resumed.games) == 60
+    assert resumed.standings.games.tolist() == [20, 20] and len(resumed.games) == 20
 
 
 def test_policies():

@@ -183,5 +183,5 @@ def test_check_warns_of_a_draw_at_load_and_of_a_crawl(write):
     write("once.py", "import random\nN = random.randint(2, 10**6) % 17\n" + hold_at("N"))
     assert "as it loads" in check("coins", "once.py").warnings[0]
     write("crawl.py", "import time\ndef bet(history):\n    time.sleep(1e-4)\n    return 1\n")
-    assert "slow" in check("odd-even", "crawl.py", money=25, time_budget=15).warnings[0]
+    assert "slow" in check("odd-even", "crawl.py", money=50, time_budget=15).warnings[0]
     assert not check("coins", "hold-at:2").warnings[0]

@@ -6,6 +6,7 @@ has its moment to show. Then it is asked again in another order, for whatever le
 
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 
 import numpy as np
 
@@ -34,9 +35,20 @@ def tabulate(game: Game, player: Player, move_for_move: bool = False) -> Table:
         except StrategyError as error:
             # Memory that a sweep leaves behind is like no game's, so it cannot be blamed. Nor
             # can the time for a table that there will not be.
-            if why := player.memory() or (isinstance(error, OverBudget) and player.doubt()):
-                raise NotStationary(why) from None
+            _require_none(player.memory())
+            if isinstance(error, OverBudget):
+                _require_none(player.doubt() or _doubt_afresh(game.sweep(facts), player, facts))
             raise
+
+
+def _doubt_afresh(sweep: Sweep, player: Player, facts: set[str]) -> str:
+    """From one position, as a process that was stopped in its first part has told us nothing."""
+    player.expect("tabulating it", 1)
+    view = sweep.view(0)
+    with suppress(StrategyError, Unshown):
+        player.ask_about(rows_of(view, np.array([len(view) // 2])), facts)
+        return player.doubt()
+    return ""
 
 
 def _swept(sweep: Sweep, player: Player, facts: set[str]) -> Table:
