@@ -1,9 +1,12 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from greedy_sim import OddEvenStrategy, StrategyError, tournament
+from greedy_sim.games.odd_even.cycles import Stalemate
 from reference import AGAINST_RANDOM
 from support import load, play, winners, within_sampling_error
 
@@ -78,6 +81,20 @@ def test_purses_that_only_repeat_themselves_end_the_game_unless_max_rounds_is_gi
     )
     assert set(cut.matchups.unfinished_share) == set(whole.matchups.unfinished_share) == {1}
     assert set(cut.matchups.mean_rounds) == {500} and set(whole.matchups.mean_rounds) == {2000}
+
+
+def test_purses_that_wander_in_one_band_end_the_game():
+    play = partial(tournament, "odd-even", ["frequency", "proportional"], games=200, seed=1, jobs=1)
+    stopped, played_on = play().matchups, play(max_rounds=4000).matchups
+    assert stopped.unfinished.tolist() == played_on.unfinished.tolist() == [100] * 4
+    assert stopped.mean_rounds.max() < 3000
+
+
+def test_a_crowd_that_spreads_slowly_is_no_stalemate():
+    stalemate, rng, money = Stalemate(), np.random.default_rng(1), np.zeros(100, np.int64)
+    for _ in range(20_000):
+        money += rng.integers(-1, 2, len(money))
+        assert not stalemate.reached(money)
 
 
 def test_a_slow_game_of_chance_is_spared():

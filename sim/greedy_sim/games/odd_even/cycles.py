@@ -1,4 +1,6 @@
-"""A rule of repetition, as in chess, for games that would go on for ever."""
+"""Rules of repetition and of no progress, as in chess, for games that would go on for ever."""
+
+import math
 
 import numpy as np
 
@@ -7,6 +9,28 @@ from greedy_sim.core.arrays import Bools, Ints
 WINDOW = 200
 """In rounds. A game is endless once two windows in a row have been one cycle."""
 LONGEST_CYCLE = 100
+_CROWD = 100  # Games. Fewer could all stand still by luck.
+
+
+class Stalemate:
+    """A crowd of games in which none ends, and no purse goes higher or lower than one has been.
+
+    Under any fair share of chance, a crowd spreads twice as far in four times the rounds.
+    """
+
+    def __init__(self) -> None:
+        self._reach, self._games = (math.inf, -math.inf), 0
+        self._rounds = self._last_change = 0
+
+    def reached(self, money: Ints) -> bool:
+        """Enter a round's purses."""
+        self._rounds += 1
+        if len(money) < _CROWD or self._rounds <= WINDOW // 2:
+            return False
+        reach = min(self._reach[0], int(money.min())), max(self._reach[1], int(money.max()))
+        if (reach, len(money)) != (self._reach, self._games):
+            self._reach, self._games, self._last_change = reach, len(money), self._rounds
+        return self._rounds >= max(4 * self._last_change, self._last_change + 2 * WINDOW)
 
 
 class Cycles:
@@ -15,6 +39,7 @@ class Cycles:
         self._purses = np.zeros((0, 0), np.int32)  # (round, game), of the last two windows.
         self._cycling = np.zeros(games, bool)
         self._escaped = False
+        self._stalemate = Stalemate()
 
     def endless(self, games: Ints, money: Ints) -> Bools | None:
         """Enter a round's purses. At the end of a window, says which games are endless.
@@ -23,6 +48,8 @@ class Cycles:
         is slowly at work, and from then on every game is spared.
         """
         self._rounds += 1
+        if self._stalemate.reached(money):
+            return np.ones(len(games), bool)
         if self._escaped or self._rounds <= WINDOW // 2:  # Most games are over by then.
             return None
         if not self._purses.size:
@@ -49,4 +76,6 @@ def _periodic(purses: Ints) -> Bools:
     for period in range(1, LONGEST_CYCLE + 1):
         (likely,) = (~periodic & (purses[period : period + 4] == purses[:4]).all(axis=0)).nonzero()
         periodic[likely] = (purses[period:, likely] == purses[:-period, likely]).all(axis=0)
+        if periodic.all():
+            break
     return periodic
