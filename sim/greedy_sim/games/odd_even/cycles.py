@@ -9,6 +9,7 @@ from greedy_sim.core.arrays import Bools, Ints
 WINDOW = 200
 """In rounds. A game is endless once two windows in a row have been one cycle."""
 LONGEST_CYCLE = 100
+_GLANCE = 23
 _CROWD = 100  # Games. Fewer could all stand still by luck.
 
 
@@ -74,8 +75,12 @@ def _periodic(purses: Ints) -> Bools:
     """Whether each column of (round, game) repeats one cycle from top to bottom."""
     periodic = np.zeros(purses.shape[1], bool)
     for period in range(1, LONGEST_CYCLE + 1):
-        (likely,) = (~periodic & (purses[period : period + 4] == purses[:4]).all(axis=0)).nonzero()
-        periodic[likely] = (purses[period:, likely] == purses[:-period, likely]).all(axis=0)
-        if periodic.all():
-            break
+        # A few rows, from top to bottom, rule out nearly every column.
+        agree = purses[period::_GLANCE] == purses[:-period:_GLANCE]
+        (likely,) = (~periodic & agree.all(axis=0)).nonzero()
+        if likely.size:
+            some = purses.take(likely, axis=1)
+            periodic[likely] = (some[period:] == some[:-period]).all(axis=0)
+            if periodic.all():
+                break
     return periodic

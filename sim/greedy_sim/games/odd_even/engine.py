@@ -1,6 +1,7 @@
 """The odd/even game loop."""
 
 from collections.abc import Sequence
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -77,7 +78,7 @@ class OddEvenMatch(Match):
             if ended == len(games):
                 return
             if ended:
-                (rows,) = (~np.any(list(endings.values()), axis=0)).nonzero()
+                (rows,) = (~reduce(np.logical_or, endings.values())).nonzero()
                 games, taken = games.take(rows), taken.take(rows)
                 money, bets = (
                     [purse.take(rows) for purse in money],
