@@ -69,7 +69,8 @@ def _swept(sweep: Sweep, player: Player, facts: set[str]) -> Table:
         shuffler = generator()
         for part in reversed(range(sweep.parts)):
             view = sweep.view(part)
-            order = shuffler.permutation(len(view))
+            # A shuffle costs little beside a user's code, but more than an installed strategy.
+            order = shuffler.permutation(len(view)) if player.hosted else slice(None, None, -1)
             shuffled = player.ask_about(rows_of(view, order), facts)
             (again := np.empty_like(shuffled))[order] = shuffled
             if _checksum(again) != checksums[part]:

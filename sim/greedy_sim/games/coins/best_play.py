@@ -1,5 +1,8 @@
 """Optimal play and best responses: policy iteration on one diagonal of scores at a time."""
 
+import math
+from functools import partial
+
 import numpy as np
 
 from greedy_sim import progress
@@ -27,18 +30,23 @@ class BestPlay:
         # Within a turn only score plus pot matters, so flips are worked out on that total. A wipe
         # is one more face, which leads to the last row.
         totals = flip(rules, np.array(0), np.arange(target)[:, None], rules.points)[0]
-        self._after_flip = np.pad(totals, [(0, 0), (0, bool(rules.wipe))], constant_values=-1)
+        totals = np.pad(totals, [(0, 0), (0, bool(rules.wipe))], constant_values=-1)
+        in_a_run = (np.diff(totals) == 1).all()  # Then their rows need no copying.
+        self._after_flip = [slice(row[0], row[-1] + 1) if in_a_run else row for row in totals]
         self._chances = np.append(rules.chances, [rules.wipe_chance] * bool(rules.wipe))
         # Both are (mover's score, other's score).
         self.my_turn, self.their_turn = np.zeros((2, target, target + 1))
         self.my_turn[:, target], self.their_turn[:, target] = after.loss, after.win
+        room = np.empty(3 * (target + rules.points[-1] + 1) * target, complex)
         with progress.task("Solving", target**2) as task:
             for score, opponent in diagonals(target):
-                self._solve_diagonal(score, opponent, against)
+                self._solve_diagonal(score, opponent, against, room)
                 task.done += len(score)
-        self.table = CoinsTable.of(rules, self._holds)
+        self.table = CoinsTable.of(rules, partial(self._holds, room))
 
-    def _solve_diagonal(self, score: Ints, opponent: Ints, against: CoinsTable | None) -> None:
+    def _solve_diagonal(
+        self, score: Ints, opponent: Ints, against: CoinsTable | None, room: Array
+    ) -> None:
         # A way to play a turn comes down to two figures: the chance that it is no bust, and the
         # worth that it brings then. The first guess at a bust's worth comes from next door.
         bust: Floats = self.their_turn[opponent, np.minimum(score + 1, self.rules.target - 1)]
@@ -51,7 +59,7 @@ class BestPlay:
             they_bring = (chances * self.my_turn[score[:, None], total]).sum(axis=1)
             they_bring += wipes * self.after.mine[score]
         for attempt in range(_MOST_PASSES):
-            best = self._turn(int(score[0]), opponent, bust)[1][score, np.arange(len(score))]
+            best = self._turn(int(score[0]), opponent, bust, room)[1][score, np.arange(len(score))]
             above_bust, best_no_bust = best.real, best.imag
             margin = _SETTLED * self._scale(no_bust, brings, no_bust * bust)
             better = above_bust - (brings - no_bust * bust) > margin
@@ -74,28 +82,32 @@ class BestPlay:
         """Of rounding errors. With wipes, a game may hang on differences far below 1e-16."""
         return np.minimum(usual, 8 * (abs(one) + abs(other))) if self.rules.wipe else usual
 
-    def _turn(self, lowest: int, opponent: Ints, bust: Floats) -> tuple[Array, Array]:
+    def _turn(
+        self, lowest: int, opponent: Ints, bust: Floats, room: Array | None
+    ) -> tuple[Array, Array]:
         """Holding and flipping at each (total, position), from the total `lowest` up.
 
         The real part is the worth above a bust's, and the imaginary part the chance of no bust.
         numpy orders complex numbers by their real part, so one `maximum` chooses the move and
-        carries both figures along. This loop is most of the time that solving takes.
+        carries both figures along. This loop is most of the time that solving takes, so it works
+        in `room`, if there is one: fresh memory would cost as much as the arithmetic.
         """
         target, sure = self.rules.target, 1j - bust
-        holding = self.their_turn[opponent, :target].T + sure
-        flipping = np.zeros((target, len(opponent)), complex)
-        best = np.empty((target + self.rules.points[-1] + 1, len(opponent)), complex)
+        shape = 3, target + self.rules.points[-1] + 1, len(opponent)
+        room = np.empty(math.prod(shape), complex) if room is None else room
+        holding, flipping, best = room[: math.prod(shape)].reshape(shape)
+        np.add(self.their_turn[opponent, lowest:target].T, sure, out=holding[lowest:target])
         best[target:-1], best[-1] = self.after.win + sure, self.after.theirs[opponent] + sure
         best_parts, flipping_parts = best.view(float), flipping.view(float)
         for total in range(target - 1, lowest - 1, -1):
-            after = best_parts.take(self._after_flip[total], axis=0)
+            after = best_parts[self._after_flip[total]]
             np.einsum("f,fp->p", self._chances, after, out=flipping_parts[total])  # No BLAS.
             np.maximum(holding[total], flipping[total], out=best[total])
-        return holding, flipping
+        return holding[:target], flipping[:target]
 
-    def _worths(self, score: int) -> tuple[Floats, Floats]:
+    def _worths(self, score: int, room: Array | None = None) -> tuple[Floats, Floats]:
         bust = self.their_turn[:, score]
-        holding, flipping = self._turn(score, np.arange(self.rules.target), bust)
+        holding, flipping = self._turn(score, np.arange(self.rules.target), bust, room)
         return (holding.real[score:] + bust).T, (flipping.real[score:] + bust).T
 
     def choices(self, score: int) -> tuple[Floats, Floats]:
@@ -103,8 +115,8 @@ class BestPlay:
         holding, flipping = self._worths(score)
         return holding - self.after.loss, flipping - self.after.loss
 
-    def _holds(self, score: int, opponent: Ints, pot: Ints) -> Bools:
-        holding, flipping = self._worths(score)
+    def _holds(self, room: Array, score: int, opponent: Ints, pot: Ints) -> Bools:
+        holding, flipping = self._worths(score, room)
         # A tie goes to holding: too little to see could still add up over a wait for a lucky turn.
         return (holding >= flipping - TIE * self._scale(1.0, holding, flipping))[opponent, pot]
 
