@@ -48,8 +48,12 @@ class BestPlay:
         self, score: Ints, opponent: Ints, against: CoinsTable | None, room: Array
     ) -> None:
         # A way to play a turn comes down to two figures: the chance that it is no bust, and the
-        # worth that it brings then. The first guess at a bust's worth comes from next door.
-        bust: Floats = self.their_turn[opponent, np.minimum(score + 1, self.rules.target - 1)]
+        # worth that it brings then. The first guess at a bust's worth is the plane through three
+        # neighbours, which is close enough to save a pass.
+        last, theirs = self.rules.target - 1, self.their_turn
+        more, further = np.minimum(score + 1, last), np.minimum(opponent + 1, last)
+        plane = theirs[opponent, more] + theirs[further, score] - theirs[further, more]
+        bust: Floats = np.clip(plane, self.after.loss, self.after.win)
         brings, no_bust = np.zeros((2, len(score)))
         if against:
             plan, outcomes = against.plan_of[opponent, score], against.outcomes
