@@ -46,7 +46,7 @@ def _until(prompt: bytes, command: list[str]) -> None:
 
 
 def start_up() -> Iterator[Row]:
-    prompts = {"--help": b"Commands", "play coins": b"continue", "play odd-even": b"odd or even?"}
+    prompts = {"--help": b"To play", "play coins": b"continue", "play odd-even": b"odd or even?"}
     numpy = partial(_until, b"ready", [sys.executable, "-uc", "import numpy; print('ready')"])
     ours = (
         partial(_until, prompt, [*COMMAND, *words.split()]) for words, prompt in prompts.items()

@@ -21,6 +21,7 @@ def write_logs(
                 if totals.counts(block) and (rows := outcome.rows.pop(name, b"")):
                     file.buffer.write(rows)
                     lines[name] += rows.count(b"\n")
+                    del rows  # Before the next are read.
     return lines
 
 
