@@ -80,7 +80,7 @@ def test_purses_that_only_repeat_themselves_end_the_game_unless_max_rounds_is_gi
         tournament("odd-even", field, games=2, max_rounds=n, jobs=1) for n in (None, 2000)
     )
     assert set(cut.matchups.unfinished_share) == set(whole.matchups.unfinished_share) == {1}
-    assert set(cut.matchups.mean_rounds) == {500} and set(whole.matchups.mean_rounds) == {2000}
+    assert cut.matchups.mean_rounds.max() <= 500 and set(whole.matchups.mean_rounds) == {2000}
 
 
 def test_purses_that_wander_in_one_band_end_the_game():

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ HOUSE = 1
 """The seat that wins what the player of a solitaire loses."""
 
 
+@cache
 def won_by(*seats: int) -> int:
     return sum(1 << seat for seat in set(seats))
 

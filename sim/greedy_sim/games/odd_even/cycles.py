@@ -10,6 +10,7 @@ WINDOW = 200
 """In rounds. A game is endless once two windows in a row have been one cycle."""
 LONGEST_CYCLE = 100
 _GLANCE = 23
+_LULL = 50  # Rounds in which no game ends. Until there is one, watching would only cost time.
 _CROWD = 100  # Games. Fewer could all stand still by luck.
 
 
@@ -22,21 +23,25 @@ class Stalemate:
     def __init__(self) -> None:
         self._reach, self._games = (math.inf, -math.inf), 0
         self._rounds = self._last_change = 0
+        self.lull = 0
+        """Rounds since a game ended."""
 
     def reached(self, money: Ints) -> bool:
         """Enter a round's purses."""
         self._rounds += 1
-        if len(money) < _CROWD or self._rounds <= WINDOW // 2:
+        self.lull, self._games = (self.lull + 1) * (len(money) == self._games), len(money)
+        if len(money) < _CROWD or self.lull <= _LULL:
+            self._last_change = self._rounds
             return False
         reach = min(self._reach[0], int(money.min())), max(self._reach[1], int(money.max()))
-        if (reach, len(money)) != (self._reach, self._games):
-            self._reach, self._games, self._last_change = reach, len(money), self._rounds
+        if reach != self._reach:
+            self._reach, self._last_change = reach, self._rounds
         return self._rounds >= max(4 * self._last_change, self._last_change + 2 * WINDOW)
 
 
 class Cycles:
     def __init__(self, games: int) -> None:
-        self._games, self._rounds = games, 0
+        self._games, self._watched = games, 0
         self._purses = np.zeros((0, 0), np.int32)  # (round, game), of the last two windows.
         self._cycling = np.zeros(games, bool)
         self._escaped = False
@@ -48,16 +53,16 @@ class Cycles:
         If any game of the batch leaves a cycle that it has kept for a window, chance or learning
         is slowly at work, and from then on every game is spared.
         """
-        self._rounds += 1
         if self._stalemate.reached(money):
             return np.ones(len(games), bool)
-        if self._escaped or self._rounds <= WINDOW // 2:  # Most games are over by then.
+        if self._escaped or not (self._watched or self._stalemate.lull > _LULL):
             return None
         if not self._purses.size:
             self._column = np.zeros(self._games, np.intp)
             self._column[games] = np.arange(len(games))
             self._purses = np.full((2 * WINDOW, len(games)), -1, np.int32)
-        row = (self._rounds - WINDOW // 2 - 1) % WINDOW
+        row = self._watched % WINDOW
+        self._watched += 1
         columns = self._column.take(games)
         self._purses[WINDOW + row, columns] = money
         if row < WINDOW - 1:
