@@ -18,7 +18,10 @@ from typing import Any
 CHANGES = "it changes its own variables"
 # With these, code can reach a variable without naming it.
 _BACK_DOORS = {"globals", "vars", "eval", "exec", "getattr", "setattr", "__dict__", "__globals__"}
-_MACHINERY = {"__builtins__", "__loader__", "__spec__", "__warningregistry__", "_abc_impl"}
+_MACHINERY = {
+    *("__builtins__", "__loader__", "__spec__", "__warningregistry__", "_abc_impl"),
+    *("__annotate__", "__annotate_func__"),  # From Python 3.14. They hold their whole class.
+}
 _SEE_THROUGH: tuple[type, ...] = (
     *(property, staticmethod, classmethod, types.CellType, types.MappingProxyType),
     *(types.MethodType, type({}.keys()), type({}.values()), type({}.items())),
