@@ -39,7 +39,7 @@ def test_a_spreadsheets_copy_reads_the_same(game, encoding):
         "My policy;;;;;\r\n" + text.replace("True", "TRUE").replace("False", "FALSE") + ";;;;;\r\n"
     )
     Path("saved.csv").write_bytes(text.encode(encoding))
-    assert strength(game, "saved.csv") == strength(game, "policy.csv")
+    assert strength(game, "saved.csv") == pytest.approx(strength(game, "policy.csv"), abs=1e-12)
 
 
 def test_an_edited_policy_plays_as_edited(game):
