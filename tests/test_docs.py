@@ -42,4 +42,4 @@ def test_the_links_lead_somewhere():
             assert linked.exists(), f"{page.name}: {target}"
             if anchor:
                 titles = re.findall(r"^#+ (.*)", linked.read_text("utf-8").lower(), re.MULTILINE)
-                assert anchor in [re.sub(r"[^\w ]", "", t).replace(" ", "-") for t in titles]
+                assert anchor in [re.sub(r"[^\w -]", "", t).replace(" ", "-") for t in titles]
