@@ -32,7 +32,8 @@ def parameters_of(maker: Callable[..., Any]) -> list[Parameter]:
         if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
             continue
         required = parameter.default is parameter.empty
-        kind = getattr(parameter.annotation, "__name__", str(parameter.annotation))
+        hint = parameter.annotation
+        kind = hint.__name__ if isinstance(hint, type) else str(hint).removeprefix("typing.")
         if (kind := kind.removesuffix(" | None")) not in _KINDS and (kind, required) != (
             _ANY,
             True,
