@@ -43,7 +43,7 @@ class TurnTable(TurnStrategy, Table):
 
         assert self.places is not None
         met = layers_of(self.rules).positions_met(self)
-        return hashlib.sha256(np.where(met, self.places, -1).astype(np.int32).tobytes()).hexdigest()
+        return hashlib.sha256(np.where(met, self.places.astype(np.int32), -1).tobytes()).hexdigest()
 
 
 class RandomMove(TurnTable):
