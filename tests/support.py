@@ -11,9 +11,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from greedy_sim.core.match import Deal, Terms
+from greedy_sim.core.match import Conditions, Deal
 from greedy_sim.core.playing import play as play_deal
-from greedy_sim.entrants.loading import Loading
+from greedy_sim.entries.loading import Loading
 from greedy_sim.games.registry import open_game
 from greedy_sim.hosting.local import Local
 
@@ -39,7 +39,7 @@ def play(name, strategies, games, max_rounds=100_000, seed=0, **options):
     if name == "word-guess":
         deal = Deal(games, tuple(word for word in game.rules.words if len(word) == 5)[:games])
     players = [Local(f"seat {seat}", game, one) for seat, one in enumerate(strategies)]
-    [board] = play_deal(game, players, deal, Terms(max_rounds, per_game=True), [seed])
+    [board] = play_deal(game, players, deal, Conditions(max_rounds, per_game=True), [seed])
     return board
 
 

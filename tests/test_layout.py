@@ -1,4 +1,5 @@
 import ast
+import graphlib
 import re
 import subprocess
 import sys
@@ -10,42 +11,49 @@ from support import ROOT
 LAYERS = [
     {"__init__", "__main__"},
     {"cli"},
-    {"dialogue"},
-    {"analysis", "prediction", "cards", "grading"},
+    {"play"},
+    {"classroom", "analysis"},
     {"reports"},
     {"tournaments"},
-    {"entrants"},
-    {"specs"},
-    {"submissions"},
-    {"games"},
-    {"hosting"},
-    {"terminal"},
+    {"entries"},
+    {"games", "hosting"},
+    {"kinds"},
+    {"solvers"},
     {"core"},
-    {"progress"},
     {"files"},
     {"errors", "system"},
 ]
 SOURCE = ROOT / "sim/greedy_sim"
-OWN_FEATURES = {"cli/cards.py", "cli/card_table.py", "cli/predict.py"}
+MAY_NAME_A_GAME = ("games/", "play/", "analysis/prediction/", "cli/cards.py", "cli/predict.py")
 DEPTH = {name: depth for depth, layer in enumerate(LAYERS) for name in layer}
 
 
 def imports(folder):
-    """Each file's top module, with the parts of each dotted name that it imports."""
+    """Each module, with each name that it imports, even inside a function. Both are in parts."""
     for path in folder.rglob("*.py"):
+        module = path.relative_to(folder).with_suffix("").parts
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.ImportFrom | ast.Import):
                 for alias in node.names:
                     dotted = f"{getattr(node, 'module', '')}.{alias.name}".strip(".")
-                    top = path.relative_to(folder).parts[0].removesuffix(".py")
-                    yield "dialogue" if path.stem == "dialogue" else top, dotted.split(".")
+                    yield module, tuple(dotted.split("."))
 
 
-def test_imports_run_one_way():
-    for home, parts in imports(SOURCE):
+def test_imports_run_down():
+    for (home, *_), parts in imports(SOURCE):
         assert parts[0] != "greedy_strategies"
         if parts[0] == "greedy_sim" and parts[1] not in (home, *greedy_sim.__all__):
             assert DEPTH[parts[1]] > DEPTH[home], f"{home} imports {parts[1]}"
+
+
+def test_no_imports_run_in_a_circle():
+    found = list(imports(SOURCE))
+    needs = {module: set() for module, _ in found}
+    for module, (top, *parts) in found:
+        if top == "greedy_sim":
+            needs[module] |= {tuple(parts), tuple(parts[:-1])} & needs.keys()
+    assert any(needs.values())
+    graphlib.TopologicalSorter(needs).prepare()
 
 
 def code_of(path):
@@ -67,15 +75,19 @@ def test_only_a_games_own_folder_names_it():
     assert pattern.search("greedy_sim.games.odd_even.rules")
     for path in SOURCE.rglob("*.py"):
         name = path.relative_to(SOURCE).as_posix()
-        if not name.startswith(("games/", "prediction/", "cards/")) and name not in OWN_FEATURES:
+        if not name.startswith(MAY_NAME_A_GAME):
             assert not [word for word in code_of(path) if pattern.search(word)], name
 
 
 def test_rules_and_engines_do_no_input_or_output():
-    for path in [*SOURCE.glob("games/*/rules.py"), *SOURCE.glob("games/*/engine.py")]:
+    for path in [
+        *SOURCE.glob("games/*/rules.py"),
+        *SOURCE.glob("*/*/engine.py"),
+        *SOURCE.glob("solvers/*.py"),
+    ]:
         used = set(code_of(path))
         assert not used & {"print", "input", "open"}, path
-        assert not [name for name in used if re.match(r"greedy_sim\.(terminal|files)", name)], path
+        assert not [name for name in used if re.match(r"greedy_sim\.files\.", name)], path
 
 
 def test_the_built_in_strategies_import_only_the_public_api():

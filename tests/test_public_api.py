@@ -8,7 +8,7 @@ import pytest
 
 import greedy_sim
 from greedy_sim.cli.main import cli as group
-from greedy_sim.specs.catalogue import listed
+from greedy_sim.entries.catalogue import listed
 
 PINNED = Path(__file__).with_name("public_api.txt")
 

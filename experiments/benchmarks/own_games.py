@@ -11,17 +11,16 @@ from benchmarks.exact import beside_open_spiel
 from benchmarks.measure import Played, Row, one_core, race, run_command, timed
 from benchmarks.turn_pig import Pig, hold_at
 from greedy_sim import WIN, NextPlayer
-from greedy_sim.core.match import Deal, Terms
+from greedy_sim.core.match import Conditions, Deal
 from greedy_sim.core.playing import play
-from greedy_sim.entrants.loading import Loading
+from greedy_sim.entries.loading import Loading
 from greedy_sim.games.registry import find_game
-from greedy_sim.games.turn import explored
-from greedy_sim.games.turn.exploring import explore
+from greedy_sim.kinds.turn.explored import Explored
+from greedy_sim.kinds.turn.exploring import explore
 
 
 def solving() -> Iterator[Row]:
     def afresh() -> float:
-        explored.forget()
         return greedy_sim.solve(Pig(20)).first_seat_win
 
     yield beside_open_spiel("explore and solve Pig to 20, against OpenSpiel", afresh, 50)
@@ -32,7 +31,7 @@ def solving() -> Iterator[Row]:
 
 def exploring() -> Iterator[Row]:
     game = Pig(50)
-    positions = explored.graph_of(game).positions.tolist()
+    positions = Explored(game).graph.positions.tolist()
 
     def only_calling() -> None:
         for position in positions:
@@ -53,7 +52,7 @@ def _between_tables(rules: Any, specs: list[str]) -> tuple[Any, Any]:
 
     def simulate(games: int) -> Played:
         deals = enumerate(Deal(games).split(game.batch_games))
-        boards = [play(game, players, deal, Terms(), [number])[0] for number, deal in deals]
+        boards = [play(game, players, deal, Conditions(), [number])[0] for number, deal in deals]
         return Played(games, int(sum(board.tally.wins(0) for board in boards)))
 
     tables = [player.table for player in players]

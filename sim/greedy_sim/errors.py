@@ -3,7 +3,7 @@
 import operator
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 _LIBRARIES = sys.stdlib_module_names | {"greedy_sim", "numpy", "pandas", "scipy"}
@@ -84,6 +84,16 @@ def listed(names: Iterable[str], last: str = "and") -> str:
     """Such as "a, b and c"."""
     *most, final = names
     return f"{', '.join(most)} {last} {final}" if most else final
+
+
+def some_of(names: Sequence[str], most: int, last: str = "and") -> str:
+    """Such as "a, b and 3 more"."""
+    more = [f"{len(names) - most} more"] if len(names) > most else []
+    return listed([*names[:most], *more], last)
+
+
+def plural(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
 def quote(value: object) -> str:

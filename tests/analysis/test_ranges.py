@@ -2,8 +2,8 @@ import pytest
 
 from greedy_sim import BadInput, tournament
 from greedy_sim.core.parameters import Parameter, settings
+from greedy_sim.entries.specs import entries
 from greedy_sim.games.registry import find_game
-from greedy_sim.specs.reading import entries
 
 
 def values(text, kind=""):

@@ -7,10 +7,10 @@ import pytest
 from greedy_sim import BadInput, CoinsStrategy, analyse, tournament, tune
 from greedy_sim.analysis.measuring import Referee
 from greedy_sim.analysis.search import search
+from greedy_sim.entries.catalogue import listings
+from greedy_sim.entries.specs import entries
 from greedy_sim.games.coins.game import Coins
 from greedy_sim.games.registry import open_game
-from greedy_sim.specs.catalogue import listings
-from greedy_sim.specs.reading import entries
 from greedy_strategies import HoldAt, KeepPace
 from support import load
 

@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from greedy_sim import BadInput, CoinsRules, analyse, solve
-from greedy_sim.games.coins import best_play
+from greedy_sim.games.coins.solver import SolvedCoins
 from greedy_sim.games.coins.table import CoinsTable
+from greedy_sim.solvers import race_play as best_play
 from reference import BEST_RESPONSES, PAIRINGS, agrees
 from support import hold_at, load, play, within_sampling_error
 
@@ -110,7 +111,7 @@ def test_random_rules_and_strategies_against_plain_value_iteration(rules, seed):
 
 def test_the_fall_back_for_circling_gives_the_same_answer(monkeypatch):
     monkeypatch.setattr(best_play, "_FREE_PASSES", 0)
-    assert agrees(best_play.best_play(CoinsRules(50), None).my_turn[0, 0] + 0.5, "0.5334256800")
+    assert agrees(SolvedCoins(CoinsRules(50), None).best.my_turn[0, 0] + 0.5, "0.5334256800")
 
 
 def test_mean_length_is_the_simulated_one():

@@ -6,10 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from greedy_sim import OddEvenRules, analyse, solve, tournament
-from greedy_sim.games.odd_even import best_play
-from greedy_sim.games.odd_even.matrix_games import solve_matrix_games
+from greedy_sim.games.odd_even.solver import stakes_of
 from greedy_sim.games.odd_even.table import OddEvenTable
-from greedy_sim.games.odd_even.walk import Walk, swings
+from greedy_sim.solvers import walk_play as best_play
+from greedy_sim.solvers.matrix_games import solve_matrix_games
+from greedy_sim.solvers.walks import Walk
 from reference import AGAINST_RANDOM, EQUILIBRIA, agrees
 
 
@@ -33,14 +34,16 @@ def test_equilibria(money, max_bet, wins):
 def test_the_slower_method_reaches_the_same_equilibrium(monkeypatch):
     monkeypatch.setattr(best_play, "_NEWTON_SWEEPS", 0)
     rules = OddEvenRules(20, 20, 2)
-    mixes, gap = best_play.equilibrium(rules)
+    mixes, gap = best_play.equilibrium(stakes_of(rules))
     assert gap < 1e-6
-    assert Walk(rules, "odd", *mixes).tally(16).wins(0) == pytest.approx(0.5895169174, abs=1e-6)
+    assert Walk(stakes_of(rules), 0, *mixes).tally(16).wins(0) == pytest.approx(
+        0.5895169174, abs=1e-6
+    )
 
 
 @pytest.mark.parametrize(("max_bet", "worth"), [(2, 1 / 12), (3, 0), (5, 0), (10, 0), (11, 0)])
 def test_one_round_alone(max_bet, worth):
-    payoffs = swings(OddEvenRules(max_bet=max_bet), "odd")
+    payoffs = stakes_of(OddEvenRules(max_bet=max_bet)).swings
     odd, even = solve_matrix_games(payoffs[None] * 1.0)[:, 0]
     assert ((odd @ payoffs).min(), (payoffs @ even).max()) == pytest.approx(
         (worth, worth), abs=1e-9
@@ -124,15 +127,17 @@ def test_a_best_response_stalls_when_ending_the_game_would_lose():
     # Even always bets 1 while Odd is nearly broke, so Odd can circle there for ever.
     rules = OddEvenRules(40, 200, 20)
     even = np.where((rules.purses > 195)[:, None], np.eye(20)[0], 1 / 20)
-    mixes, values = best_play.best_response(rules, "odd", even)
-    assert Walk(rules, "odd", mixes, even).tally(0).unfinished == 1
-    assert best_play.bet_values(rules, "odd", values, even).max(axis=1) == pytest.approx(values)
+    mixes, values = best_play.best_response(stakes_of(rules), 0, even)
+    assert Walk(stakes_of(rules), 0, mixes, even).tally(0).unfinished == 1
+    assert best_play.bet_values(stakes_of(rules), 0, values, even).max(axis=1) == pytest.approx(
+        values
+    )
 
 
 def test_players_who_push_each_other_to_the_middle_stay_accurate():
     rules = OddEvenRules(100, 100, 2)
     odd = np.where((rules.purses < 100)[:, None], [0.01, 0.99], [0.99, 0.01])
-    chances = Walk(rules, "odd", odd, np.tile([1.0, 0], (len(odd), 1))).tally(96)
+    chances = Walk(stakes_of(rules), 0, odd, np.tile([1.0, 0], (len(odd), 1))).tally(96)
     assert chances.rounds > 1e40 and chances.wins(0) + chances.wins(1) == pytest.approx(
         1, abs=1e-12
     )

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from greedy_sim import BadInput, CoinsRules, CoinsStrategy, tournament
 from greedy_sim.core.lottery import Lottery
-from greedy_sim.core.match import Deal, Seat, Terms
+from greedy_sim.core.match import Conditions, Deal, Seat
 from greedy_sim.core.seeds import generator
 from greedy_sim.games.coins.engine import Chance, CoinsMatch
 from greedy_sim.games.coins.rules import coin_faces, read_faces
@@ -48,7 +48,7 @@ def test_the_engine_agrees_with_a_scalar_twin(target, limits, wipe, seed, max_tu
         iter(script),
     )
     chance = Chance(generator(), lambda _: np.array([next(flips)]))
-    seats, terms = [Seat(generator())] * len(limits), Terms(max_turns, per_game=True)
+    seats, terms = [Seat(generator())] * len(limits), Conditions(max_turns, per_game=True)
     match = CoinsMatch(rules, chance, Deal(1), seats, terms)
     while question := match.question:
         match.step(question.view.pot + question.view.opponent % 3 >= limits[question.seat])

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 from greedy_sim import BadInput, predict
-from greedy_sim.prediction.choices import Round
-from greedy_sim.prediction.tells import review
+from greedy_sim.analysis.prediction.choices import Round
+from greedy_sim.play.tells import review
 from support import needs_posix
 
 ECHO = "def bet(history):\n    return history[-1][1] if history else 1\n"

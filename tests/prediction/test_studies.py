@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 
 from greedy_sim import BadInput, predict
-from greedy_sim.prediction.choices import Round, read_choices
-from greedy_sim.prediction.tells import review
+from greedy_sim.analysis.prediction.choices import Round, read_choices
+from greedy_sim.play.tells import review
 
 OWN_NAMES = (
     "participant.code,trial,decision,player_payoff\np1,1,1,1\np1,2,0,-1\np2,1,0,1\np2,2,0,1\n"

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from greedy_sim.core.strategy import Strategy, rows_of
+from greedy_sim.entries.catalogue import listed
 from greedy_sim.games.registry import find_game
-from greedy_sim.specs.catalogue import listed
 from support import load, play
 
 SPECS = [

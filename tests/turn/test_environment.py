@@ -33,7 +33,7 @@ def test_gymnasiums_own_checker(write, game, opponent, rules):
 
 
 def test_a_game_too_large_to_explore(monkeypatch):
-    monkeypatch.setattr("greedy_sim.games.turn.exploring.MOST_POSITIONS", 100)
+    monkeypatch.setattr("greedy_sim.kinds.turn.exploring.MOST_POSITIONS", 100)
     env = make_env("farkle", "random", target=1001)
     check_env(env, skip_render_check=True)
     assert env.reset(seed=1)[1]["action_mask"].sum() == 1

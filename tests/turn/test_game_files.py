@@ -11,7 +11,7 @@ import pytest
 
 import greedy_sim
 from greedy_sim.cli.main import cli as group
-from greedy_sim.games.turn.options import TAKEN
+from greedy_sim.kinds.options import TAKEN
 from support import COMMAND, csv_bytes
 
 SPRINT = '''

@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from benchmarks.turn_pig import Pig
 from greedy_sim import DRAW, LOSS, WIN, BadInput, NextPlayer, TurnGame, analyse, solve, tournament
 from greedy_sim.core.solver import in_each_seat
-from greedy_sim.games.turn import chain
-from greedy_sim.games.turn.explored import graph_of
-from greedy_sim.games.turn.solver import TurnSolver
-from greedy_sim.games.turn.table import TurnTable
+from greedy_sim.kinds.turn.explored import Explored
+from greedy_sim.kinds.turn.solver import TurnSolver
+from greedy_sim.kinds.turn.table import TurnTable
+from greedy_sim.solvers import chains as chain
 from reference import HOG, agrees
 from support import within_sampling_error
 from turn_games import Race
@@ -112,14 +112,14 @@ def small_game(seed, players):
     table = tuple(tuple(some() for _ in range(rng.integers(1, 3))) for _ in range(size))
     game = Listed(table, players)
     try:
-        graph_of(game)
+        Explored(game).graph
     except BadInput:  # It can never end.
         return small_game(seed + 10**6, players)
     return game, list(product(*(range(len(moves)) for moves in table)))
 
 
 def policy_of(game, table):
-    places = dict(zip(graph_of(game).positions, table.places, strict=True))
+    places = dict(zip(Explored(game).graph.positions, table.places, strict=True))
     return [places.get(position, 0) for position in range(len(game.table))]
 
 
@@ -140,8 +140,11 @@ def test_optimal_play_in_random_games_cannot_be_beaten_from_either_seat(seed):
 def test_pairings_and_best_responses_in_random_games(seed, players):
     game, policies = small_game(seed, players)
     one, other = policies[seed % len(policies)], policies[seed // 7 % len(policies)]
-    positions, solver = graph_of(game).positions, TurnSolver(game)
-    table, opponent = (TurnTable(game, np.array([p[n] for n in positions])) for p in (one, other))
+    explored = Explored(game)
+    positions, solver = explored.graph.positions, TurnSolver(explored)
+    table, opponent = (
+        TurnTable(explored, np.array([p[n] for n in positions])) for p in (one, other)
+    )
     endless, others = (players > 1) / players, [other] * (players - 1)
     tallies = solver.evaluate(in_each_seat(table, opponent, players))
     assert tallies[0].score(0, endless) == pytest.approx(
@@ -201,8 +204,7 @@ def test_simulated_games_agree_with_exact_ones(players, monkeypatch):
     field = ["always:(jump,2)", "always:(walk,1)", "random"]
     options = {"games": 30_000, "seed": 1, "jobs": 1, "players": players}
     exact, played = (tournament(Race, field, exact=e, **options).matchups for e in (True, False))
-    monkeypatch.setattr("greedy_sim.games.turn.exploring.MOST_POSITIONS", 3)
-    monkeypatch.setattr("greedy_sim.games.turn.explored._graphs", {})
+    monkeypatch.setattr("greedy_sim.kinds.turn.exploring.MOST_POSITIONS", 3)
     direct = tournament(Race, field, **options | {"games": 600})
     assert "exact answers are not available" in direct.notes[0] and played.draws.sum() > 0
     for rows in played, direct.matchups:

@@ -10,7 +10,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from greedy_sim import progress
 from greedy_sim.analysis import grids
 from greedy_sim.analysis.exact import loading_for
 from greedy_sim.analysis.head_starts import fairest_head_start
@@ -18,12 +17,13 @@ from greedy_sim.analysis.measuring import Measure, Referee, method
 from greedy_sim.analysis.rule_grid import rule_grid
 from greedy_sim.core.game import Game
 from greedy_sim.core.seeds import chosen_seed, seed_from
-from greedy_sim.entrants.entrant import Entrant
-from greedy_sim.entrants.loading import Loading
+from greedy_sim.entries.entrant import Entrant
+from greedy_sim.entries.loading import Loading
+from greedy_sim.entries.specs import Spec
 from greedy_sim.errors import BadInput, StrategyError
+from greedy_sim.files import progress
 from greedy_sim.games.registry import set_rules
 from greedy_sim.hosting.limits import TIME_LIMIT
-from greedy_sim.specs.reading import Spec
 from greedy_sim.tournaments.statistics import SAME, estimate
 
 if TYPE_CHECKING:

@@ -15,20 +15,20 @@ from greedy_sim.core.parameters import (
     show,
     suffix,
 )
-from greedy_sim.entrants.entrant import Entrant
-from greedy_sim.entrants.loading import Loading
-from greedy_sim.entrants.selection import (
+from greedy_sim.entries import catalogue
+from greedy_sim.entries.entrant import Entrant
+from greedy_sim.entries.entry import Entry
+from greedy_sim.entries.loading import Loading
+from greedy_sim.entries.selection import (
     definitions_in,
     named_by,
     problem_with,
     settable,
     why_none,
 )
+from greedy_sim.entries.specs import Spec, entries
 from greedy_sim.errors import BadInput, StrategyError, choices, quote
 from greedy_sim.hosting.connection import Connection
-from greedy_sim.specs import catalogue
-from greedy_sim.specs.reading import Spec, entries
-from greedy_sim.submissions.entry import Entry
 
 MOST_VALUES = 10_000
 

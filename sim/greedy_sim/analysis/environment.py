@@ -8,7 +8,7 @@ import numpy as np
 
 from greedy_sim.core.arrays import Array, Bools
 from greedy_sim.core.game import Game
-from greedy_sim.core.match import Match, Seat, Terms
+from greedy_sim.core.match import Conditions, Match, Seat
 from greedy_sim.core.player import Player
 from greedy_sim.errors import BadInput, quote
 
@@ -25,7 +25,7 @@ class Environment(gymnasium.Env[Array, np.int64]):
         self._game, self._fixed_seat = game, seat
         self._encoding = encoding = game.encoding()
         self._opponents = [copy.copy(opponent) for _ in game.seats[1:] if opponent]
-        self._terms = Terms(game.default_max_rounds(), stops_cycles=True)
+        self._conditions = Conditions(game.default_max_rounds(), stops_cycles=True)
         self._match: Match | None = None
         self.facts, self.moves = encoding.facts, encoding.actions
         self.observation_space = gymnasium.spaces.Box(
@@ -47,7 +47,7 @@ class Environment(gymnasium.Env[Array, np.int64]):
         tables = {number: player.table for number, player in self._players.items()}
         deal = next(game.deals(1, 1, int(rng.integers(2**62))))
         self._match = game.start(
-            deal, [Seat(rng, tables.get(n)) for n in range(seats)], rng, self._terms
+            deal, [Seat(rng, tables.get(n)) for n in range(seats)], rng, self._conditions
         )
         self._observation = self._encoding.lowest
         return self._until_our_turn(self._match)

@@ -11,21 +11,19 @@ from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from greedy_sim import progress
 from greedy_sim.core.game import Game
 from greedy_sim.core.scoreboard import Tally
-from greedy_sim.core.solver import Columns, Solved, in_each_seat
+from greedy_sim.core.solver import Columns, Mistakes, Solved, in_each_seat, ranked_mistakes
 from greedy_sim.core.strategy import Table
-from greedy_sim.entrants.adapters import load_adapter
-from greedy_sim.entrants.loading import Loading
+from greedy_sim.entries.adapters import load_adapter
+from greedy_sim.entries.loading import Loading
+from greedy_sim.entries.specs import Spec
 from greedy_sim.errors import BadInput
+from greedy_sim.files import progress
 from greedy_sim.files.notebook import as_html, figures
 from greedy_sim.files.text import check_folder, replacing, write_bytes
 from greedy_sim.games.registry import open_game
 from greedy_sim.hosting.limits import TIME_LIMIT, checked_limits
-from greedy_sim.specs.reading import Spec
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -105,14 +103,14 @@ class Analysis:
     """Infinite if a game may never end."""
     mistakes_against: str
     seat_scores: tuple[float, ...]
-    _mistakes: Columns = field(repr=False)
+    _mistakes: Mistakes = field(repr=False)
 
     @cached_property
     def mistakes(self) -> pd.DataFrame:
         """The positions where it gives win chance away, costliest first."""
         import pandas as pd
 
-        return pd.DataFrame(self._mistakes)
+        return pd.DataFrame(self._mistakes.columns)
 
     def _repr_html_(self) -> str:
         names = "first_seat_win", "second_seat_win", "score", "worst_case_score", "mean_rounds"
@@ -169,17 +167,11 @@ def analyse(
     label, table = table_of(loading, strategy)
     opponent_label, opponent = ("optimal", None) if against is None else table_of(loading, against)
     with progress.task(f"Analysing {label}"):
-        yardstick = solver.solve(opponent)
-        opponent = opponent or yardstick.table
-        punisher = solver.solve(table).table
-        tallies = solver.evaluate(in_each_seat(table, opponent, seats))
-        worst = solver.evaluate(in_each_seat(table, punisher, seats))
-        punished = solver.mistakes_need_punishing and opponent_label == "optimal"
-        if punished:
-            mistakes = solver.solve().mistakes(table, punisher)
-        else:
-            mistakes = yardstick.mistakes(table, opponent)
-    order = np.argsort(-mistakes["given_away"], kind="stable")
+        is_optimal = opponent_label == "optimal"
+        best = solver.solve(None if is_optimal else opponent)
+        mistakes = ranked_mistakes(solver, best, table, None if is_optimal else opponent)
+        tallies = solver.evaluate(in_each_seat(table, opponent or best.table, seats))
+        worst = solver.evaluate(in_each_seat(table, solver.solve(table).table, seats))
     first, second, *_ = *(tally.wins(seat) for seat, tally in enumerate(tallies)), math.nan
     scores = seat_scores(loading.game, tallies)
     return Analysis(
@@ -192,17 +184,10 @@ def analyse(
         worst_case_score=fmean(seat_scores(loading.game, worst)),
         unfinished_share=fmean(tally.unfinished for tally in tallies),
         mean_rounds=fmean(tally.rounds for tally in tallies),
-        mistakes_against="its best response" if punished else opponent_label,
+        mistakes_against="its best response" if mistakes.punished else opponent_label,
         seat_scores=scores,
-        _mistakes={name: column[order] for name, column in mistakes.items()},
+        _mistakes=mistakes,
     )
-
-
-def costliest(analysis: Analysis, count: int) -> tuple[list[dict[str, Any]], float]:
-    """The first rows of `mistakes`, without the wait for pandas, and all that is given away."""
-    columns = {name: column[:count].tolist() for name, column in analysis._mistakes.items()}
-    rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
-    return rows, float(analysis._mistakes["given_away"].sum())
 
 
 def seat_scores(game: Game, tallies: Sequence[Tally]) -> tuple[float, ...]:

@@ -10,11 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 from greedy_sim.core.parameters import Parameter, read_values, show
 from greedy_sim.core.ranges import size_of
-from greedy_sim.entrants.entrant import Entrant
-from greedy_sim.entrants.loading import Loading
-from greedy_sim.errors import BadInput
+from greedy_sim.entries.entrant import Entrant
+from greedy_sim.entries.loading import Loading
+from greedy_sim.errors import BadInput, plural
 from greedy_sim.files.text import check_folder, check_ordinary, inert, replacing, write_bytes
-from greedy_sim.terminal.printing import plural
 
 if TYPE_CHECKING:
     import pandas as pd

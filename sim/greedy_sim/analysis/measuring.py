@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from greedy_sim.core.game import Game
-from greedy_sim.core.match import Terms
+from greedy_sim.core.match import Conditions
 from greedy_sim.core.scoreboard import Tally
 from greedy_sim.core.solver import in_each_seat
-from greedy_sim.entrants.entrant import Entrant
+from greedy_sim.entries.entrant import Entrant
+from greedy_sim.entries.entry import distinct
 from greedy_sim.errors import BadInput, StrategyError
 from greedy_sim.hosting.hosted import HOSTED_GAMES
-from greedy_sim.submissions.entry import distinct
 from greedy_sim.tournaments import statistics
 from greedy_sim.tournaments.blocks import Block, Member, Seating, Task, run_task
 from greedy_sim.tournaments.rows import Logs
@@ -103,9 +103,9 @@ class Referee:
             for deal in deals:
                 number, share = len(blocks), deal.games / games / len(seatings)
                 blocks.append(Block(number, game.name, labels, deal, number, share=share))
-        terms = Terms(game.default_max_rounds(), stops_cycles=True)
+        conditions = Conditions(game.default_max_rounds(), stops_cycles=True)
         tallies = [Tally({}, 0)] * len(seatings)
-        outcomes = run_task(Task(game, seed, terms, Logs({}), members, blocks))
+        outcomes = run_task(Task(game, seed, conditions, Logs({}), members, blocks))
         for number, outcome in enumerate(outcomes):
             assert outcome  # Only a failure leaves later blocks out.
             if outcome.failure:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-from greedy_sim.entrants.loading import Loading
+from greedy_sim.entries.loading import Loading
+from greedy_sim.entries.specs import Spec
 from greedy_sim.errors import BadInput, choices, quote, whole_number
 from greedy_sim.games.registry import open_game
-from greedy_sim.specs.reading import Spec
 
 if TYPE_CHECKING:
     from greedy_sim.analysis.environment import Environment

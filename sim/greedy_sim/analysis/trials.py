@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from greedy_sim import progress
 from greedy_sim.analysis.candidates import Candidates
 from greedy_sim.analysis.measuring import Measure, Referee
 from greedy_sim.analysis.search import Point, rank, search
 from greedy_sim.core.game import MOST_GAMES
 from greedy_sim.core.seeds import seed_from
-from greedy_sim.entrants.entrant import Entrant
+from greedy_sim.entries.entrant import Entrant
 from greedy_sim.errors import BadInput, StrategyError
+from greedy_sim.files import progress
 from greedy_sim.tournaments.statistics import Cell, Estimate, lead_is_clear
 
 # The first round has as many games as this many usual pairings, while that leaves each enough.
@@ -86,7 +86,7 @@ class Trials:
                     self._try(point, task)
             running = [point for point in self.ranked() if point in running]
 
-    def _try(self, point: Point, task: progress.Task) -> float:
+    def _try(self, point: Point, task: progress.Activity) -> float:
         """Give a candidate its next round."""
         task.on, before = self.candidates.spec(point), self.tried.get(point)
         rounds = before.rounds if before else 0

@@ -9,7 +9,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from greedy_sim import progress
 from greedy_sim.analysis import grids
 from greedy_sim.analysis.candidates import Candidates
 from greedy_sim.analysis.exact import loading_for
@@ -17,12 +16,13 @@ from greedy_sim.analysis.measuring import Referee, method
 from greedy_sim.analysis.search import Point
 from greedy_sim.analysis.trials import Trials
 from greedy_sim.core.seeds import chosen_seed
-from greedy_sim.entrants.entrant import Entrant
-from greedy_sim.entrants.loading import Loading
+from greedy_sim.entries.entrant import Entrant
+from greedy_sim.entries.entry import distinct
+from greedy_sim.entries.loading import Loading
+from greedy_sim.entries.specs import Spec, Specs, entries, named_specs
 from greedy_sim.errors import BadInput, whole_number
+from greedy_sim.files import progress
 from greedy_sim.hosting.limits import TIME_LIMIT
-from greedy_sim.specs.reading import Spec, Specs, entries, named_specs
-from greedy_sim.submissions.entry import distinct
 from greedy_sim.tournaments.statistics import lead_is_clear
 
 if TYPE_CHECKING:

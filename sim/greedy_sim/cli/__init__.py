@@ -1,1 +1,1 @@
-"""The `greedy-sim` command: all prompting and printing."""
+"""The `greedy-sim` command: its options, and what it prints."""

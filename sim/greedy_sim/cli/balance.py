@@ -9,7 +9,8 @@ import click
 
 from greedy_sim.cli import options
 from greedy_sim.cli.game_command import GameCommand, option_words
-from greedy_sim.terminal.printing import plural, print_json, print_table, say
+from greedy_sim.errors import plural
+from greedy_sim.files.terminal import print_json, print_table, say
 
 if TYPE_CHECKING:
     import pandas as pd

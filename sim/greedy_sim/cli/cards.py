@@ -7,10 +7,9 @@ import click
 
 from greedy_sim.cli import options
 from greedy_sim.errors import BadInput
-from greedy_sim.terminal import prompts
-from greedy_sim.terminal.printing import explain_os_error, print_json, say
+from greedy_sim.files.terminal import explain_os_error, print_json, say
+from greedy_sim.play import prompts
 
-HIGH_CARD = "high-card"
 _NEGATIVE_NUMBERS = {"ignore_unknown_options": True}  # So that -5 gets our message, not click's.
 
 
@@ -18,11 +17,11 @@ _NEGATIVE_NUMBERS = {"ignore_unknown_options": True}  # So that -5 gets our mess
 @options.seed
 def menu(seed: int | None) -> None:
     """The card table: change, High Card, hands and word guess."""
-    from greedy_sim.cards.hand_files import load_hand
-    from greedy_sim.cards.hands import deal_hand
-    from greedy_sim.cli import card_table as table
     from greedy_sim.cli.play import choose_a_game
     from greedy_sim.core.seeds import chosen_generator
+    from greedy_sim.play.cards import table
+    from greedy_sim.play.cards.hand_files import load_hand
+    from greedy_sim.play.cards.hands import deal_hand
 
     def save_dream_hand() -> None:
         hand = table.ask_for_hand()
@@ -65,8 +64,8 @@ def menu(seed: int | None) -> None:
 @options.as_json
 def change(cost: str, tendered: str, as_json: bool) -> None:
     """Make change in dollars, quarters, dimes, nickels and pennies."""
-    from greedy_sim.cards.change import make_change
-    from greedy_sim.cli.card_table import show_change, still_owed
+    from greedy_sim.play.cards.change import make_change
+    from greedy_sim.play.cards.table import show_change, still_owed
 
     due = make_change(cost, tendered)
     if not as_json:
@@ -85,8 +84,8 @@ def hand() -> None:
 @options.seed
 def deal(seed: int | None) -> None:
     """Deal five cards, with their highest, lowest, total and average."""
-    from greedy_sim.cards.hands import deal_hand
-    from greedy_sim.cli.card_table import show_deal
+    from greedy_sim.play.cards.hands import deal_hand
+    from greedy_sim.play.cards.table import show_deal
 
     show_deal(deal_hand(seed))
 
@@ -100,9 +99,9 @@ def deal(seed: int | None) -> None:
 @click.option("--force", is_flag=True, help="Overwrite FILE without asking.")
 def save(file: Path, values: tuple[str, ...], force: bool) -> int:
     """Save a dream hand of five numbers or names. Without them, it asks."""
-    from greedy_sim.cards.hand_files import check_destination
-    from greedy_sim.cards.hands import Hand
-    from greedy_sim.cli import card_table
+    from greedy_sim.play.cards import table as card_table
+    from greedy_sim.play.cards.hand_files import check_destination
+    from greedy_sim.play.cards.hands import Hand
 
     check_destination(file)
     try:
@@ -119,8 +118,8 @@ def save(file: Path, values: tuple[str, ...], force: bool) -> int:
 @click.argument("file")
 def show(file: str) -> None:
     """Show a saved dream hand by name."""
-    from greedy_sim.cards.hand_files import load_hand
-    from greedy_sim.cli.card_table import show_cards
+    from greedy_sim.play.cards.hand_files import load_hand
+    from greedy_sim.play.cards.table import show_cards
 
     show_cards(load_hand(file))
 

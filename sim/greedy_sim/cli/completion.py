@@ -8,7 +8,7 @@ from contextlib import suppress
 import click
 from click.shell_completion import CompletionItem
 
-from greedy_sim.cli.cards import HIGH_CARD
+from greedy_sim.cli.options import HIGH_CARD
 from greedy_sim.errors import GreedySimError
 
 
@@ -39,8 +39,8 @@ def _games(ctx: click.Context) -> list[str]:
 
 
 def _strategies(ctx: click.Context) -> list[str]:
+    from greedy_sim.entries.catalogue import listed
     from greedy_sim.games.registry import names_a_game
-    from greedy_sim.specs.catalogue import listed
 
     # While an option waits for its value, click leaves the arguments unassigned.
     words = [ctx.params.get("game"), *ctx.args, ctx.lookup_default("game")]

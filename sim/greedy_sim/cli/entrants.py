@@ -9,8 +9,9 @@ import click
 
 from greedy_sim.cli import options
 from greedy_sim.cli.game_command import GameCommand, opened
+from greedy_sim.errors import plural
+from greedy_sim.files.terminal import BAD, GOOD, say
 from greedy_sim.system import shell_command
-from greedy_sim.terminal.printing import BAD, GOOD, plural, say
 
 _PRINTED_LINES, _PRINTED_WIDTH = 10, 200
 
@@ -19,7 +20,7 @@ _PRINTED_LINES, _PRINTED_WIDTH = 10, 200
 @click.argument("game", required=False)
 def strategies(game: str | None) -> None:
     """List the strategies that can be entered by name."""
-    from greedy_sim.specs.catalogue import listed
+    from greedy_sim.entries.catalogue import listed
 
     rows = listed(game)
     indent = 4 + max(len(row["spec"]) for row in rows)
@@ -46,7 +47,7 @@ def strategies(game: str | None) -> None:
 @options.for_folders
 def check(game: str, spec: str, **given: Any) -> int:
     """Try an entry before submitting it. Exits 0 only if a contest would accept it."""
-    from greedy_sim.entrants.checking import check_each
+    from greedy_sim.entries.checking import check_each
 
     found, given = opened(game, given)
     accepted = total = 0
@@ -82,7 +83,7 @@ def new() -> None:
 @click.argument("file")
 def new_strategy(game: str, file: str) -> None:
     """Write a strategy for GAME, with comments that explain its facts."""
-    from greedy_sim.specs import starters
+    from greedy_sim.entries import starters
 
     say(f"Wrote {(path := starters.new('strategy', game, file))}. Next, try:")
     for command in starters.first_steps(game, path):
@@ -93,7 +94,7 @@ def new_strategy(game: str, file: str) -> None:
 @click.argument("file")
 def new_game(file: str) -> None:
     """Write a small game, with comments, to turn into your own."""
-    from greedy_sim.specs import starters
+    from greedy_sim.entries import starters
 
     say(f"Wrote {(path := starters.new('game', file))}. Next, try:")
     say(f"  {shell_command(['greedy-sim', 'play', path.as_posix()])}")

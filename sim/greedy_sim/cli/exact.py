@@ -10,7 +10,7 @@ import click
 
 from greedy_sim.cli import options
 from greedy_sim.cli.game_command import GameCommand, opened, option_words, split_rules
-from greedy_sim.terminal.printing import print_json, print_table, say
+from greedy_sim.files.terminal import print_json, print_table, say
 
 if TYPE_CHECKING:
     from greedy_sim.analysis.exact import Analysis, Solution
@@ -39,7 +39,7 @@ def _say_chances(game: Game, result: Solution | Analysis) -> None:
 
 def _point_to_tune(game: Game, typed: str, options: dict[str, Any]) -> None:
     """Only a strategy that can put itself in words makes a rule of thumb."""
-    from greedy_sim.specs.catalogue import listings
+    from greedy_sim.entries.catalogue import listings
     from greedy_sim.system import shell_command
 
     for listing in [one for one in listings(game) if hasattr(one.maker, "in_words")][:1]:
@@ -97,7 +97,7 @@ def analyse(game: str, spec: str, as_json: bool, **given: Any) -> None:
 
     found, given = opened(game, given)
     result = analysis.analyse(found, spec, **given)
-    worst, total = analysis.costliest(result, _MISTAKES_SHOWN)
+    worst, total = result._mistakes.costliest(_MISTAKES_SHOWN), result._mistakes.given_away
     if as_json:
         print_json({"game": found.name} | _figures(result) | {"mistakes": worst})
         return

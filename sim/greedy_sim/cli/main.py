@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 
 import click
 
-from greedy_sim import progress, system
+from greedy_sim import system
 from greedy_sim.cli import (
     balance,
     cards,
@@ -27,7 +27,8 @@ from greedy_sim.cli import (
 )
 from greedy_sim.cli.completion import offer
 from greedy_sim.errors import BadInput, BadInputWithHelp, GreedySimError, choices
-from greedy_sim.terminal.printing import explain_os_error, warn
+from greedy_sim.files import progress
+from greedy_sim.files.terminal import explain_os_error, warn
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 

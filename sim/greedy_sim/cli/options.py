@@ -7,6 +7,8 @@ import click
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
+HIGH_CARD = "high-card"
+
 seed = click.option("--seed", type=int, metavar="N", help="Makes chance repeatable.  [random]")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of text.")
 time_limit = click.option(

@@ -4,17 +4,16 @@ from __future__ import annotations
 
 import time
 from collections.abc import Mapping, Sequence
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from greedy_sim.cli import options
-from greedy_sim.cli.cards import HIGH_CARD
 from greedy_sim.cli.game_command import GameCommand, opened
+from greedy_sim.cli.options import HIGH_CARD
 from greedy_sim.errors import BadInput, flag
-from greedy_sim.terminal import prompts
-from greedy_sim.terminal.printing import GOOD, print_table, say
+from greedy_sim.files.terminal import GOOD, print_table, say
+from greedy_sim.play import prompts
 
 if TYPE_CHECKING:
     import numpy as np
@@ -27,7 +26,9 @@ _LONGEST_PAUSE = 3_600
 
 class PlayCommand(GameCommand):
     def options_of(self, game: Game) -> Mapping[str, Option]:
-        return {**game.play_options, **game.options}
+        from greedy_sim.play.dialogues import dialogue_for
+
+        return {**dialogue_for(game).options, **game.options}
 
 
 @click.command(
@@ -84,21 +85,23 @@ def _play(
     adapter: str | None = None,
     **given: Any,
 ) -> None:
-    from greedy_sim.entrants.sitting import Sitting
     from greedy_sim.games.registry import find_game, open_game
+    from greedy_sim.play.dialogues import dialogue_for
+    from greedy_sim.play.session import Session
 
     if name == HIGH_CARD:
-        from greedy_sim.cli.card_table import high_card
+        from greedy_sim.play.cards.table import high_card
 
         return high_card(rng)
-    own = {option: given.pop(option, None) for option in find_game(name).play_options}
+    dialogue = dialogue_for(find_game(name))
+    own = {option: given.pop(option, None) for option in dialogue.options}
     if len(opponents) > 1 and given.get("players", 0) is None:
         given["players"] = len(opponents) + 1
     game = open_game(name, given)
     if coach:
         game.solver()
-    with Sitting(game, opponents, rng, adapter, coach) as sitting:
-        import_module(game.dialogue).play(sitting, **own)
+    with Session(game, opponents, rng, adapter, coach) as session:
+        dialogue.play(session, **own)
     return None
 
 
@@ -114,7 +117,7 @@ def _play(
 def watch(game: str, specs: tuple[str, ...], seed: int | None, pause: float, **given: Any) -> None:
     """Watch one game move by move, with whatever the entries print. Give a SPEC for each seat."""
     from greedy_sim.core.seeds import chosen_seed
-    from greedy_sim.entrants.watching import watched
+    from greedy_sim.play.watching import watched
 
     if not 0 <= pause <= _LONGEST_PAUSE:
         raise BadInput(f"--pause must be from 0 to {_LONGEST_PAUSE:,} seconds, not {pause}.")

@@ -5,7 +5,8 @@ import math
 import click
 
 from greedy_sim.cli import options
-from greedy_sim.terminal.printing import plural, print_json, print_table, say
+from greedy_sim.errors import plural
+from greedy_sim.files.terminal import print_json, print_table, say
 
 
 @click.command(
@@ -39,7 +40,7 @@ def predict(
 
     FILE is a CSV file with the column choice, and if known player, round, opponent_choice and won.
     """
-    from greedy_sim.prediction.replay import accuracies, choices_in
+    from greedy_sim.analysis.prediction.replay import accuracies, choices_in
 
     read = choices_in(file, column)
     rows = accuracies(read.people, strategies, seed, time_limit)

@@ -3,7 +3,8 @@
 import click
 
 from greedy_sim.cli import options
-from greedy_sim.terminal.printing import plural, say
+from greedy_sim.errors import plural
+from greedy_sim.files.terminal import say
 
 
 @click.command(epilog=options.examples("report results/contest", "report contest --anonymous"))
@@ -27,7 +28,7 @@ def feedback(folder: str, jobs: int | None) -> None:
 
     They go into feedback/ in a results folder. The entries are read again from where they were.
     """
-    from greedy_sim.grading import job
+    from greedy_sim.classroom import job
 
     given = job.feedback(folder, jobs=jobs)
     for note in given.notes:

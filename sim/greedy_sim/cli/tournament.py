@@ -9,9 +9,10 @@ import click
 
 from greedy_sim.cli import options
 from greedy_sim.cli.game_command import GameCommand
+from greedy_sim.errors import plural
 from greedy_sim.files.names import short_names
+from greedy_sim.files.terminal import BAD, print_table, say, warn
 from greedy_sim.system import shell_command
-from greedy_sim.terminal.printing import BAD, plural, print_table, say, warn
 
 if TYPE_CHECKING:
     from greedy_sim.tournaments.results import Finished
@@ -67,7 +68,7 @@ def tournament(
     GAME is a name (`greedy-sim play` lists them) or a .py file. Without it, two games are played.
     Without -s, a varied built-in field is entered.
     """
-    from greedy_sim.specs.reading import named_specs
+    from greedy_sim.entries.specs import named_specs
     from greedy_sim.tournaments.job import start_or_resume
     from greedy_sim.tournaments.options import Options
     from greedy_sim.tournaments.results import Finished

@@ -9,8 +9,8 @@ import click
 
 from greedy_sim.cli import options
 from greedy_sim.cli.game_command import GameCommand, opened
-from greedy_sim.errors import listed
-from greedy_sim.terminal.printing import plural, print_json, print_table, say
+from greedy_sim.errors import listed, plural
+from greedy_sim.files.terminal import print_json, print_table, say
 
 if TYPE_CHECKING:
     from greedy_sim.analysis.tuning import Tuning

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 import numpy as np
 
 from greedy_sim.core.asking import Asking
-from greedy_sim.core.match import Deal, Match, Seat, Terms
+from greedy_sim.core.match import Conditions, Deal, Match, Seat
 from greedy_sim.core.player import Player
 from greedy_sim.core.rules import Option, options_of
 from greedy_sim.core.sweep import Sweep
@@ -27,7 +27,7 @@ ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "
 
 
 class Game(ABC):
-    """A game under one set of rules. Its solver, policies and dialogue load only when wanted."""
+    """A game under one set of rules. Its solver and policies load only when wanted."""
 
     asking: Asking
     round_name: str
@@ -42,10 +42,6 @@ class Game(ABC):
     has_totals: ClassVar[bool] = True
     """Whether a seat ends a game with a total, for games.csv."""
     usual_opponent: str
-    dialogue: ClassVar[str]
-    """The module whose `play(sitting, **options)` plays the game with a person."""
-    play_options: ClassVar[Mapping[str, Option]] = {}
-    """Those options."""
 
     def __init__(self, name: str, rules: Any, summary: str) -> None:
         self.name, self.rules, self.summary = name, rules, summary
@@ -114,7 +110,7 @@ class Game(ABC):
 
     @abstractmethod
     def start(
-        self, deal: Deal, seats: Sequence[Seat], chance: np.random.Generator, terms: Terms
+        self, deal: Deal, seats: Sequence[Seat], chance: np.random.Generator, conditions: Conditions
     ) -> Match:
         """A batch of games, played as far as the first question."""
 
@@ -125,6 +121,10 @@ class Game(ABC):
     @abstractmethod
     def default_max_rounds(self) -> int:
         """A limit that only a game which would go on for ever is likely to meet."""
+
+    def prepare(self, strategy: Any) -> None:
+        """Let a trusted strategy do its slow work."""
+        strategy.prepare(self.rules)
 
     def own_strategies(self) -> Mapping[str, Callable[..., Any]]:
         """Classes or plain functions that come with the game, by name."""

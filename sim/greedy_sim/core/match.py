@@ -33,7 +33,7 @@ class Seat(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Terms:
+class Conditions:
     """How a batch is played, whoever plays it."""
 
     max_rounds: int = MOST_ROUNDS
@@ -62,9 +62,9 @@ Steps: TypeAlias = Generator[Question, Array, None]
 class Match(ABC):
     """While there is a `question`, give `step` that seat's move for each row of its view."""
 
-    def __init__(self, deal: Deal, seats: Sequence[Seat], terms: Terms) -> None:
-        self.deal, self.seats, self.terms = deal, seats, terms
-        self.board = Scoreboard(deal.games, len(seats), terms.per_game)
+    def __init__(self, deal: Deal, seats: Sequence[Seat], conditions: Conditions) -> None:
+        self.deal, self.seats, self.conditions = deal, seats, conditions
+        self.board = Scoreboard(deal.games, len(seats), conditions.per_game)
         self.events: list[Event] = []
         self._steps = self.steps()
         self.question = next(self._steps, None)

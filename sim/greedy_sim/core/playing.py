@@ -5,7 +5,7 @@ from functools import partial
 
 from greedy_sim.core.arrays import Array
 from greedy_sim.core.game import Game
-from greedy_sim.core.match import Deal, Question, Seat, Terms
+from greedy_sim.core.match import Conditions, Deal, Question, Seat
 from greedy_sim.core.player import Player, batch_for, until_settled
 from greedy_sim.core.scoreboard import Scoreboard
 from greedy_sim.core.seeds import generator
@@ -18,7 +18,7 @@ def play(
     game: Game,
     players: Sequence[Player],
     deal: Deal,
-    terms: Terms,
+    conditions: Conditions,
     key: Sequence[object],
     log: Callable[[list[Step]], None] | None = None,
 ) -> list[Scoreboard]:
@@ -26,7 +26,7 @@ def play(
 
     `log` gets each batch's steps once all are played. For it, tables are asked like anyone else.
     """
-    batches = until_settled(partial(_play, game, players, deal, terms, key, bool(log)))
+    batches = until_settled(partial(_play, game, players, deal, conditions, key, bool(log)))
     for _, steps in batches if log else ():
         assert log
         log(steps)
@@ -37,7 +37,7 @@ def _play(
     game: Game,
     players: Sequence[Player],
     deal: Deal,
-    terms: Terms,
+    conditions: Conditions,
     key: Sequence[object],
     logged: bool,
 ) -> list[tuple[Scoreboard, list[Step]]]:
@@ -49,7 +49,7 @@ def _play(
     for part in deal.split(batch_for(players, deal.games)):
         for player, seat in zip(players, seats, strict=True):
             player.start(part.games, seat.rng)
-        match, steps = game.start(part, seats, chance, terms), []
+        match, steps = game.start(part, seats, chance, conditions), []
         while question := match.question:
             answer = players[question.seat].ask(question.view)
             moves = game.asking.draw(answer, seats[question.seat].rng)

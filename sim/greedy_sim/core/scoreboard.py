@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,6 +18,11 @@ HOUSE = 1
 @cache
 def won_by(*seats: int) -> int:
     return sum(1 << seat for seat in set(seats))
+
+
+def by_seat(ending: Any, mover: Any, players: int) -> Any:
+    """Endings that count from the mover, counted from the first seat. Numbers or arrays."""
+    return ending if players == 1 else (ending << mover | ending >> players - mover) % 2**players
 
 
 class Tally(NamedTuple):

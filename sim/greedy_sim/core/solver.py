@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -58,6 +58,32 @@ class Solver(ABC):
     @abstractmethod
     def solve(self, against: Any = None) -> Solved:
         """Optimal play, or the best response to a table in every other seat."""
+
+
+class Mistakes(NamedTuple):
+    """Where a table falls short, the costliest first."""
+
+    columns: Columns
+    punished: bool
+    """Whether they are measured against its best response, as they show against no other."""
+
+    @property
+    def given_away(self) -> float:
+        return float(self.columns["given_away"].sum())
+
+    def costliest(self, count: int) -> list[dict[str, Any]]:
+        rows = zip(*(column[:count].tolist() for column in self.columns.values()), strict=True)
+        return [dict(zip(self.columns, row, strict=True)) for row in rows]
+
+
+def ranked_mistakes(solver: Solver, best: Solved, table: Any, opponent: Any = None) -> Mistakes:
+    """`best` is the best response to `opponent`, or optimal play if there is none."""
+    punished = solver.mistakes_need_punishing and not opponent
+    columns = best.mistakes(
+        table, solver.solve(table).table if punished else opponent or best.table
+    )
+    order = np.argsort(-columns["given_away"], kind="stable")
+    return Mistakes({name: column[order] for name, column in columns.items()}, punished)
 
 
 def in_each_seat(table: Any, opponent: Any, seats: int) -> list[tuple[Any, ...]]:

@@ -1,1 +1,1 @@
-"""Reading files as people really save them, and writing text and pictures safely."""
+"""Reading files as people really save them, and writing safely to files and the terminal."""

@@ -13,6 +13,8 @@ from greedy_sim import system
 from greedy_sim.errors import BadInput
 
 MEGABYTE = 2**20
+AS_TEXT = "'"
+_FORMULA_STARTS = ("=", "+", "-", "@")
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -76,10 +78,13 @@ def printable(text: str) -> str:
     return _HIDDEN.sub(lambda match: ascii(match[0])[1:-1], unicodedata.normalize("NFC", text))
 
 
-def inert(text: str) -> str:
-    """Text that begins with a name, in a form that no spreadsheet takes for a formula."""
+def inert(text: str, guard: str = "./") -> str:
+    """Text that no spreadsheet takes for a formula, and that cannot drive a terminal.
+
+    The usual `guard` suits text that begins with a file's name. `AS_TEXT` suits any other.
+    """
     text = printable(text)
-    return "./" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    return guard + text if text.lstrip().startswith(_FORMULA_STARTS) else text
 
 
 def check_folder(folder: Path) -> None:

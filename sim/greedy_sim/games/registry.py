@@ -66,9 +66,10 @@ def find_game(game: Any, base: Path = Path()) -> Game:
     if not isinstance(game, str | os.PathLike):
         return _from_rules(game)
     if (game := os.fspath(game)) in _BUILT_IN or game in _plug_ins():
-        return _named(game)
+        found = _named(game)
+        return found.with_rules(found.rules)  # A game of this run's own, with nothing explored.
     if file := _FILE.fullmatch(game):
-        from greedy_sim.games.turn.finding import game_in_file
+        from greedy_sim.kinds.finding import game_in_file
 
         return game_in_file(base / os.path.expanduser(file["path"]), file["name"] or "")
     if (base / f"{game}.py").is_file():
@@ -88,7 +89,7 @@ def _named(name: str) -> Game:
             raise BadInput(f"The game {name} cannot load: {explain(error)}.") from None
     if isinstance(found, Game):
         return found
-    from greedy_sim.games.turn.finding import game_of
+    from greedy_sim.kinds.finding import game_of
 
     return game_of(found, name)
 
@@ -96,7 +97,7 @@ def _named(name: str) -> Game:
 def _from_rules(rules: Any) -> Game:
     if owners := [one for one in all_games() if type(rules) is type(one.rules)]:
         return min(owners, key=lambda one: len(one.options_for(rules))).with_rules(rules)
-    from greedy_sim.games.turn.finding import game_of
+    from greedy_sim.kinds.finding import game_of
 
     return game_of(rules)
 

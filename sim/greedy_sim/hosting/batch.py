@@ -6,11 +6,11 @@ from itertools import islice, repeat
 from typing import Any, NamedTuple
 
 from greedy_sim.hosting import calls
-from greedy_sim.hosting.crowding import Crowded, Room
+from greedy_sim.hosting.crowding import Allowance, Crowded
 from greedy_sim.hosting.histories import Histories
 from greedy_sim.hosting.influences import RANDOM, Influences
 from greedy_sim.hosting.memory import Memory
-from greedy_sim.hosting.messages import COPIES, COPYING, DRAWS_AS_IT_LOADS, ROW, Order, Signs
+from greedy_sim.hosting.messages import COPIES, COPYING, DRAWS_AS_IT_LOADS, ROW, Doubts, Order
 from greedy_sim.hosting.programs import ADAPTER, ENTRY, Copier, Copy
 
 _CHEAP_LOOK = 20_000  # A larger memory is compared less often.
@@ -19,12 +19,12 @@ _COPIES_AT_ONCE = 8
 _RELOADS = 200
 
 
-class Home(NamedTuple):
+class EntryProcess(NamedTuple):
     """What lasts as long as the process."""
 
     copier: Copier
     influences: Influences
-    room: Room
+    allowance: Allowance
     gauges: memoryview
 
     def load(self, seed: int) -> Copy:
@@ -34,24 +34,24 @@ class Home(NamedTuple):
 
 
 class Batch:
-    def __init__(self, home: Home, order: Order, copy: Copy) -> None:
+    def __init__(self, process: EntryProcess, order: Order, copy: Copy) -> None:
         """`copy` has just been loaded, and is not yet used."""
-        self._home, self._order, self._copy, self._seed = home, order, copy, order.seed
-        self.signs = Signs()
+        self._process, self._order, self._copy, self._seed = process, order, copy, order.seed
+        self.doubts = Doubts()
         self.copies: dict[int, Callable[..., Any]] = {}
         """By game, if each has its own."""
         self._histories, self._calls, self._requests = Histories(), 0, 0
         self._shared, self._memory = self._strategy(copy)
-        self._while_loading = Signs("", home.influences.look(), home.influences.unseeded)
+        self._while_loading = Doubts("", process.influences.look(), process.influences.unseeded)
         self._begin()
 
     def _begin(self) -> None:
         self._reseed()
-        self._home.influences.listen()
+        self._process.influences.listen()
 
     def _reseed(self) -> None:
         self._seed += 2
-        self._home.influences.seed(self._seed)
+        self._process.influences.seed(self._seed)
 
     def _strategy(self, copy: Copy) -> tuple[Any, Memory]:
         order = self._order
@@ -65,14 +65,14 @@ class Batch:
             strategy = strategy(**order.setting) if isinstance(strategy, type) else strategy
             strategy.prepare(order.rules)
             strategy.start(order.rules, order.games)
-        ignored = [*self._home.influences.generators(), order.rules]
-        return strategy, Memory(strategy, self._home.copier.own, ignored)
+        ignored = [*self._process.influences.generators(), order.rules]
+        return strategy, Memory(strategy, self._process.copier.own, ignored)
 
     def _function(self, copy: Copy) -> Callable[..., Any]:
         definition, given, names = self._order.definition, dict(self._order.setting), copy.names
         if definition.adapter:
             given["entry"] = names[definition.adapts] if definition.adapts else sys.modules[ENTRY]
-            names = self._home.copier.run(definition.adapter, ADAPTER)
+            names = self._process.copier.run(definition.adapter, ADAPTER)
         function = names[definition.name]
         return calls.by_position(function, definition.parameters, self._order.facts, given)
 
@@ -84,15 +84,15 @@ class Batch:
         if self._while_loading.chance != RANDOM and not self._while_loading.unseeded:
             return False
         for attempt in range(1, _RELOADS + 1):
-            self._home.gauges[COPIES] += 1
-            other = self._strategy(self._home.load(self._seed + attempt))[1]
+            self._process.gauges[COPIES] += 1
+            other = self._strategy(self._process.load(self._seed + attempt))[1]
             if other.snapshot != self._memory.snapshot:
-                self.signs = self._while_loading._replace(memory=DRAWS_AS_IT_LOADS)
-            if self.signs.memory or not more():
+                self.doubts = self._while_loading._replace(memory=DRAWS_AS_IT_LOADS)
+            if self.doubts.memory or not more():
                 break
-        self._home.copier.use(self._copy)
+        self._process.copier.use(self._copy)
         self._begin()
-        return bool(self.signs.memory)
+        return bool(self.doubts.memory)
 
     def ask_class(self, view: Any, only: Any) -> Any:
         from greedy_sim.core.strategy import view_of
@@ -121,7 +121,7 @@ class Batch:
     def _ask_shared(self, waiting: Iterator[Any]) -> list[Any]:
         answers: list[Any] = []
         gauges, function, append, memory = (
-            self._home.gauges,
+            self._process.gauges,
             self._shared,
             answers.append,
             self._memory,
@@ -146,19 +146,19 @@ class Batch:
 
     def _ask_copies(self, waiting: Iterator[Any], games: list[int]) -> list[Any]:
         answers: list[Any] = []
-        (*_, room, gauges), append = self._home, answers.append
-        room.before_copies()
+        (*_, allowance, gauges), append = self._process, answers.append
+        allowance.before_copies()
         step = len(games) if self.copies.keys() >= set(games) else _COPIES_AT_ONCE
         for start in range(0, len(games), step):
             self._make_copies(start, some := games[start : start + step])
             for function, (gauges[ROW], values) in zip(map(self.copies.__getitem__, some), waiting):  # noqa: B905
                 append(function(*values))
-            if len(self.copies) > 1 and room.is_crowded():
+            if len(self.copies) > 1 and allowance.is_crowded():
                 raise Crowded
         return answers
 
     def _make_copies(self, first_row: int, games: list[int]) -> None:
-        copier, influences, _, gauges = self._home
+        copier, influences, _, gauges = self._process
         new = [(row, game) for row, game in enumerate(games, first_row) if game not in self.copies]
         if not new:
             return
@@ -173,10 +173,10 @@ class Batch:
         self._reseed()  # Or a `random.seed` at import would give every game the same draws.
 
     def look(self) -> None:
-        """Bring the signs up to date."""
-        influences = self._home.influences
+        """Bring the doubts up to date."""
+        influences = self._process.influences
         chance = influences.look(self._memory.names)
-        memory = self.signs.memory or ("" if self.copies else self._memory.doubt())
+        memory = self.doubts.memory or ("" if self.copies else self._memory.doubt())
         if chance == RANDOM and self._memory.caches:
             memory = memory or "it may keep a random draw in its cache"
-        self.signs = Signs(memory, chance, self.signs.unseeded or influences.unseeded)
+        self.doubts = Doubts(memory, chance, self.doubts.unseeded or influences.unseeded)

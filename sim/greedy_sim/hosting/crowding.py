@@ -15,7 +15,7 @@ class Crowded(BaseException):
     """Our copies have taken too much of what the entry is allowed."""
 
 
-class Room:
+class Allowance:
     """Made once the libraries are loaded, before any of the entry's code has run."""
 
     def __init__(self) -> None:

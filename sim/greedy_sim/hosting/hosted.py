@@ -18,7 +18,7 @@ from greedy_sim.errors import OverBudget, StrategyError, Unshown
 from greedy_sim.hosting.connection import Connection, Failure
 from greedy_sim.hosting.definitions import Definition
 from greedy_sim.hosting.limits import Budget
-from greedy_sim.hosting.messages import Order, Signs
+from greedy_sim.hosting.messages import Doubts, Order
 from greedy_sim.hosting.programs import ENTRY
 
 HOSTED_GAMES = 10_000
@@ -49,7 +49,7 @@ class Hosted(Player):
         self.label, self._game, self.link = label, game, link
         self._definition, self._setting = definition, setting
         self._known = self._lessons = Lessons()
-        self._signs, self._unseeded = Signs(), ""
+        self._doubts, self._unseeded = Doubts(), ""
         self._games, self._seed, self._started = 1, 0, False
 
     def __copy__(self) -> "Hosted":
@@ -87,7 +87,7 @@ class Hosted(Player):
 
     def start(self, games: int, rng: np.random.Generator) -> None:
         self._games, self._seed, self._started = games, int(rng.integers(2**62)), False
-        self._signs = Signs()
+        self._doubts = Doubts()
 
     def _begin(self) -> None:
         """Put off until the first view, as a seat may never have a choice."""
@@ -108,7 +108,7 @@ class Hosted(Player):
         started, self._started = self._started, False  # Unless the process lives to reply.
         reply = self.link.call(method, *arguments, rows=rows, more_time=more_time)
         self._started = started
-        self._signs, self._unseeded = reply.signs, self._unseeded or reply.signs.unseeded
+        self._doubts, self._unseeded = reply.doubts, self._unseeded or reply.doubts.unseeded
         if reply.crowded > 1 and self._games > 1:
             # A power of four, so that small differences between machines give the same batches.
             most = 4 ** max(0, (min(reply.crowded, self._games).bit_length() - 2) // 2)
@@ -131,18 +131,18 @@ class Hosted(Player):
         self._simply("look")
 
     def doubt(self) -> str:
-        if not (self._signs.memory or self._signs.chance):
+        if not (self._doubts.memory or self._doubts.chance):
             self._simply("look")
-        return self._signs.memory or self._signs.chance
+        return self._doubts.memory or self._doubts.chance
 
     def memory(self) -> str:
-        return self._signs.memory
+        return self._doubts.memory
 
     def draws_as_it_loads(self) -> str:
         """If so, a function is loaded again for each game."""
         self._begin()
         if self._simply("draws_as_it_loads"):
-            self._lessons = replace(self._lessons, apart=self._signs.memory)
+            self._lessons = replace(self._lessons, apart=self._doubts.memory)
         return self._lessons.apart
 
     def _blame(self, failure: Failure, where: str = "", call: str = "") -> StrategyError:

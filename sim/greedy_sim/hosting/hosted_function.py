@@ -8,10 +8,11 @@ from greedy_sim.core.arrays import Array
 from greedy_sim.core.asking import IllegalMove
 from greedy_sim.core.player import StartOver
 from greedy_sim.core.strategy import View
+from greedy_sim.core.values import Other
 from greedy_sim.errors import quote
 from greedy_sim.hosting.connection import Failure
 from greedy_sim.hosting.hosted import Hosted
-from greedy_sim.hosting.messages import Order, Other
+from greedy_sim.hosting.messages import Order
 
 
 class HostedFunction(Hosted):
@@ -40,8 +41,8 @@ class HostedFunction(Hosted):
         self._check_independence()
 
     def _check_independence(self) -> None:
-        if self._signs.memory and not self._lessons.apart and self._games > 1:
-            self._lessons = replace(self._lessons, apart=self._signs.memory)
+        if self._doubts.memory and not self._lessons.apart and self._games > 1:
+            self._lessons = replace(self._lessons, apart=self._doubts.memory)
             raise StartOver
 
     def ask_about(self, positions: View, facts: Collection[str]) -> Array:

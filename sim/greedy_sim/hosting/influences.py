@@ -37,7 +37,7 @@ class Influences:
         self.doubt = ""
         """The first sign, since `seed`, that answers may depend on more than the facts."""
         self.unseeded = ""
-        """The first of those signs that no seed controls."""
+        """The first of those doubts that no seed controls."""
         self._bytes = random.Random(0)
         self._generators = b""
         self._folder = os.getcwd() + os.sep

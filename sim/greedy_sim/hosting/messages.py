@@ -26,7 +26,7 @@ class Order(NamedTuple):
     """Both only for a class, as they would load numpy."""
 
 
-class Signs(NamedTuple):
+class Doubts(NamedTuple):
     """What the entry's calls have shown since `start`, each as a reason."""
 
     memory: str = ""
@@ -43,11 +43,5 @@ class Reply(NamedTuple):
     """A fact that a class read, and that its view left out."""
     crowded: int = 0
     """If memory, files or threads ran short: how many games were being kept apart."""
-    signs: Signs = Signs()
+    doubts: Doubts = Doubts()
     printed: str = ""
-
-
-class Other(NamedTuple):
-    """An answer that is not a plain value, and so stays in the entry's process."""
-
-    shown: str

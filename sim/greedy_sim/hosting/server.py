@@ -14,9 +14,9 @@ from typing import Any, NoReturn
 
 from greedy_sim import system
 from greedy_sim.errors import GreedySimError, StrategyError, Unshown, explain, users_lines
-from greedy_sim.hosting.batch import Batch, Home
+from greedy_sim.hosting.batch import Batch, EntryProcess
 from greedy_sim.hosting.child import serve
-from greedy_sim.hosting.crowding import Crowded, Room
+from greedy_sim.hosting.crowding import Allowance, Crowded
 from greedy_sim.hosting.definitions import strategies_in
 from greedy_sim.hosting.influences import Influences
 from greedy_sim.hosting.messages import (
@@ -24,9 +24,9 @@ from greedy_sim.hosting.messages import (
     GAUGES,
     GAUGES_FILE,
     TRACE_FILE,
+    Doubts,
     Order,
     Reply,
-    Signs,
 )
 from greedy_sim.hosting.programs import Copier, Copy, Program
 
@@ -56,14 +56,14 @@ class Server:
         except BaseException as error:
             reply = self._failed(error)
         self._gauges[COPYING] = 0
-        signs = self._batch.signs if self._batch else Signs()
-        return reply._replace(signs=signs, printed=self._printed.take())
+        doubts = self._batch.doubts if self._batch else Doubts()
+        return reply._replace(doubts=doubts, printed=self._printed.take())
 
     def _failed(self, error: BaseException) -> Reply:
         cause = (error.__cause__ or error) if isinstance(error, StrategyError) else error
         copies = self._batch.copies if self._batch else {}
         short = isinstance(cause, Crowded | MemoryError)
-        short = short or (len(copies) > 1 and self._room.is_crowded())
+        short = short or (len(copies) > 1 and self._allowance.is_crowded())
         crowded = (len(copies) or self._games) * short
         copies.clear()
         reason = error.reason if isinstance(error, StrategyError) else explain(error)
@@ -80,31 +80,33 @@ class Server:
             with suppress(Exception):  # The entry's own import will say why.
                 pkgutil.resolve_name(library)
         pickle.loads(game_code)
-        self._room = Room()
+        self._allowance = Allowance()
         if listening:
             stream = io.TextIOWrapper(io.BufferedWriter(self._printed), "utf-8", "backslashreplace")
             sys.stdout = sys.stderr = stream
 
     def load(self, program: Program) -> None:
         _show_lines_of(program)
-        self._home = Home(Copier(program), self._influences, self._room, self._gauges)
+        self._process = EntryProcess(
+            Copier(program), self._influences, self._allowance, self._gauges
+        )
 
     def find(self, seed: int, base: tuple[str, str], roles: list[str], wanted: str) -> Any:
-        self._unused = self._home.load(seed)
-        pickled = bool(self._home.copier.program.pickled)
+        self._unused = self._process.load(seed)
+        pickled = bool(self._process.copier.program.pickled)
         return strategies_in(self._unused.names, base, roles, wanted, pickled)
 
     def start(self, order: Order) -> bool:
         """Begin a batch with a fresh copy. False if old copies cannot be cleared away."""
         had_batch, self._batch, self._games = self._batch is not None, None, order.games
         if had_batch:
-            self._home.copier.use(Copy({}, {}))
-            if not self._room.clear():
+            self._process.copier.use(Copy({}, {}))
+            if not self._allowance.clear():
                 return False
         if order.definition.adapter:
             _show_lines_of(order.definition.adapter)
-        copy, self._unused = self._unused or self._home.load(order.seed), None
-        self._batch = Batch(self._home, order, copy)
+        copy, self._unused = self._unused or self._process.load(order.seed), None
+        self._batch = Batch(self._process, order, copy)
         return True
 
     def draws_as_it_loads(self) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from greedy_sim import progress
+from greedy_sim.files import progress
 from greedy_sim.files.names import short_names
 from greedy_sim.files.text import write_bytes
 from greedy_sim.reports.aliases import ALIASES, Aliases

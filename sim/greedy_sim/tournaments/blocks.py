@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from greedy_sim import progress
 from greedy_sim.core.game import Game
-from greedy_sim.core.match import Deal, Terms
+from greedy_sim.core.match import Conditions, Deal
 from greedy_sim.core.player import Player
 from greedy_sim.core.playing import Step, play
 from greedy_sim.core.scoreboard import Tally
 from greedy_sim.errors import StrategyError
+from greedy_sim.files import progress
 from greedy_sim.tournaments.line_ups import LineUp
 from greedy_sim.tournaments.rows import Logs
 
@@ -72,7 +72,7 @@ class Task:
 
     game: Game
     seed: int
-    terms: Terms
+    conditions: Conditions
     logs: Logs
     members: dict[str, Member]
     blocks: Sequence[Block]
@@ -118,7 +118,7 @@ def play_block(task: Task, block: Block, players: Sequence[Player]) -> Outcome:
     steps: list[list[Step]] = []
     with progress.task(str(block)):
         log = steps.append if task.logs.per_move else None
-        boards = play(task.game, players, block.deal, task.terms, key, log)
+        boards = play(task.game, players, block.deal, task.conditions, key, log)
         rows = task.logs.rows(task.game, block.labels, block.first_game, boards, steps)
     tally = Tally({}, 0)
     for board in boards:

@@ -8,16 +8,16 @@ from pathlib import Path
 
 from greedy_sim.core.game import Game
 from greedy_sim.core.match import MOST_ROUNDS
-from greedy_sim.entrants.adapters import load_adapter
-from greedy_sim.entrants.course_functions import course_function
-from greedy_sim.entrants.entrant import Entrant
-from greedy_sim.entrants.loading import Loading
+from greedy_sim.entries.adapters import load_adapter
+from greedy_sim.entries.course_functions import course_function
+from greedy_sim.entries.entrant import Entrant
+from greedy_sim.entries.entry import Entry, distinct, read_alike, told_apart
+from greedy_sim.entries.folder_options import FolderOptions
+from greedy_sim.entries.loading import Loading
+from greedy_sim.entries.specs import Named, WrongGame, entries
 from greedy_sim.errors import BadInput, listed, quote, whole_number
 from greedy_sim.games.registry import DEFAULT_GAMES, find_game, set_rules
 from greedy_sim.hosting.limits import checked_limits
-from greedy_sim.specs.reading import Named, WrongGame, entries
-from greedy_sim.submissions.entry import Entry, distinct, read_alike, told_apart
-from greedy_sim.submissions.intake import Intake
 from greedy_sim.tournaments.options import Options
 
 BETWEEN = " | "
@@ -40,7 +40,7 @@ class Field:
     entrants: Sequence[Entrant] = ()
     """In label order. The one opponent of `--against` is here only if it was also entered."""
     opponent: Entrant | None = None
-    intake: Intake = Intake()  # noqa: RUF009
+    folder_options: FolderOptions = FolderOptions()  # noqa: RUF009
 
     @cached_property
     def everyone(self) -> dict[str, Entrant]:
@@ -73,7 +73,9 @@ def name_fields(options: Options, base: Path) -> list[Field]:
     games = [find_game(name, base) for name in ([options.game] if options.game else DEFAULT_GAMES)]
     fields = []
     functions = tuple(function for game in games for function in game.asking.functions)
-    intake = Intake(options.entry, options.by_student, options.zip_encoding, also=functions)
+    folder_options = FolderOptions(
+        options.entry, options.by_student, options.zip_encoding, also=functions
+    )
     for game in set_rules(games, options.rules, base):
         if options.exact:
             game.solver()
@@ -92,7 +94,9 @@ def name_fields(options: Options, base: Path) -> list[Field]:
             move_for_move=options.per_move,
             contest=(game.games_to_play(options.games, hosted=True), max_rounds),
         )
-        fields.append(Field(game, loading, max_rounds, intake=loading.intake(intake)))
+        fields.append(
+            Field(game, loading, max_rounds, folder_options=loading.folder_options(folder_options))
+        )
     if options.against:
         found = _in_each(fields, ("", options.against), base)
         if any(len(some) > 1 for some in found):
@@ -119,7 +123,7 @@ def _in_each(fields: Sequence[Field], named: Named, base: Path) -> list[list[Ent
     found, errors = [], []
     for field in fields:
         try:
-            found.append(entries(field.game, named, base, field.intake))
+            found.append(entries(field.game, named, base, field.folder_options))
         except WrongGame as error:
             found.append([])
             errors.append(error)

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from greedy_sim.core.rules import Option
+from greedy_sim.entries.specs import Spec, Specs, named_specs, plain_spec
 from greedy_sim.errors import BadInput
+from greedy_sim.files.progress import shown
 from greedy_sim.files.scratch import Scratch
 from greedy_sim.games.registry import all_games, as_named, find_game
 from greedy_sim.hosting.limits import TIME_LIMIT
-from greedy_sim.progress import shown
-from greedy_sim.specs.reading import Spec, Specs, named_specs, plain_spec
 from greedy_sim.tournaments.options import Options
 from greedy_sim.tournaments.results import Results, read_results
 from greedy_sim.tournaments.run import Runner

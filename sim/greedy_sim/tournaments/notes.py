@@ -1,9 +1,9 @@
 """Sentences on whatever a reader of the results would otherwise have to guess."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from greedy_sim.errors import listed
+from greedy_sim.errors import listed, some_of
 from greedy_sim.tournaments.fields import Field
 from greedy_sim.tournaments.line_ups import MEETINGS
 from greedy_sim.tournaments.schedule import Schedule
@@ -38,8 +38,9 @@ def _on_entrants(field: Field, schedule: Schedule, totals: Totals) -> Iterator[s
     usual, fewer = game.games_to_play(asked), game.games_to_play(asked, hosted=True)
     if hosted and fewer < usual:
         yield (
-            f"pairings with {_some(hosted, 'or')} have {fewer:,} games rather than {usual:,}, "
-            "because such code is called move by move. --games sets one number for all."
+            f"pairings with {some_of(hosted, _NAMES_SHOWN, 'or')} have {fewer:,} games rather "
+            f"than {usual:,}, because such code is called move by move. "
+            "--games sets one number for all."
         )
     reasons = defaultdict(list)
     for label, one in playing.items():
@@ -48,8 +49,3 @@ def _on_entrants(field: Field, schedule: Schedule, totals: Totals) -> Iterator[s
     for why, labels in reasons.items():
         each = "each of " * (len(labels) > 1)
         yield f"{each}{listed(labels)} does not repeat under the same seed, because {why}."
-
-
-def _some(labels: Sequence[str], last: str) -> str:
-    more = len(labels) - _NAMES_SHOWN
-    return listed([*labels[:_NAMES_SHOWN], *[f"{more} more"] * (more > 0)], last)

@@ -8,9 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from greedy_sim.entrants.entrant import Entrant
+from greedy_sim.entries.entrant import Entrant
+from greedy_sim.entries.entry import Entry
 from greedy_sim.errors import BadInput
-from greedy_sim.submissions.entry import Entry
 from greedy_sim.tournaments.fields import Field, name_fields
 from greedy_sim.tournaments.folder import FORMAT_VERSION, RUN, damaged
 from greedy_sim.tournaments.options import Options

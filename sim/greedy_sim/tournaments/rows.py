@@ -13,6 +13,7 @@ from greedy_sim.core.arrays import Array
 from greedy_sim.core.game import ORDINALS, Game
 from greedy_sim.core.playing import Step
 from greedy_sim.core.scoreboard import UNFINISHED, Scoreboard
+from greedy_sim.files.text import AS_TEXT, inert
 
 GAMES, MOVES = "games.csv", "moves.csv"
 HOUSE = "house"
@@ -74,14 +75,7 @@ class Logs:
 
 def _games(game: Game, board: Scoreboard) -> dict[str, Array]:
     names = [*game.seats, HOUSE]
-    winners = [
-        "unfinished"
-        if end == UNFINISHED
-        else "draw"
-        if end & end - 1
-        else names[end.bit_length() - 1]
-        for end in range(2 ** len(board.totals))
-    ]
+    winners = [_winner(ending, names) for ending in range(2 ** len(board.totals))]
     totals = zip(ORDINALS, board.totals if game.has_totals else (), strict=False)
     return {
         "game_number": np.arange(board.games),
@@ -90,6 +84,12 @@ def _games(game: Game, board: Scoreboard) -> dict[str, Array]:
         **{f"{seat}_total": total for seat, total in totals},
         **{name: _cells(column.tolist()) for name, column in board.extra.items()},
     }
+
+
+def _winner(ending: int, names: Sequence[str]) -> str:
+    if ending == UNFINISHED:
+        return "unfinished"
+    return "draw" if ending.bit_count() > 1 else names[ending.bit_length() - 1]
 
 
 def _moves(game: Game, steps: Sequence[Step]) -> dict[str, Array]:
@@ -144,7 +144,9 @@ def _cell(text: str) -> str:
     """Text that pandas and spreadsheets will both keep as text."""
     if text in _READ_AS_MISSING:
         text = text.capitalize()
-    return _line([f"'{text}" if text.startswith(("=", "+", "-", "@", "#")) else text, ""])[:-1]
+    if text.startswith("#"):  # Such as #N/A.
+        text = AS_TEXT + text
+    return _line([inert(text, AS_TEXT), ""])[:-1]
 
 
 def _line(cells: Iterable[object]) -> str:

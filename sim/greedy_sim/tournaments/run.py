@@ -8,13 +8,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from greedy_sim import progress
 from greedy_sim.core.seeds import chosen_seed
-from greedy_sim.entrants.entrant import Entrant
-from greedy_sim.entrants.loading import Loading
+from greedy_sim.entries.entrant import Entrant
+from greedy_sim.entries.entry import Entry
+from greedy_sim.entries.loading import Loading
 from greedy_sim.errors import GreedySimError
+from greedy_sim.files import progress
 from greedy_sim.files.text import check_folder
-from greedy_sim.submissions.entry import Entry
 from greedy_sim.tournaments import folder as files
 from greedy_sim.tournaments import record
 from greedy_sim.tournaments.blocks import Block, Outcome, Task, run_task

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count
 
-from greedy_sim.core.match import Terms
+from greedy_sim.core.match import Conditions
 from greedy_sim.core.player import Player
 from greedy_sim.errors import BadInput
 from greedy_sim.hosting.hosted import HOSTED_GAMES
@@ -143,6 +143,6 @@ class Schedule:
     def task(self, blocks: Sequence[Block]) -> Task:
         field, options = self.fields[blocks[0].game], self.options
         labels = {label for block in blocks for label in block.labels}
-        terms = Terms(field.max_rounds, options.max_rounds is None, options.per_game)
+        conditions = Conditions(field.max_rounds, options.max_rounds is None, options.per_game)
         members = {label: self._members[field.game.name][label] for label in labels}
-        return Task(field.game, self._seed, terms, self.logs, members, blocks)
+        return Task(field.game, self._seed, conditions, self.logs, members, blocks)

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from greedy_sim.errors import BadInput, whole_number
+from greedy_sim.files.progress import Activity
 from greedy_sim.hosting.pool import Inline, Pool
-from greedy_sim.progress import Task
 from greedy_sim.system import interruptibly
 
 MOST_JOBS = 1_024
@@ -30,7 +30,7 @@ class Workers:
         self,
         work: Callable[[Item], Result],
         items: Iterable[Item],
-        task: Task,
+        task: Activity,
         name: Callable[[Item], str],
     ) -> Iterator[tuple[Item, Result]]:
         """Results in the order of the items, so that nothing depends on who finishes first.

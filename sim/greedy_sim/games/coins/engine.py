@@ -9,7 +9,7 @@ import numpy as np
 
 from greedy_sim.core.arrays import Array, Bools, Ints
 from greedy_sim.core.lottery import Lottery
-from greedy_sim.core.match import Deal, Match, Question, Seat, Steps, Terms
+from greedy_sim.core.match import Conditions, Deal, Match, Question, Seat, Steps
 from greedy_sim.core.scoreboard import UNFINISHED, won_by
 from greedy_sim.games.coins.rules import WIPE, CoinsRules, end_turn, flip
 from greedy_sim.games.coins.strategy import CoinsView
@@ -43,17 +43,22 @@ class CoinsMatch(Match):
     """The games go in step, the first seat starting."""
 
     def __init__(
-        self, rules: CoinsRules, chance: Chance, deal: Deal, seats: Sequence[Seat], terms: Terms
+        self,
+        rules: CoinsRules,
+        chance: Chance,
+        deal: Deal,
+        seats: Sequence[Seat],
+        conditions: Conditions,
     ) -> None:
         self.rules, self._chance = rules, chance
-        super().__init__(deal, seats, terms)
+        super().__init__(deal, seats, conditions)
 
     def steps(self) -> Steps:
         board, left = self.board, self.deal.games
         games = np.arange(left, dtype=np.int32)
         scores: list[Ints] = [np.full(left, n, np.int16) for n in self.rules.starting_scores]
         playing = np.ones(left, bool)  # The scores of the other rows mean nothing.
-        for turn in range(self.terms.max_rounds):
+        for turn in range(self.conditions.max_rounds):
             mover = turn % len(scores)
             if table := self.seats[mover].table:
                 leader = (
@@ -72,13 +77,13 @@ class CoinsMatch(Match):
                 (rows,) = playing.nonzero()
                 games, scores = games.take(rows), [score.take(rows) for score in scores]
                 playing = np.ones(left, bool)
-        board.record(UNFINISHED, self.terms.max_rounds, playing, games, scores)
+        board.record(UNFINISHED, self.conditions.max_rounds, playing, games, scores)
 
     def _flip_by_flip(
         self, turn: int, games: Ints, scores: list[Ints], playing: Bools
     ) -> Generator[Question, Array, Ints]:
         """The mover's scores after the turn."""
-        rules, mover, narrated = self.rules, turn % len(scores), self.terms.narrated
+        rules, mover, narrated = self.rules, turn % len(scores), self.conditions.narrated
         if narrated:
             self.events.append(TurnBegins(mover, tuple(int(one[0]) for one in scores)))
         after = scores[mover].astype(np.int16)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Mapping, Sequence
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,7 +11,7 @@ import numpy as np
 from greedy_sim.core.arrays import Array, Ints
 from greedy_sim.core.encoding import Encoding
 from greedy_sim.core.game import ORDINALS, Game
-from greedy_sim.core.match import MOST_ROUNDS, Deal, Seat, Terms
+from greedy_sim.core.match import MOST_ROUNDS, Conditions, Deal, Seat
 from greedy_sim.core.player import Player
 from greedy_sim.core.rules import Option
 from greedy_sim.errors import BadInput
@@ -61,10 +60,6 @@ class Coins(Game):
     default_games = 100_000
     fewer_games = 4_000
     batch_games = 200_000
-    dialogue = "greedy_sim.games.coins.dialogue"
-    play_options = {  # noqa: RUF012
-        "flips": Option("replay these first: HHH,TTH or 4,6,1 or 3+4,1+1", str, metavar="LIST")
-    }
 
     def __init__(self, name: str, rules: CoinsRules, summary: str, usual_opponent: str) -> None:
         super().__init__(name, rules, summary)
@@ -109,9 +104,9 @@ class Coins(Game):
         return ORDINALS[: self.rules.players]
 
     def start(
-        self, deal: Deal, seats: Sequence[Seat], chance: np.random.Generator, terms: Terms
+        self, deal: Deal, seats: Sequence[Seat], chance: np.random.Generator, conditions: Conditions
     ) -> CoinsMatch:
-        return CoinsMatch(self.rules, fair_chance(self.rules, chance), deal, seats, terms)
+        return CoinsMatch(self.rules, fair_chance(self.rules, chance), deal, seats, conditions)
 
     def default_field(self) -> list[str]:
         pot = min(self.rules.break_even_pot, self.rules.target)
@@ -194,10 +189,9 @@ class Coins(Game):
         return CoinsSolver(self.rules)
 
     def policy_format(self) -> PolicyFormat:
-        from greedy_sim.core.policies import PolicyFormat
-        from greedy_sim.games.coins import policy
+        from greedy_sim.games.coins.policy import CoinsPolicy
 
-        return PolicyFormat(policy.COLUMNS, partial(policy.read, self.rules))
+        return CoinsPolicy(self.rules)
 
 
 COINS = Coins(

@@ -1,7 +1,7 @@
 """Greedy Coins solved: the policy, its summary, and where another strategy falls short."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -17,8 +17,6 @@ from greedy_sim.core.solver import (
     position_of,
 )
 from greedy_sim.errors import BadInput, whole_number
-from greedy_sim.games.coins import pairings
-from greedy_sim.games.coins.best_play import TIE, best_play
 from greedy_sim.games.coins.rules import (
     CoinsRules,
     legal_positions,
@@ -27,6 +25,8 @@ from greedy_sim.games.coins.rules import (
     verb,
 )
 from greedy_sim.games.coins.table import HIGHEST_EXACT_TARGET, CoinsTable
+from greedy_sim.solvers import races as pairings
+from greedy_sim.solvers.race_play import TIE, best_play
 
 _LEAST_CHANCE = 1e-250
 _SUMMARY_SCORES = 10
@@ -35,8 +35,9 @@ _SUMMARY_SCORES = 10
 class SolvedCoins(Solved):
     def __init__(self, rules: CoinsRules, against: CoinsTable | None) -> None:
         self.rules = rules
-        self.best = best_play(rules, against)
-        self.table, start = self.best.table, rules.starting_scores
+        self.best = best_play(rules, against, partial(CoinsTable.of, rules))
+        self.table: CoinsTable = self.best.table
+        start = rules.starting_scores
         worths = self.best.my_turn[start], self.best.their_turn[start]
         self.wins = self.scores = tuple(
             min(max(float(w - self.best.after.loss), 0), 1.0) for w in worths
@@ -77,9 +78,9 @@ class SolvedCoins(Solved):
         opponent = whole_number("opponent", opponent, 0, self.rules.target - 1)
         pot = whole_number("pot", pot, 0, self.rules.target - 1 - score)
         holding, flipping = (float(values[opponent, pot]) for values in self.best.choices(score))
-        return (
-            {"hold": holding, "flip": flipping} if pot else {"flip": flipping}
-        )  # A turn begins so.
+        if not pot:  # A turn begins with a flip.
+            return {"flip": flipping}
+        return {"hold": holding, "flip": flipping}
 
     def policy(self) -> Iterator[Columns]:
         for score, opponent, pot in self._positions():

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -12,23 +11,10 @@ from greedy_sim.core.lottery import Lottery
 from greedy_sim.core.strategy import Table
 from greedy_sim.games.coins.rules import CoinsRules, flip, legal_positions, possible_scores
 from greedy_sim.games.coins.strategy import CoinsStrategy, CoinsView
+from greedy_sim.solvers.races import TurnOutcomes
 
 HIGHEST_EXACT_TARGET = 400
 _CELLS_AT_ONCE = 400_000
-
-
-@dataclass(frozen=True)
-class TurnOutcomes:
-    """How a turn can end. What the arrays leave over is the chance of a bust."""
-
-    gains: Ints = field(compare=False)
-    chances: Floats = field(compare=False)
-    """Both are (plan, outcome), padded with zeros."""
-    wipes: Floats = field(compare=False)
-    """The chance of one, by plan."""
-    scores: Ints = field(compare=False)
-    """That each plan starts from."""
-    digest: bytes
 
 
 class CoinsTable(CoinsStrategy, Table):

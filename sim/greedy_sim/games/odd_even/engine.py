@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from greedy_sim.core.arrays import Ints
-from greedy_sim.core.match import Deal, Match, Question, Seat, Steps, Terms
+from greedy_sim.core.match import Conditions, Deal, Match, Question, Seat, Steps
 from greedy_sim.core.scoreboard import UNFINISHED, won_by
 from greedy_sim.games.odd_even.cycles import Cycles
 from greedy_sim.games.odd_even.rules import SIDES, OddEvenRules, is_broke, settle
@@ -42,19 +42,19 @@ class OddEvenMatch(Match):
         rules: OddEvenRules,
         deal: Deal,
         seats: Sequence[Seat],
-        terms: Terms,
+        conditions: Conditions,
         asked_first: int = ODD,
     ) -> None:
         self.rules, self._order = rules, (asked_first, 1 - asked_first)
-        super().__init__(deal, seats, terms)
+        super().__init__(deal, seats, conditions)
 
     def steps(self) -> Steps:
         rules, board, games = self.rules, self.board, np.arange(self.deal.games)
         money: list[Ints] = [np.full(len(games), n) for n in (rules.money, rules.even_money)]
         bets: list[Ints] = [np.zeros(len(games), np.int64) for _ in SIDES]
         taken: Ints = np.zeros(len(games), np.int64)  # By Odd, in the last round.
-        cycles = Cycles(len(games)) if self.terms.stops_cycles else None
-        for rounds in range(self.terms.max_rounds):
+        cycles = Cycles(len(games)) if self.conditions.stops_cycles else None
+        for rounds in range(self.conditions.max_rounds):
             last = bets.copy()
             for seat in self._order:
                 (rng, table), side = self.seats[seat], SIDES[seat]
@@ -67,7 +67,7 @@ class OddEvenMatch(Match):
                 bets[seat] = yield Question(seat, view, rounds + 1)
             taken = settle(*bets)
             money = [money[ODD] + taken, money[EVEN] - taken]
-            if self.terms.narrated:
+            if self.conditions.narrated:
                 self.events.append(Settled([int(b[0]) for b in bets], [int(m[0]) for m in money]))
             endings = {won_by(seat): is_broke(rules, money[1 - seat]) for seat in (ODD, EVEN)}
             if cycles and (endless := cycles.endless(games, money[ODD])) is not None:
@@ -84,4 +84,6 @@ class OddEvenMatch(Match):
                     [purse.take(rows) for purse in money],
                     [bet.take(rows) for bet in bets],
                 )
-        board.record(UNFINISHED, self.terms.max_rounds, np.ones(len(games), bool), games, money)
+        board.record(
+            UNFINISHED, self.conditions.max_rounds, np.ones(len(games), bool), games, money
+        )

@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from greedy_sim.core.encoding import Encoding
 from greedy_sim.core.game import Game
-from greedy_sim.core.match import MOST_ROUNDS, Deal, Seat, Terms
+from greedy_sim.core.match import MOST_ROUNDS, Conditions, Deal, Seat
 from greedy_sim.core.player import Player
-from greedy_sim.core.rules import Option
 from greedy_sim.games.odd_even.engine import OddEvenMatch
 from greedy_sim.games.odd_even.rules import SIDES, OddEvenRules
 from greedy_sim.games.odd_even.strategy import POSITION, OddEvenAsking, OddEvenView
@@ -50,12 +48,6 @@ class OddEven(Game):
     default_games = fewer_games = 2_000
     batch_games = 10_000
     usual_opponent = "mind-reader"
-    dialogue = "greedy_sim.games.odd_even.dialogue"
-    play_options = {  # noqa: RUF012
-        "record": Option("add each round to this CSV file", str, metavar="FILE"),
-        "computer_money": Option("the computer's purse"),
-        "hide_mind": Option("do not show what the computer had expected", bool),
-    }
 
     def fields_from(self, options: Mapping[str, Any]) -> dict[str, Any]:
         return {"even_money": options.get("money", self.rules.even_money), **options}
@@ -68,9 +60,9 @@ class OddEven(Game):
         return SIDES
 
     def start(
-        self, deal: Deal, seats: Sequence[Seat], chance: np.random.Generator, terms: Terms
+        self, deal: Deal, seats: Sequence[Seat], chance: np.random.Generator, conditions: Conditions
     ) -> OddEvenMatch:
-        return OddEvenMatch(self.rules, deal, seats, terms)
+        return OddEvenMatch(self.rules, deal, seats, conditions)
 
     def default_field(self) -> list[str]:
         return [
@@ -112,10 +104,9 @@ class OddEven(Game):
         return OddEvenSolver(self.rules)
 
     def policy_format(self) -> PolicyFormat:
-        from greedy_sim.core.policies import PolicyFormat
-        from greedy_sim.games.odd_even import policy
+        from greedy_sim.games.odd_even.policy import OddEvenPolicy
 
-        return PolicyFormat(policy.COLUMNS, partial(policy.read, self.rules))
+        return OddEvenPolicy(self.rules)
 
 
 ODD_EVEN = OddEven("odd-even", OddEvenRules(), "bet at once, and outguess the parity of the sum")

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from greedy_sim import progress
 from greedy_sim.core.scoreboard import Tally
 from greedy_sim.core.solver import (
     Columns,
@@ -17,21 +16,25 @@ from greedy_sim.core.solver import (
     position_of,
 )
 from greedy_sim.errors import BadInput, quote, whole_number
-from greedy_sim.games.odd_even.best_play import best_response, bet_values, equilibrium
-from greedy_sim.games.odd_even.rules import SIDES, OddEvenRules
+from greedy_sim.files import progress
+from greedy_sim.games.odd_even.rules import SIDES, OddEvenRules, settle
 from greedy_sim.games.odd_even.table import OddEvenTable, describe_mix
-from greedy_sim.games.odd_even.walk import Walk
+from greedy_sim.solvers.walk_play import best_response, bet_values, equilibrium
+from greedy_sim.solvers.walks import Stakes, Walk
 
 MOST_PURSES = 4_000
 MOST_PAYOFFS = 2_000_000
 _TIE = 1e-9
 
 
+def stakes_of(rules: OddEvenRules) -> Stakes:
+    bets = np.arange(1, rules.max_bet + 1)
+    return Stakes(settle(bets[:, None], bets), len(rules.purses))
+
+
 def _walks(table: OddEvenTable, opponent: OddEvenTable) -> list[Walk]:
-    return [
-        Walk(table.rules, side, table.mixes[seat], opponent.mixes[1 - seat])
-        for seat, side in enumerate(SIDES)
-    ]
+    stakes = stakes_of(table.rules)
+    return [Walk(stakes, seat, table.mixes[seat], opponent.mixes[1 - seat]) for seat in (0, 1)]
 
 
 def _starts(rules: OddEvenRules) -> tuple[int, int]:
@@ -41,13 +44,13 @@ def _starts(rules: OddEvenRules) -> tuple[int, int]:
 
 class SolvedOddEven(Solved):
     def __init__(self, rules: OddEvenRules, against: OddEvenTable | None) -> None:
-        self.rules = rules
+        self.rules, self._stakes = rules, stakes_of(rules)
         self.gap: float | None = None
         if against:
-            replies = zip(SIDES, against.mixes[::-1], strict=True)
-            mixes = np.array([best_response(rules, *reply)[0] for reply in replies])
+            replies = enumerate(against.mixes[::-1])
+            mixes = np.array([best_response(self._stakes, *reply)[0] for reply in replies])
         else:
-            mixes, self.gap = equilibrium(rules)
+            mixes, self.gap = equilibrium(self._stakes)
         self.table = OddEvenTable(rules, mixes)
         self._opponent = against or self.table
         walks = _walks(self.table, self._opponent)
@@ -78,7 +81,7 @@ class SolvedOddEven(Solved):
             raise BadInput(f"side must be odd or even, not {quote(side)}.")
         seat, purses = SIDES.index(side), self.rules.purses
         purse = whole_number("money", money, purses[0], purses[-1]) - purses[0]
-        worth = bet_values(self.rules, side, self.values[seat], self._opponent.mixes[1 - seat])
+        worth = bet_values(self._stakes, seat, self.values[seat], self._opponent.mixes[1 - seat])
         return dict(enumerate(worth[purse].tolist(), 1))
 
     def policy(self) -> Iterator[Columns]:
@@ -101,7 +104,7 @@ class SolvedOddEven(Solved):
         parts = []
         walks, starts = _walks(table, opponent), _starts(self.rules)
         for seat, side in enumerate(SIDES):
-            worth = bet_values(self.rules, side, self.values[seat], opponent.mixes[1 - seat])
+            worth = bet_values(self._stakes, seat, self.values[seat], opponent.mixes[1 - seat])
             cost = self.values[seat] - (worth * table.mixes[seat]).sum(axis=1)
             # No one round of an endless loop gives anything away, but staying in it does.
             traps = walks[seat].traps
@@ -131,8 +134,8 @@ class OddEvenSolver(Solver):
             )
 
     def evaluate(self, seatings: Sequence[Sequence[OddEvenTable]]) -> list[Tally]:
-        start = _starts(self.rules)[0]
-        walks = (Walk(self.rules, "odd", odd.mixes[0], even.mixes[1]) for odd, even in seatings)
+        start, stakes = _starts(self.rules)[0], stakes_of(self.rules)
+        walks = (Walk(stakes, 0, odd.mixes[0], even.mixes[1]) for odd, even in seatings)
         return [walk.tally(start) for walk in walks]
 
     def solve(self, against: OddEvenTable | None = None) -> SolvedOddEven:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from greedy_sim.core.match import Deal, Match, Question, Seat, Steps, Terms
+from greedy_sim.core.match import Conditions, Deal, Match, Question, Seat, Steps
 from greedy_sim.core.scoreboard import HOUSE, UNFINISHED, won_by
 from greedy_sim.games.word_guess.letters import HIDDEN
 from greedy_sim.games.word_guess.rules import WordGuessRules, hide, letter_numbers, reveal, spell
@@ -27,10 +27,10 @@ class WordGuessMatch(Match):
     """For words of one length. A game's totals are the characters shown and those still hidden."""
 
     def __init__(
-        self, rules: WordGuessRules, deal: Deal, seats: Sequence[Seat], terms: Terms
+        self, rules: WordGuessRules, deal: Deal, seats: Sequence[Seat], conditions: Conditions
     ) -> None:
         self.rules = rules
-        super().__init__(deal, seats, terms)
+        super().__init__(deal, seats, conditions)
 
     def steps(self) -> Steps:
         rules, board, words = self.rules, self.board, self.deal.secrets
@@ -39,13 +39,13 @@ class WordGuessMatch(Match):
         guessed = np.zeros((len(words), len(rules.alphabet)), bool)
         misses = np.zeros(len(words), np.int64)  # Of every game, finished or not.
         board.extra = {"word": np.array(words), "misses": misses}
-        for guesses in range(1, self.terms.max_rounds + 1):
+        for guesses in range(1, self.conditions.max_rounds + 1):
             lives = rules.lives - misses[games]
             view = WordGuessView(games, self.seats[0].rng, rules, pattern, guessed, lives)
             letter = yield Question(0, view, guesses)
             pattern, missed, won = reveal(secrets, pattern, letter)
             misses[games] += missed
-            if self.terms.narrated:
+            if self.conditions.narrated:
                 left = int(lives[0] - missed[0])
                 self.events.append(
                     Guessed(str(letter[0]), bool(missed[0]), "".join(pattern[0]), left)
@@ -56,7 +56,7 @@ class WordGuessMatch(Match):
             board.record(won_by(0), guesses, won, games, totals)
             board.record(won_by(HOUSE), guesses, lost, games, totals)
             playing = ~(won | lost)
-            if guesses == self.terms.max_rounds or not playing.any():
+            if guesses == self.conditions.max_rounds or not playing.any():
                 board.record(UNFINISHED, guesses, playing, games, totals)
                 return
             games, secrets, pattern, guessed = (

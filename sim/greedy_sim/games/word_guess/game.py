@@ -9,9 +9,8 @@ import numpy as np
 
 from greedy_sim.core.encoding import Encoding
 from greedy_sim.core.game import Game
-from greedy_sim.core.match import Deal, Seat, Terms
+from greedy_sim.core.match import Conditions, Deal, Seat
 from greedy_sim.core.player import Player
-from greedy_sim.core.rules import Option
 from greedy_sim.core.seeds import generator
 from greedy_sim.games.word_guess.engine import WordGuessMatch
 from greedy_sim.games.word_guess.letters import ENGLISH, HIDDEN
@@ -20,7 +19,6 @@ from greedy_sim.games.word_guess.rules import WordGuessRules
 from greedy_sim.games.word_guess.strategy import WordGuessAsking
 from greedy_sim.games.word_guess.word_list import BUILT_IN, read_words
 
-_WHO = ("person", "computer")
 _STARTER = '''\
 def guess(pattern, guessed, words, alphabet):
     """Return one letter that you have not guessed yet."""
@@ -46,11 +44,6 @@ class WordGuess(Game):
     batch_games = 20_000
     extra_columns = ("word", "misses")
     usual_opponent = "candidates"
-    dialogue = "greedy_sim.games.word_guess.dialogue"
-    play_options = {  # noqa: RUF012
-        "setter": Option("who sets the word", str, choices=_WHO),
-        "guesser": Option("who guesses it", str, choices=_WHO),
-    }
     _list_note = ""
 
     def with_options(self, options: Mapping[str, Any]) -> Self:
@@ -74,9 +67,9 @@ class WordGuess(Game):
         return ("solo",)
 
     def start(
-        self, deal: Deal, seats: Sequence[Seat], chance: np.random.Generator, terms: Terms
+        self, deal: Deal, seats: Sequence[Seat], chance: np.random.Generator, conditions: Conditions
     ) -> WordGuessMatch:
-        return WordGuessMatch(self.rules, deal, seats, terms)
+        return WordGuessMatch(self.rules, deal, seats, conditions)
 
     def default_field(self) -> list[str]:
         return ["random", "frequency", "candidates", "entropy", "lookahead"]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from greedy_sim.core.match import Deal, Seat, Terms
+from greedy_sim.core.match import Conditions, Deal, Seat
 from greedy_sim.core.player import Player
 from greedy_sim.core.seeds import generator
 from greedy_sim.errors import StrategyError
@@ -35,7 +35,7 @@ def played(
     rules: WordGuessRules, player: Player, word: str, rng: np.random.Generator, mark: str = HIDDEN
 ) -> Played:
     """One game, in which the player is shown `mark` for a hidden letter."""
-    match, letters = WordGuessMatch(rules, Deal(1, (word,)), [Seat(rng)], Terms()), []
+    match, letters = WordGuessMatch(rules, Deal(1, (word,)), [Seat(rng)], Conditions()), []
     player.start(1, rng)
     while match.question:
         view = match.question.view

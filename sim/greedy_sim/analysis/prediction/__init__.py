@@ -1,0 +1,1 @@
+"""Replaying people's recorded choices past predictors."""

@@ -1,1 +1,0 @@
-"""The card table: change, cards and dream hands. Nothing here prompts or prints."""

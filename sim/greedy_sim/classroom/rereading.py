@@ -1,0 +1,106 @@
+"""A finished run's entries, read again. Unlike --resume, one that has changed falls alone."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from greedy_sim.entries.entrant import Entrant
+from greedy_sim.entries.entry import Entry
+from greedy_sim.errors import BadInput
+from greedy_sim.hosting.programs import Source
+from greedy_sim.tournaments import record
+from greedy_sim.tournaments.fields import Field, name_fields
+from greedy_sim.tournaments.options import Options
+from greedy_sim.tournaments.results import Finished
+from greedy_sim.tournaments.run import load_entries
+from greedy_sim.tournaments.workers import Workers
+
+_CHANGED = "Its source has changed or gone since the contest, so it cannot be measured."
+_OBJECT = "It was a Python object, or its file has changed, so it cannot be read again."
+_NO_LONGER = "It does not load as it did in the contest, so it cannot be measured."
+
+
+@dataclass
+class Reread:
+    """One game's entrants, by label."""
+
+    home: Field | None = None
+    """The game and how to load for it, if they are as they were."""
+    entry_of: dict[str, str] = field(default_factory=dict)
+    """The label of each one's entry, which the strategies of one file share."""
+    playing: dict[str, Entrant] = field(default_factory=dict)
+    sources: dict[str, Source] = field(default_factory=dict)
+    """Of the disqualified too."""
+    lost: dict[str, str] = field(default_factory=dict)
+    """A sentence for each that played, and cannot now."""
+    trouble: str = ""
+    """What is wrong, if it is the game or the adapter."""
+
+
+class Rereader:
+    def __init__(self, finished: Finished, workers: Workers) -> None:
+        self._run, self._workers = finished.run, workers
+        self.options = record.stored_options(finished.folder, self._run, Options())
+        self._first_error = ""
+        base = record.started_in(finished.folder, self._run)
+        self._fields = list(self._named(base))
+        if self._first_error and base != Path.cwd():  # The results folder may have been moved.
+            self._fields += self._named(Path())
+
+    def _named(self, base: Path) -> Iterator[Field]:
+        options, against = replace(self.options, against=None), self.options.against
+        yield from self._whatever_reads(options, base)
+        if against:
+            yield from self._whatever_reads(replace(options, strategies=[("", against)]), base)
+
+    def _whatever_reads(self, options: Options, base: Path) -> Iterator[Field]:
+        """One missing file refuses a whole list of specs, so the list is halved around it."""
+        try:
+            yield from name_fields(options, base)
+        except BadInput as error:
+            self._first_error, specs = self._first_error or str(error), options.strategies
+            for half in (specs[::2], specs[1::2]) if len(specs) > 1 else ():
+                yield from self._whatever_reads(replace(options, strategies=half), base)
+
+    def __call__(self, game: str, played: set[str]) -> Reread:
+        """Only those that `played` are loaded."""
+        rows = [row for row in self._run["entrants"] if row["game"] == game]
+        again = Reread(entry_of={row["strategy"]: row["entry"] for row in rows})
+        fields = [one for one in self._fields if one.game.name == game]
+        gone = _CHANGED if self._run["resumable"] else _OBJECT
+        try:
+            if not fields:
+                raise BadInput(self._first_error)
+            record.check_game(fields[0], self._run)
+        except BadInput as error:
+            again.trouble = f"The entries of {game} cannot be read again. {error}"
+            again.lost = dict.fromkeys(played, gone)
+            return again
+        again.home = fields[0]
+        same = self._unchanged(fields, {row["entry"]: row["source_hash"] for row in rows})
+        code = {entry.label: entry.source for entry in same if entry.source and not entry.installed}
+        again.sources = {label: code[one] for label, one in again.entry_of.items() if one in code}
+        needed = {again.entry_of[label] for label in played}
+        wanted = [entry for entry in same if entry.label in needed]
+        for entrants in load_entries(self._workers, again.home.loading, wanted):
+            again.playing |= {e.label: e for e in entrants if e.player and e.label in played}
+        found = {entry.label for entry in same}
+        for label in played - set(again.playing):
+            again.lost[label] = _NO_LONGER if again.entry_of[label] in found else gone
+        return again
+
+    def _unchanged(self, fields: list[Field], digests: dict[str, str]) -> list[Entry]:
+        """As for --resume, a release may change installed strategies and what is hashed."""
+        earlier = record.is_from_an_earlier_release(self._run)
+
+        def is_same(entry: Entry, digest: str) -> bool:
+            excused = entry.installed or (entry.source and entry.source.earlier_digest == digest)
+            return entry.digest == digest or bool(earlier and excused)
+
+        same = {
+            (entry.label, entry.selector): entry
+            for one in fields
+            for entry in one.entries
+            if entry.label in digests and is_same(entry, digests[entry.label])
+        }
+        return list(same.values())

@@ -1,0 +1,99 @@
+"""Each entrant against optimal play: its score, and the decisions that cost it most."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from greedy_sim.classroom.rereading import Reread
+from greedy_sim.core.game import Game
+from greedy_sim.core.solver import ranked_mistakes
+from greedy_sim.core.strategy import Table
+from greedy_sim.entries.entrant import Entrant
+from greedy_sim.errors import BadInput
+from greedy_sim.files import progress
+from greedy_sim.hosting.local import Local
+from greedy_sim.tournaments import tables
+from greedy_sim.tournaments.blocks import run_task
+from greedy_sim.tournaments.fields import Field
+from greedy_sim.tournaments.options import Options
+from greedy_sim.tournaments.schedule import Schedule
+from greedy_sim.tournaments.totals import Totals
+from greedy_sim.tournaments.workers import Workers
+
+_MISTAKES_SHOWN = 8
+
+
+class MistakesShown(NamedTuple):
+    costliest: list[dict[str, Any]]
+    given_away: float
+    """By all of them, in a game."""
+    against: str
+
+
+@dataclass
+class Strengths:
+    """By label."""
+
+    optimal_score: float
+    """What optimal play gets in an entrant's place."""
+    scores: dict[str, tables.Standing] = field(default_factory=dict)
+    mistakes: dict[str, MistakesShown] = field(default_factory=dict)
+    failures: dict[str, str] = field(default_factory=dict)
+
+
+def strengths(again: Reread, options: Options, workers: Workers) -> Strengths | None:
+    """None if optimal play is not known. It is a small exact contest with --against optimal."""
+    if not (home := again.home):
+        return None
+    game, entrants = home.game, again.playing
+    try:
+        solved = game.solver().solve()
+    except BadInput:
+        return None
+    label = "optimal"
+    while label in entrants:
+        label += "'"
+    optimal = Entrant(label, label, label, player=Local(label, game, solved.table))
+    opponent = optimal if len(game.seats) > 1 else None
+    contest = replace(home, entrants=list(entrants.values()), opponent=opponent)
+    totals = _play(contest, replace(options, exact=True, per_game=False, per_move=False), workers)
+    rows = tables.matchups(game, totals.results(game.name))
+    return Strengths(
+        fmean(solved.scores),
+        {row.strategy: row for row in tables.standings(contest, rows, False, "score")},
+        dict(_all_mistakes(game, entrants, workers)),
+        totals.failures[game.name],
+    )
+
+
+def _play(contest: Field, options: Options, workers: Workers) -> Totals:
+    schedule, totals = Schedule([contest], options, {}), Totals({})
+    with progress.task("Playing against optimal play", schedule.total_size()) as bar:
+        tasks = schedule.tasks(filter(totals.counts, schedule.blocks()))
+        for task, outcomes in workers.in_order(run_task, tasks, bar, lambda _: ""):
+            for block, outcome in zip(task.blocks, outcomes, strict=True):
+                bar.done += schedule.size(block)
+                if outcome and totals.counts(block):
+                    totals.add(block, outcome)
+    return totals
+
+
+def _all_mistakes(
+    game: Game, entrants: Mapping[str, Entrant], workers: Workers
+) -> Iterator[tuple[str, MistakesShown]]:
+    tabled = [(label, one.table) for label, one in entrants.items() if one.table]
+    with progress.task("Finding costly decisions", len(tabled)) as bar:
+        found = workers.in_order(partial(_mistakes, game), tabled, bar, lambda one: one[0])
+        for (label, _), mistakes in found:
+            bar.done += 1
+            yield label, mistakes
+
+
+def _mistakes(game: Game, entrant: tuple[str, Table]) -> MistakesShown:
+    """As `analyse` finds them. A solver keeps its optimal play, so each worker solves once."""
+    solver, (_, table) = game.solver(), entrant
+    mistakes = ranked_mistakes(solver, solver.solve(), table)
+    against = "the opponent that exploits it best" if mistakes.punished else "optimal play"
+    return MistakesShown(mistakes.costliest(_MISTAKES_SHOWN), mistakes.given_away, against)

@@ -1,0 +1,103 @@
+"""An instructor's function that plays entries written for another course's function."""
+
+import ast
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from greedy_sim.core.game import Game
+from greedy_sim.entries.entrant import Entrant
+from greedy_sim.entries.entry import Entry
+from greedy_sim.entries.folder_options import FolderOptions
+from greedy_sim.entries.selection import ENTRY_FACT, definitions_in, problem_with
+from greedy_sim.entries.sources import source_at
+from greedy_sim.entries.syntax import parse
+from greedy_sim.errors import BadInput, StrategyError
+from greedy_sim.hosting.connection import Connection
+from greedy_sim.hosting.definitions import Definition
+from greedy_sim.hosting.limits import Limits
+from greedy_sim.hosting.programs import Source
+
+
+@dataclass(frozen=True)
+class Adapter:
+    source: Source
+    definition: Definition
+    path: str
+    calls: tuple[str, ...]
+    """The names that it looks for in an entry, as far as its text shows."""
+
+    def added_to(self, folder_options: FolderOptions) -> FolderOptions:
+        return replace(folder_options, adapter=self.path, adapted=self.calls)
+
+    def definition_for(self, entry: Entry) -> Definition:
+        """With the line of the student's function, which is blamed for a wrong answer."""
+        assert entry.source
+        wanted = entry.selector.partition(":")[0], *self.calls
+        body = parse(entry.source.program.text).body
+        lines = {n.name: n.lineno for n in body if isinstance(n, ast.FunctionDef | ast.ClassDef)}
+        return self.definition._replace(line=next((lines[n] for n in wanted if n in lines), 0))
+
+    def require_working(self, entrants: Sequence[Entrant]) -> None:
+        """BadInput if it fails for every entry, as the fault is then hardly the students'."""
+        tried = [entrant for entrant in entrants if entrant.adapted]
+        unaided = [e for e in entrants if e.player and e.digest and not (e.adapted or e.installed)]
+        if len(tried) <= len(unaided) or any(entrant.player for entrant in tried):
+            return
+        name = self.source.program.filename
+        if len(tried) > 1 or f"through {name} line " in tried[0].reason:
+            causes = {one.label: re.sub(r"^.*?: ", "", one.reason) for one in tried}
+            counts = Counter(causes.values())
+            usual = max(tried, key=lambda one: counts[causes[one.label]])
+            raise BadInput(
+                f"The adapter {name} fails for every entry, so check it first; "
+                f"for {usual.label}: {usual.reason}."
+            )
+
+    def with_entry(self, entry: Source) -> Source:
+        """The entry, shipped with whatever the adapter needs too. The entry's own files win."""
+        helpers = tuple(sorted({*entry.program.helpers, *self.source.program.helpers}))
+        deeper = max(entry.program, self.source.program, key=lambda p: len(Path(p.within).parts))
+        return entry._replace(
+            program=entry.program._replace(helpers=helpers, within=deeper.within),
+            beside={**self.source.beside, **entry.beside},
+            libraries=(*self.source.libraries, *entry.libraries),
+        )
+
+
+def load_adapter(
+    game: Game, file: str | os.PathLike[str] | None, limits: Limits, base: Path = Path()
+) -> Adapter | None:
+    """BadInput if it cannot load, as no entry could then be blamed."""
+    if file is None:
+        return None
+    source = source_at(path := base / os.path.expanduser(file))
+    name, function = source.program.filename, game.asking.functions[0]
+    with closing(Connection(source, limits, game.code)) as link:
+        try:
+            found = [one for one in definitions_in(game, link, "", 0) if one.role]
+        except StrategyError as error:
+            raise BadInput(f"The adapter cannot load: {error.reason}.") from None
+    definition = found[0]._replace(line=0, adapter=source.program) if found else None
+    if not definition or ENTRY_FACT not in [p.name for p in definition.parameters]:
+        example = f"{function.name}({', '.join([ENTRY_FACT, *function.facts[:3]])})"
+        raise BadInput(f"The adapter {name} needs a function such as {example}.")
+    if problem := problem_with(game, definition, name):
+        raise BadInput(f"The adapter cannot load: {problem}.")
+    calls = tuple(dict.fromkeys(_names_read(parse(source.program.text))))
+    return Adapter(source, definition, os.path.realpath(path), calls)
+
+
+def _names_read(tree: ast.Module) -> Iterator[str]:
+    """From `entry.choice()` and `getattr(entry, "choice")`. A setting such as entry.NAME is not."""
+    for node in ast.walk(tree):
+        match node:
+            case ast.Call(ast.Attribute(ast.Name(owner), name)) if owner == ENTRY_FACT:
+                yield name
+            case ast.Call(ast.Name("getattr"), [ast.Name(owner), ast.Constant(str(name)), *_]):
+                if owner == ENTRY_FACT and name.isidentifier() and not name.isupper():
+                    yield name

@@ -1,0 +1,1 @@
+"""A class's folder, zip or course export, as entries."""

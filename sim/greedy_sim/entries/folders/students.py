@@ -1,0 +1,128 @@
+"""`--by-student`: one entry for each student, under their own name."""
+
+import html
+import re
+import warnings
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from greedy_sim.core.game import Game
+from greedy_sim.entries.entry import READ_AS_MISSING, Entry
+from greedy_sim.entries.folder_options import FolderOptions
+from greedy_sim.entries.folders.exports import Export
+from greedy_sim.entries.folders.sorting import Folder, needed_by
+from greedy_sim.entries.folders.systems import Student
+from greedy_sim.entries.forms import StrategyNames, commonest_function, is_test
+from greedy_sim.errors import some_of
+from greedy_sim.files.text import inert
+
+_NAMES_SHOWN = 4
+
+
+def student_entries(
+    export: Export, root: str, game: Game, folder_options: FolderOptions
+) -> list[Entry]:
+    form = folder_options.form(game)
+    students = list(export.students)
+    folders = [Folder(root, one.files, game, folder_options, one.spare) for one in students]
+    sent = [[entry for entry in folder.submissions().values() if entry] for folder in folders]
+    loose = Folder(root, export.loose, game, folder_options)
+    for entry in loose.entries():  # A student who has a file in place of a folder.
+        name = re.sub(r"(?<=.)\.[A-Za-z]\w*$", "", entry.label)
+        is_work = entry.digest or entry.label.lower().endswith((".py", ".zip"))
+        if not is_work and (export.system or name in [one.name for one in export.students]):
+            continue
+        students.append(Student(name, entry.label, exported={entry.label: entry.label}))
+        folders.append(loose)
+        sent.append([entry])
+    starters = _starters([_strategies(some, form) for some in sent])
+    entries = []
+    for student, label, folder, some in zip(
+        students, _labels(students), folders, sent, strict=True
+    ):
+        own = [entry for entry in some if (entry.label, entry.digest) not in starters]
+        entry = _choose(label, own, form) if own else _nothing(student, folder, form, some)
+        file = student.exported.get(entry.label, "")
+        file = file and inert(export.inside + file)
+        late = entry.label in student.late if file else bool(student.late)
+        identity = f"{root}//{label}"
+        entries.append(
+            replace(entry, label=label, identity=identity, renamed=True, file=file, late=late)
+        )
+    return entries
+
+
+def _labels(students: Sequence[Student]) -> Iterator[str]:
+    def spelled(label: str) -> str:
+        return inert(label).casefold()
+
+    names = Counter(spelled(student.name) for student in students)
+    taken: Counter[str] = Counter()
+    for student in students:
+        label = student.name
+        if names[spelled(label)] > 1 or READ_AS_MISSING.fullmatch(label) or not label.strip():
+            label = f"{label} ({student.key})"
+        taken[spelled(label)] += 1
+        yield label if taken[spelled(label)] == 1 else f"{label} ({taken[spelled(label)]})"
+
+
+def _text(entry: Entry) -> str:
+    return entry.source.program.text if entry.source else ""
+
+
+def _strategies(entries: Sequence[Entry], form: StrategyNames) -> list[Entry]:
+    return [entry for entry in entries if entry.strategy or form.is_named_in(_text(entry))]
+
+
+def _starters(strategies: Sequence[list[Entry]]) -> set[tuple[str, str]]:
+    """The path and digest of each strategy that most of the class has, beside one of their own."""
+    counts = Counter((e.label, e.digest) for some in strategies for e in some if len(some) > 1)
+    common = {pair for pair, count in counts.items() if count > max(1, len(strategies) / 2)}
+    if sum(any((e.label, e.digest) not in common for e in some) for some in strategies) < 2:
+        return set()
+    for name, _ in sorted(common):
+        warnings.warn(
+            f"Most students have the same {name}, so it is taken for starter code and is not "
+            "entered. --entry says which file to play.",
+            stacklevel=1,
+        )
+    return common
+
+
+def _choose(label: str, entries: list[Entry], form: StrategyNames) -> Entry:
+    """A student's one strategy. With none, the file whose failure will tell them the most."""
+    strategies = _strategies(entries, form)
+    likely = strategies or [entry for entry in entries if entry.source] or entries
+    likely = [entry for entry in likely if not is_test(entry.label)] or likely
+    needed = {name for e in likely if e.source for name in needed_by(e.label, e.source)}
+    likely = [entry for entry in likely if entry.label not in needed] or likely
+    if not strategies:
+        return max(
+            likely, key=lambda e: (form.is_tried_in(_text(e)), bool(commonest_function([_text(e)])))
+        )
+    if len({entry.digest for entry in likely}) > 1:
+        reason = f"sent more than one strategy, {_some(likely)}; keep one, or choose with --entry"
+        return Entry("", "", reason=reason)
+    if others := [entry for entry in strategies if entry.digest != likely[0].digest]:
+        said = f"{label} plays {likely[0].label}, with {_some(others)} taken for a helper or test."
+        warnings.warn(said, stacklevel=1)
+    return likely[0]
+
+
+def _nothing(student: Student, folder: Folder, form: StrategyNames, starters: list[Entry]) -> Entry:
+    """Why a student has no entry, and the file that shows it, if there is one."""
+    if starters:
+        return Entry(starters[0].label, "", reason=f"sent only the starter code, {_some(starters)}")
+    typed = html.unescape(re.sub(r"<[^<>]*>", " ", student.typed)).replace("\xa0", " ")
+    if form.is_python(typed):
+        return Entry("", "", reason="pasted the code into a text box; hand it in as a .py file")
+    for name, reason in folder.stray_files(set(), set()):
+        if not name.lower().endswith(".py"):
+            return Entry(name, "", reason=reason)
+    advice = "" if folder.folder_options.pattern else "; hand in the strategy as a .py file"
+    return Entry("", "", reason=f"sent {folder.lack()}{advice}")
+
+
+def _some(entries: Sequence[Entry]) -> str:
+    return some_of([entry.label for entry in entries], _NAMES_SHOWN)

@@ -1,0 +1,142 @@
+"""How each course system lays out a class's work, read as students and their files."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from greedy_sim.entries.folders.archives import Files
+from greedy_sim.entries.folders.gradescope import METADATA, submitters
+from greedy_sim.errors import BadInput
+from greedy_sim.files.text import decode
+
+_CANVAS = re.compile(
+    r"(?:(?P<name>.+?)_)??(?P<late>LATE_|late_)?(?P<key>(?<=_)[1-9]\d*|anon_[^_]+)_"
+    r"(?:(?P<number>[1-9]\d*)_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
+)
+_CANVAS_COPY = re.compile(r"(?<=.)-\d+(?=(\.\w+)?$)")
+_MOODLE = re.compile(
+    r"(?P<name>.+?)(?:_(?P<key>\d+))?_assignsubmission_(?P<kind>[a-z]+)(?:_(?P<file>.*))?"
+)
+# The word before the time is "attempt", in the language of the course.
+_BLACKBOARD = re.compile(
+    r"(?P<owner>.+?_.+?)_[^_]+_(?P<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))"
+)
+_GRADESCOPE = re.compile(r"submission_(?P<key>\d+)")
+
+Items = dict[str, Files]
+"""By the name of each file or folder at the top of an export: all that it holds, by path."""
+Matched = list[tuple[re.Match[str], Files]]
+
+
+@dataclass
+class Student:
+    name: str
+    key: str
+    """A login or number, which tells two of one name apart."""
+    files: Files = field(default_factory=dict)
+    """Of the latest attempt, under the names that the student gave them."""
+    spare: Files = field(default_factory=dict)
+    """Under other names that they may have had. These can be data, but not entries."""
+    exported: dict[str, str] = field(default_factory=dict)
+    """The path in the export of each of `files`."""
+    late: set[str] = field(default_factory=set)
+    """Which of `files` were."""
+    typed: str = ""
+    """What was typed into the system's own form, as HTML."""
+
+    def add(self, item: str, files: Files, name: str = "", late: bool = False) -> None:
+        """Takes a file or folder of the export as `name`. With none, the folder is their own."""
+        for path, reader in files.items():
+            if inside := (name + path.removeprefix(item)).lstrip("/"):
+                self.files[inside], self.exported[inside] = reader, path
+                self.late.update([inside] * late)
+
+
+def shared_start(names: list[str], separator: str) -> str:
+    """What they all begin with, up to and including a separator."""
+    shared = os.path.commonprefix(names)  # noqa: RUF071
+    return shared[: shared.rfind(separator) + 1]
+
+
+def _text(files: Files) -> str:
+    with suppress(BadInput):
+        return "".join(decode(path, read(1)) for path, read in files.items() if path[-1] != "/")
+    return ""
+
+
+def _canvas(matched: Matched, _: Items) -> Iterator[Student]:
+    """A file that is sent again gains -1, -2 and so on, and a higher file number."""
+    students: dict[str, Student] = {}
+    taken = set()
+    for match, files in sorted(matched, key=lambda pair: -int(pair[0]["number"] or 0)):
+        key = match["key"]
+        student = students.setdefault(key, Student(match["name"] or key, key))
+        if match["typed"]:
+            student.typed += _text(files)
+            continue
+        name, copies = match["file"], 1
+        while copies:  # Data may really have been called table-1.txt.
+            student.spare.setdefault(name, next(iter(files.values())))
+            name, copies = _CANVAS_COPY.subn("", name)
+        if (key, name) not in taken:
+            taken.add((key, name))
+            student.add(match[0], files, name, bool(match["late"]))
+    yield from students.values()
+
+
+def _moodle(matched: Matched, _: Items) -> Iterator[Student]:
+    """A folder for each student and kind of work, or the same words before each file's name."""
+    students: dict[tuple[str, str], Student] = {}
+    for match, files in matched:
+        who = match["name"], match["key"] or match["name"]
+        student = students.setdefault(who, Student(*who))
+        if match["kind"] == "file":
+            student.add(match[0], files, match["file"] or "")
+        else:
+            student.typed += _text(files)
+    yield from students.values()
+
+
+def _blackboard(matched: Matched, _: Items) -> Iterator[Student]:
+    """Each attempt has a receipt, which begins `Name: NAME (LOGIN)` and lists its files."""
+    owners: dict[str, Matched] = defaultdict(list)
+    for pair in matched:
+        owners[pair[0]["owner"]].append(pair)
+    assignment = shared_start(list(owners), "_")
+    for owner, sent in owners.items():
+        latest = max(match["time"] for match, _ in sent)
+        sent = [pair for pair in sent if pair[0]["time"] == latest]
+        receipt = "".join(_text(files) for match, files in sent if not match["file"])
+        login = owner.removeprefix(assignment)
+        named = re.search(r"^[^:\n]+[:\uff1a] *(.*\S) *\((.+)\) *$", receipt, re.MULTILINE)
+        name, login = named.groups() if named and owner.endswith(named[2]) else (login, login)
+        student = Student(name, login, typed=receipt)
+        listed = re.findall(r"Original filename: *(.+)\n\s*Filename: *(.+)", receipt)
+        originals = {now.strip(): re.split(r"[/\\]", was.strip())[-1] for was, now in listed}
+        for match, files in sent:
+            if match["file"]:
+                student.add(match[0], files, originals.get(match[0]) or match["file"])
+        yield student
+
+
+def _gradescope(matched: Matched, others: Items) -> Iterator[Student]:
+    """Only the metadata says whose each folder is. Without it, they go by their numbers."""
+    names = submitters(others.get(METADATA, {}))
+    folders = {match[0]: files for match, files in matched}
+    for item in sorted({*folders, *names}):
+        number = item.removeprefix("submission_")
+        name, key = names.get(item, ("", ""))
+        student = Student(name or key or number, key or number)
+        student.add(item, folders.get(item, {}))
+        yield student
+
+
+SYSTEMS: dict[str, tuple[re.Pattern[str], Callable[[Matched, Items], Iterator[Student]]]] = {
+    "Moodle": (_MOODLE, _moodle),
+    "Blackboard": (_BLACKBOARD, _blackboard),
+    "Gradescope": (_GRADESCOPE, _gradescope),
+    "Canvas": (_CANVAS, _canvas),
+}

@@ -1,0 +1,119 @@
+"""Telling from its text alone whether a file holds a strategy."""
+
+import ast
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from greedy_sim.core.asking import PlainFunction
+from greedy_sim.entries.syntax import parse
+
+_TEST = re.compile(r"(^|/)(tests?/|(conf)?test[^/]*$)|_tests?\.py$", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class StrategyNames:
+    """What a strategy looks like in this run."""
+
+    functions: tuple[PlainFunction, ...]
+    adapted: tuple[str, ...] = ()
+    """The names that an adapter looks for in an entry."""
+
+    @property
+    def _names(self) -> list[str]:
+        return [*(function.name for function in self.functions), *self.adapted]
+
+    def is_tried_in(self, text: str) -> bool:
+        """Whether the text tries to define one, even if it is not valid Python."""
+        names = "|".join(self._names)
+        pattern = rf"(\b(def|class) +|import.* as )({names})\b|\b({names}) *=[^=]|\bgreedy_s"
+        return bool(re.search(pattern, text))
+
+    def is_named_in(self, text: str) -> bool:
+        """Whether running the text would give a strategy's name a value, were it mended."""
+        body = parse(text).body
+        if only_imports(text):
+            return self.is_tried_in(text)
+        subclass = "greedy_s" in text and any(getattr(node, "bases", ()) for node in body)
+        return subclass or self.is_defined_in(text) or not {*_bound(body)}.isdisjoint(self._names)
+
+    def is_defined_in(self, text: str) -> bool:
+        """Whether a file that another imports is an entry too. A die's `roll()` does not count."""
+        for node in parse(text).body:
+            takes_facts = isinstance(node, ast.FunctionDef) and (node.args.args or node.args.vararg)
+            if (takes_facts or isinstance(node, ast.ClassDef)) and vars(node)[
+                "name"
+            ] in self.adapted:
+                return True
+            if isinstance(node, ast.FunctionDef) and (required := set(_required(node))):
+                if any(f.name == node.name and required <= set(f.facts) for f in self.functions):
+                    return True
+            elif isinstance(node, ast.ClassDef) and node.bases:
+                methods = {item.name for item in node.body if isinstance(item, ast.FunctionDef)}
+                if any(function.name in methods for function in self.functions):
+                    return True
+        return False
+
+    def is_python(self, text: str) -> bool:
+        """For a file whose name does not say."""
+        return self.is_tried_in(text) or bool(re.search(r"^def \w+\(", text, re.MULTILINE))
+
+
+def _required(node: ast.FunctionDef) -> tuple[str, ...]:
+    arguments = node.args.args[: len(node.args.args) - len(node.args.defaults)]
+    return tuple(argument.arg for argument in arguments)
+
+
+def _bound(body: Iterable[ast.AST]) -> Iterator[str]:
+    """The names that a module sets when it is imported, other than by a plain import."""
+    pending = list(body)
+    while pending:
+        match node := pending.pop():
+            case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
+                yield name
+            case ast.Name(name, ast.Store()) | ast.alias(asname=str(name)):
+                yield name
+            case ast.If(test=ast.Compare(left=ast.Name("__name__"))):
+                pass
+            case _:
+                pending += ast.iter_child_nodes(node)
+
+
+def only_imports(text: str) -> bool:
+    """Also true of text that is not valid Python."""
+    return all(isinstance(node, ast.Import | ast.ImportFrom) for node in parse(text).body)
+
+
+def is_test(path: str) -> bool:
+    return bool(_TEST.search(path))
+
+
+def lacks_extension(path: str) -> bool:
+    """As do `strategy`, `bot 1.2` and `J. Smith`."""
+    return not re.fullmatch(r"\.\d*[a-z]\w*", posixpath.splitext(path)[1], re.IGNORECASE)
+
+
+class Signature(NamedTuple):
+    name: str
+    parameters: tuple[str, ...]
+    files: int
+    """How many define a function of that name."""
+
+    def __str__(self) -> str:
+        return f"{self.name}({', '.join(self.parameters)})"
+
+
+def commonest_function(texts: Iterable[str], among: Collection[str] = ()) -> Signature | None:
+    """The function with parameters that most of the files define: a course's own, if it has one."""
+    seen: Counter[tuple[str, tuple[str, ...]]] = Counter()
+    for text in texts:
+        # Of two that are as common, the later is likelier to be the one that calls the other.
+        nodes = [node for node in reversed(parse(text).body) if isinstance(node, ast.FunctionDef)]
+        wanted = {n.name: _required(n) for n in nodes if n.args.args and not is_test(n.name)}
+        seen.update(pair for pair in wanted.items() if not among or pair[0] in among)
+    for name, files in Counter(name for name, _ in seen.elements()).most_common(1):
+        return Signature(*next(pair for pair, _ in seen.most_common() if pair[0] == name), files)
+    return None

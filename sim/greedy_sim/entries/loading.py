@@ -1,0 +1,178 @@
+"""Loading entries: finding their strategies, and making each a table or trying it out."""
+
+import copy
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from greedy_sim.core.game import Game
+from greedy_sim.core.player import Player, until_settled
+from greedy_sim.core.seeds import generator, seed_from
+from greedy_sim.core.strategy import Strategy
+from greedy_sim.entries.adapters import Adapter
+from greedy_sim.entries.entrant import Entrant
+from greedy_sim.entries.entry import Entry
+from greedy_sim.entries.folder_options import FolderOptions
+from greedy_sim.entries.rehearsal import Rehearsal
+from greedy_sim.entries.selection import definitions_in, selected, why_none
+from greedy_sim.entries.specs import Spec, entries
+from greedy_sim.entries.tabulating import tabulate
+from greedy_sim.errors import (
+    BadInput,
+    GreedySimError,
+    NotStationary,
+    StrategyError,
+    explain,
+    listed,
+)
+from greedy_sim.files import progress
+from greedy_sim.files.text import inert
+from greedy_sim.hosting.connection import Connection
+from greedy_sim.hosting.hosted import Hosted
+from greedy_sim.hosting.hosted_class import HostedClass
+from greedy_sim.hosting.hosted_function import HostedFunction
+from greedy_sim.hosting.limits import Limits
+from greedy_sim.hosting.local import Local
+
+_DIFFERS = "it differs between two runs with the same seed"
+
+
+@dataclass(frozen=True)
+class Loading:
+    """Calling it loads an entry into an entrant for each strategy in it, on any worker."""
+
+    game: Game
+    limits: Limits = Limits()  # noqa: RUF009
+    adapter: Adapter | None = None
+    seed: int = 0
+    tabulate: bool = True
+    move_for_move: bool = False
+    """Whether a table must make its strategy's very moves, as for a log of them."""
+    contest: tuple[int, int] | None = None
+    """The games in a pairing and the most rounds, if users' code is to have trial games."""
+    listening: bool = False
+    """Whether to keep what users' code prints."""
+
+    def __call__(self, entry: Entry) -> list[Entrant]:
+        entrant = Entrant(
+            entry.label, entry.identity, entry.label, entry.digest, reason=inert(entry.reason)
+        )
+        entrant = replace(entrant, installed=entry.installed)
+        with progress.task("Loading") as task:
+            task.on = entry.label
+            if entry.source:
+                return self._load_source(entry, entrant)
+            if not entry.strategy:
+                return [entrant]
+            try:
+                return [self._load_trusted(entrant, entry.strategy)]
+            except BadInput as error:
+                if entry.optional:
+                    return []
+                raise BadInput(f"{entry.label}: {error}") from None
+
+    def folder_options(self, folder_options: FolderOptions | None = None) -> FolderOptions:
+        """How to read the folders whose entries this will load."""
+        folder_options = folder_options or FolderOptions()
+        return self.adapter.added_to(folder_options) if self.adapter else folder_options
+
+    def one(self, spec: Spec) -> Entrant:
+        """The entrant of a spec that must name exactly one working strategy."""
+        named = entries(self.game, ("", spec), folder_options=self.folder_options())
+        found = [one for entry in named for one in self(entry)]
+        if len(found) != 1:
+            raise BadInput(
+                f"{spec} is {len(found)} strategies; name one, such as {found[0].label}."
+            )
+        if not found[0].player:
+            raise BadInput(f"{found[0].label} cannot play: {found[0].reason}.")
+        return found[0]
+
+    def player(self, spec: Spec) -> Player:
+        """Ready for its first batch."""
+        player = self.one(spec).player
+        assert player
+        player.forget()
+        return player
+
+    def _load_trusted(self, entrant: Entrant, strategy: Strategy) -> Entrant:
+        strategy = copy.deepcopy(strategy, {id(self.game.rules): self.game.rules})
+        try:
+            self.game.prepare(strategy)
+        except GreedySimError:
+            raise
+        except Exception as error:
+            return replace(entrant, reason=inert(explain(error)))
+        return self._ready(entrant, Local(entrant.label, self.game, strategy))
+
+    def _load_source(self, entry: Entry, entrant: Entrant) -> list[Entrant]:
+        assert entry.source
+        adapter = None if entry.source.program.pickled else self.adapter
+        source = adapter.with_entry(entry.source) if adapter else entry.source
+        wanted, seed = entry.selector.partition(":")[0], seed_from(self.seed, entry.label)
+        with closing(Connection(source, self.limits, self.game.code, self.listening)) as link:
+            try:
+                found = definitions_in(self.game, link, wanted, seed)
+            except StrategyError as error:
+                return [_out(replace(entrant, printed=link.take_printed()), error)]
+            loaded: list[Entrant] = []
+            adapting = adapter.definition_for(entry) if adapter else None
+            chosen = list(selected(self.game, entry, found, adapting))
+            if entry.file and len(chosen) > 1:  # A student has one row.
+                names = listed(one.definition.name for one in chosen)
+                reason = f"{source.program.filename} has more than one strategy, {names}; keep one"
+                return [replace(entrant, reason=inert(reason))]
+            for one in chosen:
+                named = replace(entrant, label=inert(one.label), identity=one.identity)
+                named = replace(named, adapted=bool(one.definition.adapter))
+                kind = HostedFunction if one.definition.role else HostedClass
+                # The first has the process that has run the file already.
+                own = copy.copy(link) if loaded else link
+                player = kind(named.label, self.game, own, one.definition, one.setting)
+                problem = replace(named, reason=inert(one.problem))
+                loaded.append(problem if one.problem else self._ready(named, player))
+        reason = inert(why_none(self.game, source.program))
+        return loaded or [replace(entrant, reason=reason, for_another_game=True)]
+
+    def _ready(self, entrant: Entrant, player: Player) -> Entrant:
+        entrant = replace(entrant, player=player)
+        with closing(player):
+            try:
+                if self.tabulate and not player.table:
+                    entrant = until_settled(lambda: self._tabulated(entrant, player))
+                if self.contest and isinstance(player, Hosted) and not entrant.table:
+                    entrant = self._tried(entrant, player, *self.contest)
+            except StrategyError as error:
+                entrant = _out(entrant, error)
+            return replace(entrant, printed=player.printed())
+
+    def _tabulated(self, entrant: Entrant, player: Player) -> Entrant:
+        if not player.hosted:
+            player.forget()
+        player.start(1, generator(self.seed, entrant.label))
+        try:
+            if why := player.draws_as_it_loads():
+                raise NotStationary(why)
+            table = tabulate(self.game, player, self.move_for_move)
+        except NotStationary as why:
+            return replace(entrant, move_by_move=str(why), unrepeatable=player.unrepeatable())
+        table.prepare(self.game.rules)
+        return replace(entrant, player=Local(entrant.label, self.game, table))
+
+    def _tried(self, entrant: Entrant, player: Hosted, games: int, max_rounds: int) -> Entrant:
+        rehearsal = Rehearsal(self.game, games, max_rounds, lambda: copy.copy(self._sparring))
+        calls = rehearsal.calls_a_game()
+        repeats = rehearsal.run(player, calls)
+        unrepeatable = player.unrepeatable() or ("" if repeats else _DIFFERS)
+        seconds = player.budget.projected
+        return replace(
+            entrant, unrepeatable=unrepeatable, calls_a_game=calls, pairing_seconds=seconds
+        )
+
+    @cached_property
+    def _sparring(self) -> Player:
+        return Loading(self.game, tabulate=False).player("random")
+
+
+def _out(entrant: Entrant, error: StrategyError) -> Entrant:
+    return replace(entrant, player=None, reason=inert(error.reason), details=error.details)

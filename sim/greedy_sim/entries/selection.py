@@ -1,0 +1,133 @@
+"""Which of the strategies in a user's file enter, and under what labels."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from greedy_sim.core.game import Game
+from greedy_sim.core.parameters import Parameter, in_full, settings, suffix
+from greedy_sim.core.player import until_settled
+from greedy_sim.entries.entry import Entry
+from greedy_sim.errors import BadInput, StrategyError, choices, quote
+from greedy_sim.hosting.connection import Connection, Failure
+from greedy_sim.hosting.definitions import Definition
+from greedy_sim.hosting.programs import Program
+
+ENTRY_FACT = "entry"
+
+
+class Selected(NamedTuple):
+    label: str
+    identity: str
+    definition: Definition
+    setting: dict[str, Any]
+    problem: str
+    """Why it cannot play, if its definition shows that."""
+
+
+def definitions_in(game: Game, link: Connection, wanted: str, seed: int) -> list[Definition]:
+    """Runs the file. StrategyError if that fails."""
+    base, roles = game.asking.strategy_class, [role.name for role in game.asking.functions]
+    request = "find", seed, (base.__module__, base.__name__), roles, wanted
+    try:
+        reply = until_settled(lambda: link.call(*request))
+        if reply.failure:
+            raise Failure(reply.failure, reply.trace)
+    except Failure as failure:
+        place = "" if " line " in failure.reason else f"{link.source.program.filename}: "
+        when = "" if "SyntaxError" in failure.reason else ", while loading"
+        raise StrategyError(place + failure.reason + when, details=failure.trace) from None
+    return list(reply.value)
+
+
+def named_by(
+    game: Game, entry: Entry, found: list[Definition], adapter: Definition | None
+) -> tuple[str, str, list[Definition]]:
+    """The name in the entry's selector, if any, its arguments, and the strategies that it means."""
+    assert entry.source
+    name, _, arguments = entry.selector.partition(":")
+    chosen = [one for one in found if one.name == name]
+    if not chosen:
+        name, arguments, chosen = "", entry.selector, _without_helpers(game, entry, found)
+        if arguments and (len(chosen) > 1 or arguments.partition(":")[0].isidentifier()):
+            defined = [one.name for one in chosen] or _defined(entry.source.program)
+            known = choices(arguments, defined)
+            raise BadInput(f"{entry.label} has no strategy called {quote(arguments)}; {known}")
+    if adapter and not any(_is_our_form(game, one) for one in chosen):
+        chosen = [adapter._replace(adapts=name)]
+    return name, arguments, chosen
+
+
+def settable(game: Game, definition: Definition) -> list[Parameter]:
+    return [p for p in definition.parameters if p.name not in _facts(game, definition)]
+
+
+def selected(
+    game: Game, entry: Entry, found: list[Definition], adapter: Definition | None
+) -> Iterator[Selected]:
+    assert entry.source
+    filename = entry.source.program.filename
+    name, arguments, chosen = named_by(game, entry, found, adapter)
+    for one in chosen:
+        tunable = settable(game, one)
+        problem = problem_with(game, one, filename, bool(entry.selector))
+        options = [{}] if problem else settings(entry.label, tunable, arguments)
+        for setting in options:
+            shown = f":{name or one.name}" if name or (not one.role and len(chosen) > 1) else ""
+            alone = entry.renamed and len(chosen) == len(options) == 1
+            label = entry.label + ("" if alone else shown + suffix(tunable, setting))
+            identity = f"{entry.identity}:{name or one.name}:{in_full(tunable, setting)}"
+            yield Selected(label, identity, one, setting, problem)
+
+
+def why_none(game: Game, program: Program) -> str:
+    function, defined = game.asking.functions[0], _defined(program)
+    instead = f", only {', '.join(defined[:4])}" if defined else ""
+    base = game.asking.strategy_class
+    return (
+        f"{program.filename} has no strategy for {game.name}{instead}; it needs a "
+        f"function called {function.name}({', '.join(function.facts[:3])}), not indented"
+        + f", or a subclass of {base.__name__}"
+        * game.asking.takes_classes
+    )
+
+
+def _defined(program: Program) -> list[str]:
+    return re.findall(r"^(?:def|class) (\w+)", program.text, re.MULTILINE)
+
+
+def _is_our_form(game: Game, definition: Definition) -> bool:
+    """A function with no facts, such as roll(), is more likely a die than a strategy."""
+    if not definition.role:
+        return True
+    named = definition.name == definition.role and bool(definition.parameters)
+    return named and not problem_with(game, definition, "")
+
+
+def _without_helpers(game: Game, entry: Entry, found: list[Definition]) -> list[Definition]:
+    """Beside something that can play, what cannot is a helper. So is a second function."""
+    usable = [one for one in found if not problem_with(game, one, "", bool(entry.selector))]
+    usable = usable or found
+    return [one for one in usable if not one.role] + [one for one in usable if one.role][:1]
+
+
+def _facts(game: Game, definition: Definition) -> Sequence[str]:
+    role, parameters = definition.role, definition.parameters
+    facts = game.asking.function(role).facts_for(parameters) if role else ()
+    return (*facts, ENTRY_FACT) if definition.adapter else facts
+
+
+def problem_with(game: Game, definition: Definition, filename: str, is_set: bool = False) -> str:
+    """`is_set` says that a spec may give a class its parameters."""
+    place, facts = definition.place(filename), _facts(game, definition)
+    if definition.lacks:
+        return f"{place} lacks the method {definition.lacks[0]}(self, view)"
+    for name in (p.name for p in definition.parameters if p.default is None):
+        if not definition.role and not is_set:
+            return f"{place} needs a default value for {name}"
+        if definition.role and name not in facts:
+            return (
+                f"{place}: {definition.name}() asks for {name}, which is not one of the facts; "
+                + choices(name, facts).removesuffix(".")
+            )
+    return ""

@@ -1,0 +1,53 @@
+"""`greedy_sim.new`: a first strategy or game, which works as it is."""
+
+import os
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from greedy_sim.errors import BadInput, quote
+from greedy_sim.files.text import check_folder, printable, replacing
+from greedy_sim.games.registry import find_game
+from greedy_sim.system import shell_command
+
+
+def new(kind: str, *game_and_file: Any) -> Path:
+    """`new("strategy", GAME, FILE)` or `new("game", FILE)`. It never overwrites a file."""
+    if (kind, len(game_and_file)) not in (("strategy", 2), ("game", 1)):
+        raise BadInput(f"new takes strategy, GAME and FILE, or game and FILE, not {quote(kind)}.")
+    *game, file = game_and_file
+    path = Path(os.path.expanduser(file))
+    if path.suffix.lower() != ".py":
+        raise BadInput(f"{path} must end in .py, as it will hold Python.")
+    if os.path.lexists(path):
+        raise BadInput(f"{path} exists already; choose another name.")
+    check_folder(path.absolute().parent)
+    text = _strategy(game[0], path) if game else _game(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path) as written:
+        written.write(text)
+    return path
+
+
+def first_steps(game: Any, path: Path) -> list[str]:
+    """Commands to try a new strategy with."""
+    found = find_game(game)
+    name = os.fspath(game) if isinstance(game, str | os.PathLike) else found.name
+    others = ["random"] * (len(found.seats) - 1)
+    commands = ["check", name, path.as_posix()], ["watch", name, path.as_posix(), *others]
+    return [printable(shell_command(["greedy-sim", *words])) for words in commands]
+
+
+def _strategy(game: Any, path: Path) -> str:
+    found = find_game(game)
+    lines = [
+        f"A strategy for {found.name}. Try it with:",
+        *(f"    {c}" for c in first_steps(game, path)),
+    ]
+    return "".join(f"# {line}\n" for line in lines) + "\n" + found.starter()
+
+
+def _game(path: Path) -> str:
+    text = (files("greedy_sim.kinds.turn") / "starter.py").read_text(encoding="utf-8")
+    name = printable(shell_command([path.as_posix()])).replace("\\", "\\\\").replace('"', '\\"')
+    return text.replace("FILE", name)

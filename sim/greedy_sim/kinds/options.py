@@ -1,0 +1,100 @@
+"""A `TurnGame`'s fields as rule options."""
+
+import dataclasses
+import inspect
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from typing import Any
+
+from greedy_sim.core.game import ORDINALS
+from greedy_sim.core.rules import Option
+from greedy_sim.errors import BadInput, explain, flag, quote, whole_number
+from greedy_sim.kinds.protocol import TurnGame
+
+TAKEN = frozenset(
+    """
+    adapter against by_student coach entry exact game games help jobs json max_rounds opponent out
+    pause per_game per_move progress rank_by resume scheduler seat seed spec specs strategies
+    strategy time_budget time_limit zip_encoding opponents as_json start moves outcomes describe
+    describe_move evaluations ranges
+    """.split()  # noqa: SIM905
+)
+"""The commands' own options and keywords, and the game's methods."""
+_KINDS: dict[str, type] = {"bool": bool, "tuple": tuple, "float": float, "int": int, "str": str}
+
+
+def fields(kind: type) -> list[dataclasses.Field[Any]]:
+    found = dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ()
+    return [field for field in found if field.init]
+
+
+def _kind(field: dataclasses.Field[Any], usual: Any) -> type:
+    """By its annotation, which may be text, and else by its usual value."""
+    words = [*re.findall(r"\w+", str(field.type).lower()), type(usual).__name__]
+    return next((_KINDS[word] for word in words if word in _KINDS), object)
+
+
+def turn_options(usual: TurnGame) -> dict[str, Option]:
+    """A comment beside a field is its help."""
+    source = ""
+    with suppress(OSError, TypeError):
+        source = "".join(inspect.getsourcelines(inspect.getmodule(type(usual)) or type(usual))[0])
+    options = {}
+    for field in fields(type(usual)):
+        comment = re.search(rf"^ +{field.name} *:[^\n#]*=[^\n#]*# *(.+)", source, re.MULTILINE)
+        text = comment[1].strip().removesuffix(".") if comment else "a rule of the game"
+        text, kind = text[:1].lower() + text[1:], _kind(field, getattr(usual, field.name))
+        typed = kind in (int, float, bool, str)
+        options[field.name] = Option(text, kind) if typed else Option(text, str, metavar="LIST")
+    return options
+
+
+def made(kind: type[TurnGame], given: Mapping[str, Any]) -> TurnGame:
+    """The game under these options; BadInput if the class or the options are wrong."""
+    name = f"The game {kind.__name__}"
+    if lacks := sorted(kind.__abstractmethods__):
+        raise BadInput(f"{name} lacks the method {lacks[0]}().")
+    for field in fields(kind):
+        if field.name in TAKEN:
+            raise BadInput(
+                f"{name} has a field called {field.name}, which clashes with greedy-sim's own "
+                f"{flag(field.name)}; rename the field."
+            )
+        if field.default is field.default_factory is dataclasses.MISSING:
+            raise BadInput(f"{name} needs a default value for its field {field.name}.")
+    try:
+        rules = kind(**given)
+    except Exception as error:
+        raise BadInput(f"{name} cannot be played with these rules: {explain(error)}.") from None
+    return checked(rules)
+
+
+def checked(rules: TurnGame) -> TurnGame:
+    whole_number("The number of players", rules.players, 1, len(ORDINALS))
+    return rules
+
+
+def converted(usual: TurnGame, options: Mapping[str, Any]) -> dict[str, Any]:
+    """Options, as they are typed or as Python values, in the types of their fields."""
+    kinds = {f.name: _kind(f, getattr(usual, f.name)) for f in fields(type(usual))}
+    return {name: _value(name, kinds[name], value) for name, value in options.items()}
+
+
+def _value(name: str, kind: type, value: Any) -> Any:
+    if kind is tuple and isinstance(value, Iterable):
+        items = filter(None, value.split(",")) if isinstance(value, str) else value
+        return tuple(_number_or_text(item) if isinstance(item, str) else item for item in items)
+    if kind is int:
+        return whole_number(flag(name), value, -(10**18), 10**18)
+    wrong_number = kind is float and (isinstance(value, str) or not hasattr(value, "__float__"))
+    if wrong_number or (kind is bool and value not in (True, False)):
+        raise BadInput(f"{flag(name)} takes a {kind.__name__}, not {quote(value)}.")
+    return kind(value) if kind in (float, bool) else value
+
+
+def _number_or_text(text: str) -> Any:
+    for kind in int, float:
+        with suppress(ValueError):
+            return kind(text)
+    return text.strip()

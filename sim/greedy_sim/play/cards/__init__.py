@@ -1,0 +1,1 @@
+"""The card table: change, hands and dream hands."""

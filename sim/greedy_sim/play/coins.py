@@ -1,0 +1,123 @@
+"""A person plays Greedy Coins or Pig, by stepping the tournament's own engine."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from greedy_sim.core.match import Conditions, Deal, Event, Question, Seat
+from greedy_sim.files.terminal import BAD, GOOD, say
+from greedy_sim.games.coins.engine import Chance, CoinsMatch
+from greedy_sim.games.coins.rules import CoinsRules, verb
+from greedy_sim.games.coins.wording import Chose, Flipped, TurnBegins, describe_rules
+from greedy_sim.play import coach, prompts
+from greedy_sim.play.coach import Account, Mistake
+from greedy_sim.play.cup import Cup
+from greedy_sim.play.session import Computer, Session, events_of
+
+if TYPE_CHECKING:
+    from greedy_sim.core.solver import Solved
+
+_HOLDS = {"f": False, "r": False, "flip": False, "roll": False, "h": True, "hold": True}
+
+
+def play(session: Session, flips: str | None) -> None:
+    """Game after game, until the person has had enough. The seat after the winner's starts."""
+    game = session.game
+    cup, computers = Cup(game.rules, flips, session.rng), session.computers(len(game.seats) - 1)
+    title = game.name.replace("-", " ").title().replace("Two Dice", "Two-Dice")
+    banner, title = ("Greedy Coins", "Greedy Coin") if game.name == "coins" else (title, title)
+    with prompts.explaining(describe_rules(game.rules)):
+        say(f"WELCOME TO {banner.upper()}")
+        prompts.introduce()
+        starter = _OneGame(session, cup, computers, 0).play() + 1
+        while prompts.again(f"Do you want to play {title} again?"):
+            starter = _OneGame(session, cup, computers, starter).play() + 1
+
+
+class _OneGame:
+    """One game. The person is player 0 and the computers follow, whichever of them starts."""
+
+    def __init__(self, session: Session, cup: Cup, computers: list[Computer], starter: int) -> None:
+        self._session, self._game = session, session.game
+        self._cup, self._computers = cup, computers
+        self._rules: CoinsRules = session.game.rules
+        count = len(computers) + 1
+        self._player_in = [(starter + seat) % count for seat in range(count)]
+        self._seat_of = [self._player_in.index(player) for player in range(count)]
+        self._names = ["You", *(["AI"] if count == 2 else (f"AI {n}" for n in range(1, count)))]
+        self._showing = ""
+
+    def play(self) -> int:
+        """The player who wins."""
+        rng, conditions = self._session.rng, Conditions(per_game=True, narrated=True)
+        computers = {self._seat_of[n]: one for n, one in enumerate(self._computers, 1)}
+        seats = [Seat(self._computers[p - 1].rng if p else rng) for p in self._player_in]
+        match = CoinsMatch(self._rules, Chance(rng, self._cup.throw), Deal(1), seats, conditions)
+        for event in events_of(self._game, match, computers, self._ask):
+            self._tell(event)
+        return self._close(match.board.totals[:, 0].tolist())
+
+    def _ask(self, question: Question) -> bool:
+        again = "(F)lip" if self._rules.coins else "(R)oll"
+        prompt = f"{self._showing} Pot : {question.view.pot[0]} {again} Again or (H)old?"
+        return prompts.choose(prompt, _HOLDS)
+
+    def _scores(self, by_seat: list[int] | tuple[int, ...], mark: str) -> str:
+        pairs = zip(self._names, self._seat_of, strict=True)
+        return "SCORE " + " ".join(f"{name}{mark}{by_seat[seat]}" for name, seat in pairs)
+
+    def _tell(self, event: Event) -> None:
+        match event:
+            case TurnBegins(seat, scores):
+                say(self._scores(scores, " : "))
+                prompts.ask(f"{self._whose_turn(self._player_in[seat])} Hit enter to continue.")
+            case Flipped():
+                self._showing = self._cup.thrown.popleft()
+                if event.points <= 0:
+                    loss = (
+                        f"WIPE: the score of {event.score} is lost too" if event.points else "BUST"
+                    )
+                    say(f"{self._showing} Pot : {event.pot_before} {loss}", BAD)
+                elif event.won or self._player_in[event.seat]:  # Otherwise the prompt shows it.
+                    say(f"{self._showing} Pot : {event.pot}")
+            case Chose() if self._session.coached:
+                self._judge(event)
+
+    def _whose_turn(self, player: int) -> str:
+        if not player:
+            return "Your turn."
+        if len(self._names) > 2:
+            return f"It's the turn of {self._names[player]} ({self._computers[player - 1].spec})."
+        # Greedy Coins keeps the spelling of its source text.
+        return (
+            "Its the computers turn." if self._game.name == "coins" else "It's the computer's turn."
+        )
+
+    @cached_property
+    def _solved(self) -> Solved:
+        """Only when first needed, so that solving does not delay the first prompt."""
+        return self._game.solver().solve()
+
+    @cached_property
+    def _account(self) -> Account:
+        start = self._solved.wins[self._seat_of[0]]
+        return Account(start, start)
+
+    def _judge(self, choice: Chose) -> None:
+        view, persons = choice.view, not self._player_in[choice.seat]
+        position = {name: int(getattr(view, name)[0]) for name in ("score", "opponent", "pot")}
+        values = self._solved.move_values(**position)
+        cost = self._account.charge(persons, values, "hold" if choice.holds else "flip")
+        if persons and cost:
+            coach.point_out(Mistake(verb(self._rules) if choice.holds else "hold", cost))
+
+    def _close(self, totals: list[int]) -> int:
+        winner = self._player_in[totals.index(max(totals))]
+        who = self._names[winner] if len(totals) > 2 else "the computer"
+        say(f"Sorry, {who} won" if winner else "Congratulations, you won", None if winner else GOOD)
+        say(self._scores(totals, " " if len(totals) == 2 else " : "))
+        if self._session.coached:
+            self._account.now = float(not winner)
+            coach.sum_up(self._account)
+        return winner

@@ -1,0 +1,121 @@
+"""A person plays a `TurnGame`, choosing among numbered moves."""
+
+import inspect
+from collections import Counter
+from functools import cached_property
+from typing import Any
+
+from greedy_sim.core.match import Conditions, Deal, Question, Seat
+from greedy_sim.errors import BadInput, listed
+from greedy_sim.files.terminal import GOOD, say
+from greedy_sim.kinds.protocol import TurnGame
+from greedy_sim.kinds.turn import steps
+from greedy_sim.kinds.turn.any_game import loosely
+from greedy_sim.kinds.turn.engine import Moved
+from greedy_sim.play import coach, prompts
+from greedy_sim.play.coach import Account, Mistake
+from greedy_sim.play.session import Computer, Session, events_of
+
+
+def play(session: Session) -> None:
+    """Game after game. The person starts the first, and then moves round the seats."""
+    game, rules = session.game, session.game.rules
+    if session.coached and rules.players > 2:
+        raise BadInput(f"The coach is for one or two players, not {rules.players}.")
+    computers, results = session.computers(rules.players - 1), Counter[str]()
+    about = inspect.cleandoc(type(rules).__doc__ or "").splitlines()
+    about = [] if about and about[0].startswith(f"{type(rules).__name__}(") else about
+    with prompts.explaining([*about, f"Rules: {game.spelled_rules}"]):
+        say(f"WELCOME TO {game.name.upper()}")
+        prompts.introduce()
+        while True:
+            results[_OneGame(session, computers, results.total() % rules.players).play()] += 1
+            say("So far: " + ", ".join(f"{n} {result}" for result, n in results.items()) + ".")
+            if not prompts.again("Do you want to play again?"):
+                return
+
+
+class _OneGame:
+    """One game."""
+
+    def __init__(self, session: Session, computers: list[Computer], seat: int) -> None:
+        self._session, self._seat = session, seat
+        self._rules: TurnGame = session.game.rules
+        others = [(seat + 1 + n) % (len(computers) + 1) for n in range(len(computers))]
+        self._computers = dict(zip(others, computers, strict=True))
+        self._names = {seat: "You"} | {
+            other: f"Computer {n}" if len(others) > 1 else "The computer"
+            for n, other in enumerate(others, 1)
+        }
+
+    def play(self) -> str:
+        """How it went for the person."""
+        game, rng, names = self._session.game, self._session.rng, self._names
+        seats = [
+            Seat(self._computers[n].rng if n != self._seat else rng) for n in range(len(names))
+        ]
+        match = game.start(
+            Deal(1), seats, rng, Conditions(game.default_max_rounds(), narrated=True)
+        )
+        for event in events_of(game, match, self._computers, self._ask):
+            assert isinstance(event, Moved)
+            if event.seat != self._seat:
+                say(event.told([names[seat] for seat in sorted(names)]))
+            if self._session.coached:
+                self._judge(event)
+        if self._session.coached:
+            self._account.now = match.board.tally.score(self._seat, game.unfinished_score)
+        return self._close(*match.board.tally.endings)
+
+    def _ask(self, question: Question) -> int:
+        position, moves = question.view.position[0], question.view.moves[0]
+        say()
+        for line in str(steps.guarded(self._rules.describe, position)).splitlines():
+            say(line)
+        words = [str(steps.guarded(self._rules.describe_move, position, move)) for move in moves]
+        for number, text in enumerate(words, 1):
+            say(f"  {number}. {text}")
+        # A number means the line, even where the moves are numbers themselves.
+        answers = {loosely(name): n for names in (moves, words) for n, name in enumerate(names)}
+        answers |= {str(n + 1): n for n in range(len(moves))} | ({"": 0} if len(moves) == 1 else {})
+
+        def read(typed: str) -> int:
+            if loosely(typed) not in answers:
+                raise BadInput(f"Please type a number from 1 to {len(moves)}.")
+            return answers[loosely(typed)]
+
+        return prompts.ask_until("Your move?", read)
+
+    @cached_property
+    def _solved(self) -> Any:
+        return self._session.game.solver().solve()
+
+    @cached_property
+    def _account(self) -> Account:
+        return Account(self._solved.scores[self._seat], self._solved.scores[self._seat])
+
+    def _judge(self, moved: Moved) -> None:
+        values, persons = self._solved.values_at(moved.position), moved.seat == self._seat
+        if (cost := self._account.charge(persons, values, moved.move)) and persons:
+            better = steps.guarded(
+                self._rules.describe_move, moved.position, max(values, key=values.get)
+            )
+            coach.point_out(Mistake(f'choose "{better}"', cost))
+
+    def _close(self, ending: int) -> str:
+        winners = [name for seat, name in self._names.items() if ending >> seat & 1]
+        if not ending:
+            result, line = "unfinished", "The game is stopped, as it may never end."
+        elif "You" not in winners:
+            result, line = (
+                "lost",
+                f"Sorry, {listed(winners).lower()} won." if winners else "Sorry, you lost.",
+            )
+        elif ending.bit_count() > 1:
+            result, line = "drawn", f"It is a draw for {listed(winners).lower()}."
+        else:
+            result, line = "won", "Congratulations, you won!"
+        say(line, GOOD if result == "won" else None)
+        if self._session.coached:
+            coach.sum_up(self._account)
+        return result

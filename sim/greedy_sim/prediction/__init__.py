@@ -1,1 +1,0 @@
-"""People's recorded choices: recording them, replaying them, and finding their habits."""

@@ -1,1 +1,0 @@
-"""From what `-s` says to entries: names, parameters, files and folders. No code is run."""

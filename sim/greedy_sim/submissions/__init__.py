@@ -1,1 +1,0 @@
-"""Folders, zips and course exports, as entries with the files that they need."""

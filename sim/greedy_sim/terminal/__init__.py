@@ -1,1 +1,0 @@
-"""Printing for a person, and asking them."""
