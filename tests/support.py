@@ -23,6 +23,49 @@ WINDOWS = sys.platform == "win32"
 WINE = WINDOWS and hasattr(ctypes.windll.ntdll, "wine_get_version")
 MEMORY_IS_CAPPED = sys.platform == "linux" or (WINDOWS and not WINE)
 
+FOLDER_GAME = {
+    "game.py": """
+        from enum import Enum
+        from greedy_sim import LOSS, WIN, TurnGame
+
+        class Side(Enum):
+            HEADS = 1
+            TAILS = 2
+
+        ODDS = int(open("odds.txt").read())
+
+        class Call(TurnGame):
+            players = 1
+
+            def start(self):
+                return Side.HEADS
+
+            def moves(self, position):
+                return ["heads", "tails"]
+
+            def outcomes(self, position, move):
+                from helper import right
+
+                return [(ODDS, WIN), (1, LOSS)] if right(position.name, move) else [(1, LOSS)]
+    """,
+    "helper.py": "def right(side, move):\n    return side.lower() == move\n",
+    "odds.txt": "3",
+    "bot.py": "from game import Side\ndef move(position):\n"
+    "    return 'heads' if position == Side.HEADS else 'tails'\n",
+}
+
+
+def interrupted(cli, *command):
+    """Run a tournament that is stopped once all its games are played."""
+
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("greedy_sim.tournaments.run.write_tables", interrupt)
+        ran = cli(*command)
+    assert ran.status == 130, ran.err
+
 
 def player(game, spec, tabulate=True, **options):
     return Loading(open_game(game, options), tabulate=tabulate).player(spec)

@@ -39,7 +39,11 @@ class StrategyError(GreedySimError):
         return f"{self.label}: {self.reason}" if self.label else self.reason
 
 
-class OverBudget(StrategyError):
+class TooSlow(StrategyError):
+    """A strategy has run out of time, which on another day it might not."""
+
+
+class OverBudget(TooSlow):
     """A strategy is heading past the time budget of its job."""
 
 
@@ -124,7 +128,6 @@ def explain(error: BaseException, position: str = "") -> str:
         cause = "used more memory than the cap allows"
     elif isinstance(error, FileNotFoundError):
         cause = _tidy(f"cannot open {error.filename}")
-        cause += "; a data file must lie beside the entry, which must quote its name in full"
     elif isinstance(error, GreedySimError):
         cause = str(error).removesuffix(".")
     else:
@@ -139,5 +142,6 @@ def _tidy(text: str) -> str:
 
     # Addresses and an entry's working folder differ from run to run, and reasons must not.
     text = text.replace(os.getcwd() + os.sep, "")
+    text = re.sub(r"""\b_(entry|game)_\w+\.([^'"<>(.]*\.)*""", "", text)  # Our names for modules.
     text = re.sub(r" at 0x[0-9a-fA-F]+", "", " ".join(text[: 10 * _LONGEST_QUOTE].split()))
     return text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "..."

@@ -123,7 +123,7 @@ BROKEN = {
         "vector.py line 4: AssertionError, at score=0 opponent=18 pot=19",
     ),
     "copy.py": ("from a import hold\n", "only imports a.py"),
-    "data.py": ("open(__file__ + '.txt')\n", "line 1: cannot open data.py.txt; a data file"),
+    "data.py": ("open(__file__ + '.txt')\n", "line 1: cannot open data.py.txt"),
     "scalar.py": (
         "import greedy_sim\nclass S(greedy_sim.CoinsStrategy):\n"
         "    def hold(self, view):\n        return view.pot > 5 or view.score > 9\n",

@@ -18,7 +18,7 @@ def bot(limit):
 
 def test_a_folder_plays_exactly_as_its_built_in_twins(folder):
     files = {
-        "adapter.py": ADAPTER.format(f"bool({CALL})"),
+        "adapter.py": ADAPTER.format(CALL),
         "a/bot.py": "from aid import LIMIT\n" + bot("LIMIT"),
         "a/aid.py": "LIMIT = int(open('n.txt').read())\n",
         "a/n.txt": "6",
@@ -28,7 +28,7 @@ def test_a_folder_plays_exactly_as_its_built_in_twins(folder):
         "b.py": "def roll():\n    return 4\n" + bot(8),
         "try_b.py": "import b\nprint(b.choice(1, 2, 3))\n",
         "test_b.py": "from b import choice\n",
-        "c": HEAD + "    if round_score < 10:\n        return True\n",
+        "c": HEAD + "    if round_score < 10:\n        return True\n    return False\n",
         "ours.py": "def hold(pot):\n    return pot >= 12\n",
     }
     played = tournament("pig", folder("class", files), adapter="class/adapter.py", **QUICK)
@@ -87,7 +87,7 @@ def test_the_error_has_an_adapter_that_works(cli, folder, write):
     ran = cli("tournament pig -s class --jobs 1")
     first, _, _, *adapter = ran.err.splitlines()[:5]
     assert ran.status == 2 and first.endswith(f"3 of 3 define {HEAD[4:-2]}.")
-    assert adapter == ["def hold(entry, score, opponent, pot):", f"    return bool({CALL})"]
+    assert adapter == ["def hold(entry, score, opponent, pot):", f"    return {CALL}"]
     write("adapter.py", "\n".join(adapter))
     assert cli("check pig class --adapter adapter.py --target 10").status == 0
     with pytest.warns(UserWarning, match="3 of 3 define choice.*--adapter"):
@@ -103,3 +103,16 @@ def test_functions_by_name(write):
     assert played.matchups.equals(tournament("pig", twins, **QUICK).matchups)
     with pytest.raises(BadInput, match=r"defines timid(.|\n)*entry\(score, pot, opponent\)"):
         tournament("pig", ["arena.py:timid", "random"], **QUICK)
+
+
+def test_the_suggested_adapter_keeps_our_check_of_the_answer(folder, write):
+    write("adapter.py", ADAPTER.format(CALL))
+    folder("class", {"a.py": bot(3), "text.py": HEAD + "    return 'False'\n"})
+    assert "returned 'False'" in check("pig", "class", adapter="adapter.py", target=9).reason[1]
+
+
+def test_slow_entries_do_not_condemn_the_adapter(folder, write):
+    write("adapter.py", ADAPTER.format(CALL))
+    folder("class", dict.fromkeys(["a.py", "b.py"], HEAD + "    while True:\n        pass\n"))
+    rows = check("pig", "class", adapter="adapter.py", time_limit=0.2)
+    assert rows.reason.str.contains("time limit").all()

@@ -40,7 +40,7 @@ def students(path, **options):
         find_game("coins"), ("", path), folder_options=FolderOptions(by_student=True, **options)
     )
     assert len({entry.label for entry in found}) == len(found)
-    return {e.label: e.reason or e.source.program.text for e in found}
+    return {e.label: e.reason or e.source.text for e in found}
 
 
 def test_a_canvas_export_plays_as_its_built_in_twins(folder):
@@ -104,7 +104,9 @@ def test_blackboard(export):
         "Student (Three)": "pasted the code into a text box; hand it in as a .py file",
     }
     found = entries(find_game("coins"), ("", path), folder_options=FolderOptions(by_student=True))
-    assert [list(e.source.beside) for e in found if e.label == "Student 1"] == [["aid.py"]]
+    assert [e.source.folder.names("") for e in found if e.label == "Student 1"] == [
+        ["aid.py", "new.py"]
+    ]
 
 
 METADATA = """

@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from greedy_sim import BadInput, check, tournament
-from greedy_sim.entries.sources import source_at
 from greedy_sim.entries.specs import entries
 from greedy_sim.games.registry import find_game
 from support import ROOT, hold_at
@@ -39,9 +38,10 @@ def test_a_file_that_has_lost_its_extension(folder):
 )
 def test_the_ways_of_adding_to_the_path(folder, line, helper):
     folder("class/a", {"src/s.py": START + line + USES_UTIL, f"{helper}/util.py": "LIMIT = 3\n"})
-    [entry] = entries(find_game("coins"), ("", "class"))
-    assert list(entry.source.beside.values()) == [b"LIMIT = 3\n"]
-    assert entry.digest == source_at(Path("class/a/src/s.py")).digest
+    for spec in "class", "class/a/src/s.py":
+        assert check("coins", spec, target=9).opening.tolist() == [
+            "At 0-0 it flips pots of 1-2, holds 3-8."
+        ]
 
 
 def test_helpers_on_the_path_play_with_their_data_and_keep_games_apart(folder):
@@ -77,7 +77,7 @@ def test_a_run_of_format_1_is_held_to_the_digest_that_it_knew(write):
     write(entry, "import sys\nsys.path.append('lib')\nif 0:\n    import util\n" + hold_at(2))
     write("entries/lib/util.py", "LIMIT = 3\n")
     after = hashlib.sha256(entry.read_bytes()).hexdigest()
-    assert before in stored.read_text() and source_at(entry).digest != after
+    assert before in stored.read_text()
     stored.write_text(stored.read_text().replace(before, after))
     assert "careful.py" in set(tournament(resume="interrupted", jobs=1).standings.strategy)
 

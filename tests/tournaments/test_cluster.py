@@ -11,7 +11,7 @@ import pytest
 
 from greedy_sim import GreedySimError
 from greedy_sim.tournaments import cluster
-from support import COMMAND, csv_bytes, hold_at, wait_for
+from support import COMMAND, FOLDER_GAME, csv_bytes, hold_at, wait_for
 
 
 def free_address():
@@ -63,6 +63,22 @@ def test_a_game_in_one_file_and_three_seats(cli, write, dask):
         assert csv_bytes(f"cluster{number}") == csv_bytes(f"here{number}")
 
 
+def test_folders_are_copied_and_a_missing_module_is_named(cli, write, dask, monkeypatch):
+    address, *_ = start_cluster(dask, 1)
+    for name, text in FOLDER_GAME.items():
+        write(f"call/{name}", text)
+    write("bots/lib/aid.py", "CALL = 'heads'\n")
+    write("bots/a/s.py", "import sys\nsys.path += ['../lib']\nimport aid\nmove = lambda: aid.CALL")
+    run = f"tournament call/game.py -s call/bot.py -s bots/a/s.py --exact --scheduler {address}"
+    assert cli(run).out.count("75.00%") == 2
+    write("site/only_here.py", "")
+    monkeypatch.syspath_prepend("site")
+    for file in "bots/a/s.py", "call/game.py":
+        write(file, "import only_here\n" + Path(file).read_text())
+        ran = cli(run)
+        assert ran.err.count("\n") == 1 and "A worker has no module called only_here" in ran.err
+
+
 def test_a_lost_scheduler_gets_one_message(dask):
     address, scheduler, _ = start_cluster(dask, 1)
     run = f"tournament pig -s hold-at:10..40 --games 1000000 --out run --scheduler {address}"
@@ -110,7 +126,7 @@ def test_without_the_extra(cli, monkeypatch):
 
 @pytest.mark.parametrize("package", ["numpy", "Python"])
 def test_a_worker_with_other_versions_refuses_its_task(package):
-    parcel = cluster._Parcel(list)
+    parcel = cluster._Job(b"", [])
     parcel.versions = parcel.versions | {package: "1.0"}
     with pytest.raises(GreedySimError, match=rf"{package} 1\.0"):
         cluster._run(parcel)

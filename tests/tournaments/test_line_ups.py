@@ -69,7 +69,7 @@ def test_a_sample_is_drawn_again_without_an_entry_that_fails(write):
     results = tournament("coins", [*field, "late.py"], out="with", jobs=2, **options)
     tournament("coins", field, out="without", jobs=1, **options)
     assert "AssertionError" in results.entrants.reason.iloc[-1] and "sample" in results.notes[-1]
-    assert '"withdrawn": {\n' in (results.folder / "run.json").read_text()
+    assert '"refused": "late' not in (results.folder / "run.json").read_text()  # It fell in play.
     assert csv_bytes("with") | {"entrants.csv": b""} == csv_bytes("without") | {"entrants.csv": b""}
 
 

@@ -70,7 +70,7 @@ def test_the_files_keep_the_contract_and_agree(cli):
     assert np.allclose(counted.rounds.mean(), first.mean_rounds)
     assert set(games.query("game == 'odd-even'").eval("first_total + second_total")) == {200}
     run = json.loads((folder / "run.json").read_text())
-    assert (run["format_version"], run["complete"], run["seed"]) == (2, True, 3)
+    assert (run["format_version"], run["complete"], run["seed"]) == (3, True, 3)
 
 
 @needs_posix("a POSIX shell's quoting")

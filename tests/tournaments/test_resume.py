@@ -98,11 +98,9 @@ def test_finished_blocks_are_not_played_again(cli, monkeypatch):
 
     stop(start("--out=run"), 10)
     done, played, play_block = blocks_done(), [], blocks.play_block
-    monkeypatch.setattr(
-        blocks, "play_block", lambda *a: played.append(a[1].place) or play_block(*a)
-    )
+    monkeypatch.setattr(blocks, "play_block", lambda *a: played.append(a[1].key) or play_block(*a))
     cli("tournament --resume run --jobs 1")
-    assert played == list(range(done, 42))
+    assert len(set(played)) == len(played) == 42 - done
 
 
 @needs_posix("SIGSTOP")

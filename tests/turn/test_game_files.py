@@ -11,6 +11,7 @@ import pytest
 
 import greedy_sim
 from greedy_sim.cli.main import cli as group
+from greedy_sim.cli.options import NEWER
 from greedy_sim.kinds.options import TAKEN
 from support import COMMAND, csv_bytes
 
@@ -198,7 +199,7 @@ def test_no_field_can_take_the_name_of_a_commands_option():
             found := inspect.signature(function).parameters
         ):
             names |= set(found) - {"rules"}
-    assert len(commands) > 5 and names <= TAKEN
+    assert len(commands) > 5 and names <= TAKEN | set(NEWER)
 
 
 @pytest.mark.parametrize(

@@ -112,7 +112,7 @@ def small_game(seed, players):
     table = tuple(tuple(some() for _ in range(rng.integers(1, 3))) for _ in range(size))
     game = Listed(table, players)
     try:
-        Explored(game).graph
+        assert Explored(game).graph
     except BadInput:  # It can never end.
         return small_game(seed + 10**6, players)
     return game, list(product(*(range(len(moves)) for moves in table)))
@@ -127,7 +127,7 @@ def policy_of(game, table):
 @given(st.integers(0, 10**6))
 def test_optimal_play_in_random_games_cannot_be_beaten_from_either_seat(seed):
     game, policies = small_game(seed, 2)
-    solved = TurnSolver(game).solve()
+    solved = TurnSolver(Explored(game)).solve()
     mine = policy_of(game, solved.table)
     first = min(brute_score(game, [mine, other]) for other in policies)
     second = min(1 - brute_score(game, [other, mine]) for other in policies)

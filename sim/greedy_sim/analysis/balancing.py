@@ -22,7 +22,7 @@ from greedy_sim.entries.loading import Loading
 from greedy_sim.entries.specs import Spec
 from greedy_sim.errors import BadInput, StrategyError
 from greedy_sim.files import progress
-from greedy_sim.games.registry import set_rules
+from greedy_sim.games.registry import find_game, ours, set_rules
 from greedy_sim.hosting.limits import TIME_LIMIT
 from greedy_sim.tournaments.statistics import SAME, estimate
 
@@ -169,6 +169,7 @@ def balance(
     time_limit: float = TIME_LIMIT,
     time_budget: float | None = None,
     adapter: str | os.PathLike[str] | None = None,
+    stationary: bool | None = None,
     **rules: Any,
 ) -> pd.DataFrame:
     """A row for each set of rules, played by `strategy`, which is `optimal` by default.
@@ -176,7 +177,8 @@ def balance(
     A rule option may be a range, as text, or a list of values. The table's `attrs` name the
     `fairest` rules and their `fairest_head_start`. `out` gets balance.csv and balance.png.
     """
-    loading = loading_for(game, {}, time_limit, time_budget, adapter)
+    stationary = ours(game, rules, "stationary", stationary)
+    loading = loading_for(find_game(game), {}, time_limit, time_budget, adapter, stationary)
     grid = rule_grid(loading.game, rules)
     folder = grids.free_folder(out, TABLE, PICTURE)
     survey = Survey(loading, strategy, games, chosen_seed(seed))

@@ -73,9 +73,8 @@ class Candidates:
                 "tune takes one strategy with parameters: a name, a .py file, a class or a "
                 f"function, not {quote(spec)}."
             )
-        source, adapter = entry.source, None if entry.source.program.pickled else adapter
-        running = adapter.with_entry(source) if adapter else source
-        with closing(Connection(running, self._loading.limits, game.code)) as link:
+        source, adapter = entry.source, None if entry.source.pickled else adapter
+        with closing(Connection(source, self._loading.limits, game.code)) as link:
             try:
                 found = definitions_in(game, link, entry.selector.partition(":")[0], 0)
             except StrategyError as error:
@@ -83,18 +82,19 @@ class Candidates:
         adapting = adapter.definition if adapter else None
         name, arguments, chosen = named_by(game, entry, found, adapting)
         if not chosen:
-            raise BadInput(f"{why_none(game, source.program)}.")
+            raise BadInput(f"{why_none(game, source)}.")
         if len(chosen) > 1:
             raise BadInput(
                 f"{entry.label} is {len(chosen)} strategies; name one, such as "
                 f"{entry.label}:{chosen[0].name}."
             )
-        if problem := problem_with(game, chosen[0], source.program.filename, is_set=True):
+        if problem := problem_with(game, chosen[0], source.filename, is_set=True):
             raise BadInput(f"{entry.label} cannot play: {problem}.")
         self._selector, self._parameters = name, settable(game, chosen[0])
         # As it was typed, since a label need not lead back to the file.
         typed = os.fspath(spec) if isinstance(spec, str | os.PathLike) else entry.label
-        self.name = typed.removesuffix(entry.selector).removesuffix(":") + f":{name}" * bool(name)
+        file = typed.removesuffix(entry.selector).removesuffix(":")
+        self.name = f"{file}:{name}" if name else file
         return entry, arguments
 
     def _checked(self, given: Mapping[str, Any]) -> dict[str, list[Any]]:

@@ -22,7 +22,7 @@ from greedy_sim.errors import BadInput
 from greedy_sim.files import progress
 from greedy_sim.files.notebook import as_html, figures
 from greedy_sim.files.text import check_folder, replacing, write_bytes
-from greedy_sim.games.registry import open_game
+from greedy_sim.games.registry import open_game, ours
 from greedy_sim.hosting.limits import TIME_LIMIT, checked_limits
 
 if TYPE_CHECKING:
@@ -129,13 +129,14 @@ def solve(
     time_limit: float = TIME_LIMIT,
     time_budget: float | None = None,
     adapter: str | os.PathLike[str] | None = None,
+    stationary: bool | None = None,
     **rules: Any,
 ) -> Solution:
     """Optimal play, or the best response to `against`. `out` gets policy.csv and policy.png.
 
     `game` is a name or a file, with rule options as keywords, or the rules that strategies get.
     """
-    loading = loading_for(game, rules, time_limit, time_budget, adapter)
+    loading = loading_for(game, rules, time_limit, time_budget, adapter, stationary)
     if out is not None:
         check_folder(Path(out))
         if (Path(out) / POLICY).exists():
@@ -159,10 +160,11 @@ def analyse(
     time_limit: float = TIME_LIMIT,
     time_budget: float | None = None,
     adapter: str | os.PathLike[str] | None = None,
+    stationary: bool | None = None,
     **rules: Any,
 ) -> Analysis:
     """A stationary strategy's exact strength against `against`, which is `optimal` by default."""
-    loading = loading_for(game, rules, time_limit, time_budget, adapter)
+    loading = loading_for(game, rules, time_limit, time_budget, adapter, stationary)
     solver, seats = loading.game.solver(), len(loading.game.seats)
     label, table = table_of(loading, strategy)
     opponent_label, opponent = ("optimal", None) if against is None else table_of(loading, against)
@@ -196,10 +198,18 @@ def seat_scores(game: Game, tallies: Sequence[Tally]) -> tuple[float, ...]:
 
 
 def loading_for(
-    game: Any, options: dict[str, Any], time_limit: float, time_budget: float | None, adapter: Any
+    game: Any,
+    options: dict[str, Any],
+    time_limit: float,
+    time_budget: float | None,
+    adapter: Any,
+    stationary: bool | None,
 ) -> Loading:
+    stationary = ours(game, options, "stationary", stationary)
     opened, limits = open_game(game, options), checked_limits(time_limit, time_budget)
-    return Loading(opened, limits, load_adapter(opened, adapter, limits))
+    return Loading(
+        opened, limits, load_adapter(opened, adapter, limits), stationary=bool(stationary)
+    )
 
 
 def table_of(loading: Loading, spec: Spec) -> tuple[str, Table]:

@@ -8,14 +8,19 @@ from typing import TYPE_CHECKING, Any
 from greedy_sim.entries.loading import Loading
 from greedy_sim.entries.specs import Spec
 from greedy_sim.errors import BadInput, choices, quote, whole_number
-from greedy_sim.games.registry import open_game
+from greedy_sim.games.registry import open_game, ours
 
 if TYPE_CHECKING:
     from greedy_sim.analysis.environment import Environment
 
 
 def make_env(
-    game: Any, opponent: Spec | None = None, seat: int | str | None = None, **rules: Any
+    game: Any,
+    opponent: Spec | None = None,
+    seat: int | str | None = None,
+    *,
+    stationary: bool | None = None,
+    **rules: Any,
 ) -> Environment:
     """A Gymnasium environment: one seat of a game, with `opponent` in all the others.
 
@@ -27,6 +32,7 @@ def make_env(
         )
     from greedy_sim.analysis.environment import Environment
 
+    stationary = ours(game, rules, "stationary", stationary)
     opened = open_game(game, rules)
     if isinstance(seat, str):
         if seat not in opened.seats:
@@ -38,4 +44,4 @@ def make_env(
         return Environment(opened, None, seat)
     if opponent is None:
         raise BadInput(f"{opened.name} needs an opponent, such as 'random'.")
-    return Environment(opened, Loading(opened).player(opponent), seat)
+    return Environment(opened, Loading(opened, stationary=bool(stationary)).player(opponent), seat)

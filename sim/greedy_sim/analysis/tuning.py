@@ -86,6 +86,7 @@ def tune(
     time_limit: float = TIME_LIMIT,
     time_budget: float | None = None,
     adapter: str | os.PathLike[str] | None = None,
+    stationary: bool | None = None,
     **rules: Any,
 ) -> Tuning:
     """The best parameters within a spec's ranges, against `optimal` or each of `against`.
@@ -93,7 +94,7 @@ def tune(
     `ranges` gives parameters their values, as ranges or collections, where there is no spec to
     hold them. At most `evaluations` candidates are tried. `out` gets trials.csv and trials.png.
     """
-    loading = loading_for(game, rules, time_limit, time_budget, adapter)
+    loading = loading_for(game, rules, time_limit, time_budget, adapter, stationary)
     most = whole_number("--evaluations", evaluations, 2, MOST_EVALUATIONS)
     referee, seed = Referee(loading.game, games), chosen_seed(seed)
     folder = grids.free_folder(out, TRIALS, PICTURE)

@@ -7,8 +7,6 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from greedy_sim.hosting.programs import Source
-
 PHRASE = 4
 """The parts in a phrase."""
 _UNTELLING = ast.expr_context, ast.Module
@@ -22,10 +20,8 @@ class Shape(NamedTuple):
     """Each run of parts, ignoring constants too."""
 
 
-def shape_of(source: Source, fixed_names: Collection[str]) -> Shape:
+def shape_of(texts: list[str], fixed_names: Collection[str]) -> Shape:
     """Of an entry and its helper modules. `fixed_names` are those that its author did not pick."""
-    helpers = [data for path, data in sorted(source.beside.items()) if path.endswith(".py")]
-    texts = [source.program.text, *(data.decode(errors="replace") for data in helpers)]
     own: dict[str, int] = {}
     wording, outline = [], []
     for node in (node for text in texts for node in _in_order(text)):

@@ -1,18 +1,20 @@
 """A finished run's entries, read again. Unlike --resume, one that has changed falls alone."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
+from greedy_sim.core.code.sources import ENTRY, Source, python_text, used_by
 from greedy_sim.entries.entrant import Entrant
 from greedy_sim.entries.entry import Entry
 from greedy_sim.errors import BadInput
-from greedy_sim.hosting.programs import Source
 from greedy_sim.tournaments import record
 from greedy_sim.tournaments.fields import Field, name_fields
+from greedy_sim.tournaments.loading import load_entries
 from greedy_sim.tournaments.options import Options
 from greedy_sim.tournaments.results import Finished
-from greedy_sim.tournaments.run import load_entries
 from greedy_sim.tournaments.workers import Workers
 
 _CHANGED = "Its source has changed or gone since the contest, so it cannot be measured."
@@ -29,8 +31,8 @@ class Reread:
     entry_of: dict[str, str] = field(default_factory=dict)
     """The label of each one's entry, which the strategies of one file share."""
     playing: dict[str, Entrant] = field(default_factory=dict)
-    sources: dict[str, Source] = field(default_factory=dict)
-    """Of the disqualified too."""
+    texts: dict[str, list[str]] = field(default_factory=dict)
+    """Of each one's code and helpers, even if it was disqualified."""
     lost: dict[str, str] = field(default_factory=dict)
     """A sentence for each that played, and cannot now."""
     trouble: str = ""
@@ -77,30 +79,39 @@ class Rereader:
             again.lost = dict.fromkeys(played, gone)
             return again
         again.home = fields[0]
-        same = self._unchanged(fields, {row["entry"]: row["source_hash"] for row in rows})
+        same = self._unchanged(fields, rows)
         code = {entry.label: entry.source for entry in same if entry.source and not entry.installed}
-        again.sources = {label: code[one] for label, one in again.entry_of.items() if one in code}
         needed = {again.entry_of[label] for label in played}
         wanted = [entry for entry in same if entry.label in needed]
-        for entrants in load_entries(self._workers, again.home.loading, wanted):
+        for entrants in load_entries(self._workers, again.home, wanted):
             again.playing |= {e.label: e for e in entrants if e.player and e.label in played}
+        for row in (row for row in rows if row["entry"] in code):
+            loaded = again.playing.get(row["strategy"])
+            used = row.get("files") or (loaded.used if loaded else {})
+            again.texts[row["strategy"]] = _texts(code[row["entry"]], used)
         found = {entry.label for entry in same}
         for label in played - set(again.playing):
             again.lost[label] = _NO_LONGER if again.entry_of[label] in found else gone
         return again
 
-    def _unchanged(self, fields: list[Field], digests: dict[str, str]) -> list[Entry]:
-        """As for --resume, a release may change installed strategies and what is hashed."""
-        earlier = record.is_from_an_earlier_release(self._run)
-
-        def is_same(entry: Entry, digest: str) -> bool:
-            excused = entry.installed or (entry.source and entry.source.earlier_digest == digest)
-            return entry.digest == digest or bool(earlier and excused)
-
+    def _unchanged(self, fields: list[Field], rows: list[dict[str, Any]]) -> list[Entry]:
+        earlier, rows_of = record.is_from_an_earlier_release(self._run), defaultdict(list)
+        for row in rows:
+            rows_of[row["entry"]].append(row)
         same = {
             (entry.label, entry.selector): entry
             for one in fields
             for entry in one.entries
-            if entry.label in digests and is_same(entry, digests[entry.label])
+            if (own := rows_of.get(entry.label))
+            and not any(record.change_in(one, entry, row, earlier) for row in own)
         }
         return list(same.values())
+
+
+def _texts(source: Source, used: dict[str, str]) -> list[str]:
+    texts = [source.text]
+    for path, stamp in sorted(used_by(used, ENTRY).items()):
+        if stamp and path.endswith(".py") and path != source.filename and source.folder:
+            with source.folder.open(source.in_folder(path)) as file:
+                texts.append(python_text(path, file.read()))
+    return texts

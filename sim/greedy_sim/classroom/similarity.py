@@ -38,14 +38,14 @@ def similar_pairs(again: Reread, order: Sequence[str], seed: int) -> list[Pair]:
     if not again.home:
         return []
     game = again.home.game
-    labels = [label for label in order if label in again.playing or label in again.sources]
+    labels = [label for label in order if label in again.playing or label in again.texts]
     players = {n: one.player for n, k in enumerate(labels) if (one := again.playing.get(k))}
     agreement = np.full((len(labels), len(labels)), np.nan)
     if len(players) > 1:
         among = np.ix_([*players], [*players])
         agreement[among] = agreements(game, list(filter(None, players.values())), seed)
     fixed = {name for one in game.asking.functions for name in (one.name, *one.facts)}
-    shapes = [shape_of(again.sources[k], fixed) if k in again.sources else Shape() for k in labels]
+    shapes = [shape_of(again.texts[k], fixed) if k in again.texts else Shape() for k in labels]
     overlap, code_bits = _shared_code(shapes)
     crowd = _crowds(agreement)
     closeness = np.nan_to_num((agreement - _ORDINARY_AGREEMENT) / (1 - _ORDINARY_AGREEMENT))

@@ -14,12 +14,10 @@ from greedy_sim.entries.entrant import Entrant
 from greedy_sim.errors import BadInput
 from greedy_sim.files import progress
 from greedy_sim.hosting.local import Local
-from greedy_sim.tournaments import tables
-from greedy_sim.tournaments.blocks import run_task
-from greedy_sim.tournaments.fields import Field
+from greedy_sim.tournaments import runner, tables
 from greedy_sim.tournaments.options import Options
-from greedy_sim.tournaments.schedule import Schedule
-from greedy_sim.tournaments.totals import Totals
+from greedy_sim.tournaments.planning import schedule_for
+from greedy_sim.tournaments.rows import Logs
 from greedy_sim.tournaments.workers import Workers
 
 _MISTAKES_SHOWN = 8
@@ -58,26 +56,15 @@ def strengths(again: Reread, options: Options, workers: Workers) -> Strengths | 
     optimal = Entrant(label, label, label, player=Local(label, game, solved.table))
     opponent = optimal if len(game.seats) > 1 else None
     contest = replace(home, entrants=list(entrants.values()), opponent=opponent)
-    totals = _play(contest, replace(options, exact=True, per_game=False, per_move=False), workers)
-    rows = tables.matchups(game, totals.results(game.name))
+    schedule = schedule_for(contest, replace(options, exact=True, per_game=False), Logs({}))
+    totals = runner.play(schedule, workers, title="Playing against optimal play")
+    rows = tables.matchups(game, totals.results())
     return Strengths(
         fmean(solved.scores),
         {row.strategy: row for row in tables.standings(contest, rows, False, "score")},
         dict(_all_mistakes(game, entrants, workers)),
-        totals.failures[game.name],
+        totals.failures,
     )
-
-
-def _play(contest: Field, options: Options, workers: Workers) -> Totals:
-    schedule, totals = Schedule([contest], options, {}), Totals({})
-    with progress.task("Playing against optimal play", schedule.total_size()) as bar:
-        tasks = schedule.tasks(filter(totals.counts, schedule.blocks()))
-        for task, outcomes in workers.in_order(run_task, tasks, bar, lambda _: ""):
-            for block, outcome in zip(task.blocks, outcomes, strict=True):
-                bar.done += schedule.size(block)
-                if outcome and totals.counts(block):
-                    totals.add(block, outcome)
-    return totals
 
 
 def _all_mistakes(

@@ -27,6 +27,14 @@ _time_budget = click.option(
 adapter = click.option(
     "--adapter", metavar="FILE", help="Plays entries that were written for another function."
 )
+stationary = click.option(
+    "--stationary",
+    is_flag=True,
+    default=None,
+    help="The rule is that a choice depends on its facts alone, so an entry is loaded only once.",
+)
+NEWER = ("stationary",)
+"""Options that came after games could have fields of any name. Such a field keeps the name."""
 _FOLDERS = [
     click.option(
         "--entry", metavar="PATTERN", help="In a folder, only files that match are entries."
@@ -46,7 +54,7 @@ def strategies(text: str) -> Callable[[Command], Command]:
 
 def for_entries(command: Command) -> Command:
     """The options of every command that runs users' code."""
-    for option in reversed([time_limit, _time_budget, adapter]):
+    for option in reversed([time_limit, _time_budget, adapter, stationary]):
         command = option(command)
     return command
 

@@ -46,6 +46,7 @@ class PlayCommand(GameCommand):
 @click.option("--coach", is_flag=True, help="Point out mistakes, and split luck from skill.")
 @options.seed
 @options.adapter
+@options.stationary
 def play(game: str | None, seed: int | None, **given: Any) -> None:
     """Play a game yourself. Without GAME, it lists them."""
     from greedy_sim.core.seeds import chosen_generator
@@ -85,7 +86,7 @@ def _play(
     adapter: str | None = None,
     **given: Any,
 ) -> None:
-    from greedy_sim.games.registry import find_game, open_game
+    from greedy_sim.games.registry import find_game, open_game, ours
     from greedy_sim.play.dialogues import dialogue_for
     from greedy_sim.play.session import Session
 
@@ -93,6 +94,7 @@ def _play(
         from greedy_sim.play.cards.table import high_card
 
         return high_card(rng)
+    stationary = ours(name, given, "stationary", given.pop("stationary", None))
     dialogue = dialogue_for(find_game(name))
     own = {option: given.pop(option, None) for option in dialogue.options}
     if len(opponents) > 1 and given.get("players", 0) is None:
@@ -100,7 +102,7 @@ def _play(
     game = open_game(name, given)
     if coach:
         game.solver()
-    with Session(game, opponents, rng, adapter, coach) as session:
+    with Session(game, opponents, rng, adapter, coach, stationary=stationary) as session:
         dialogue.play(session, **own)
     return None
 
@@ -114,6 +116,7 @@ def _play(
 @options.seed
 @click.option("--pause", type=float, default=0.0, metavar="SECONDS", help="Wait after each line.")
 @options.adapter
+@options.stationary
 def watch(game: str, specs: tuple[str, ...], seed: int | None, pause: float, **given: Any) -> None:
     """Watch one game move by move, with whatever the entries print. Give a SPEC for each seat."""
     from greedy_sim.core.seeds import chosen_seed
@@ -124,7 +127,9 @@ def watch(game: str, specs: tuple[str, ...], seed: int | None, pause: float, **g
     if len(specs) > 2 and given.get("players", 0) is None:
         given["players"] = len(specs)
     found, given = opened(game, given)
-    for line in watched(found, specs, seed := chosen_seed(seed), given["adapter"]):
+    for line in watched(
+        found, specs, seed := chosen_seed(seed), given["adapter"], given["stationary"]
+    ):
         say(line.text, GOOD if line.kind == "result" else None)
         time.sleep(pause * (line.kind == "move"))
     say(f"Seed: {seed}")

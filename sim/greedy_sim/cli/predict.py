@@ -28,6 +28,7 @@ from greedy_sim.files.terminal import print_json, print_table, say
 @click.option("--seed", type=int, default=0, metavar="N", help="For predictors' coin tosses.  [0]")
 @options.as_json
 @options.time_limit
+@options.stationary
 def predict(
     file: str,
     strategies: tuple[str, ...],
@@ -35,6 +36,7 @@ def predict(
     seed: int,
     as_json: bool,
     time_limit: float,
+    stationary: bool | None,
 ) -> None:
     """Replay people's recorded choices past predictors.
 
@@ -43,7 +45,7 @@ def predict(
     from greedy_sim.analysis.prediction.replay import accuracies, choices_in
 
     read = choices_in(file, column)
-    rows = accuracies(read.people, strategies, seed, time_limit)
+    rows = accuracies(read.people, strategies, seed, time_limit, bool(stationary))
     people, rounds = rows[0].people, rows[0].rounds
     losses = {row.strategy: row.log_loss for row in rows if not math.isnan(row.log_loss)}
     if as_json:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from greedy_sim.cli import options
-from greedy_sim.cli.game_command import GameCommand
+from greedy_sim.cli.game_command import GameCommand, split_rules
 from greedy_sim.errors import plural
 from greedy_sim.files.names import short_names
 from greedy_sim.files.terminal import BAD, print_table, say, warn
@@ -72,16 +72,17 @@ def tournament(
     from greedy_sim.tournaments.job import start_or_resume
     from greedy_sim.tournaments.options import Options
     from greedy_sim.tournaments.results import Finished
-    from greedy_sim.tournaments.run import Runner
+    from greedy_sim.tournaments.run import Tournament
 
-    own = {name: given.pop(name) for name in list(given) if name in vars(Options())}
-    chosen = Options(strategies=named_specs(strategies), rules=given, **own)
-    runner = Runner(jobs, scheduler)
+    rules, own = split_rules(given)
+    own["stationary"] = bool(own["stationary"])
+    chosen = Options(strategies=named_specs(strategies), rules=rules, **own)
+    contest = Tournament(jobs, scheduler)
     try:
-        folder = start_or_resume(runner, chosen, out, resume)
+        folder = start_or_resume(contest, chosen, out, resume)
     finally:
-        if runner.resumable:
-            where = shell_command([str(runner.resumable)])
+        if contest.resumable:
+            where = shell_command([str(contest.resumable)])
             warn(f"The run is unfinished. To go on: greedy-sim tournament --resume {where}")
     _print_results(Finished(folder))
 
@@ -110,46 +111,30 @@ def _print_standings(rows: list[Standing], matchups: list[Matchup], seats: int) 
     say(f"{rows[0].game} ({rows[0].rules})")
     close = [not row.lead_is_clear and row.place != chaser.place for row, chaser in pairwise(rows)]
     short = short_names(row.strategy for row in rows)
-    table = [
-        [
-            str(row.place),
-            short[row.strategy],
-            f"{row.score:.2%}",
-            f"{row.ci_low:.2%} to {row.ci_high:.2%}"
-            if row.games or row.ci_low < row.ci_high
-            else "exact",
-            str(row.pairings_won),
-            f"{row.games:,}",
-            f"{row.unfinished:,}",
-            "~" if unclear else "",
-        ]
-        for row, unclear in zip(rows, [*close, False], strict=True)
-    ]
-    header = [
-        "place",
-        "strategy",
-        "score",
-        "95% interval",
-        "pairings_won",
-        "games",
-        "unfinished",
-        "",
-    ]
-    used = [True] * 4 + [
-        seats > 1,
-        any(r.games for r in rows),
-        any(r.unfinished for r in rows),
-        True,
-    ]
-    header, *table = (
-        [c for c, keep in zip(line, used, strict=True) if keep] for line in [header, *table]
-    )
-    print_table(header, table, "><" + ">" * (len(header) - 2), sum(r.place == 1 for r in rows))
+    columns = {
+        "place": [str(row.place) for row in rows],
+        "strategy": [short[row.strategy] for row in rows],
+        "score": [f"{row.score:.2%}" for row in rows],
+        "95% interval": [_interval(row) for row in rows],
+    }
+    if seats > 1:
+        columns["pairings_won"] = [str(row.pairings_won) for row in rows]
+    for count in "games", "unfinished":
+        if any(getattr(row, count) for row in rows):
+            columns[count] = [f"{getattr(row, count):,}" for row in rows]
+    columns[""] = ["~" if unclear else "" for unclear in [*close, False]]
+    table, leaders = list(zip(*columns.values(), strict=True)), sum(r.place == 1 for r in rows)
+    print_table(list(columns), table, "><" + ">" * (len(columns) - 2), leaders)
     if any(close):
         say("~ The lead over the next row could be noise.")
     fair = f"With {seats} seats, a fair share is {1 / seats:.2%}." * (seats > 2)
     for line in filter(None, [fair, counts_caveat(matchups), upset(rows, matchups, seats)]):
         say(line)
+
+
+def _interval(row: Standing) -> str:
+    is_exact = not row.games and row.ci_low == row.ci_high
+    return "exact" if is_exact else f"{row.ci_low:.2%} to {row.ci_high:.2%}"
 
 
 COMMANDS = [tournament]

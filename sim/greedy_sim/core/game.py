@@ -18,6 +18,7 @@ from greedy_sim.core.sweep import Sweep
 from greedy_sim.errors import BadInput, NotStationary, whole_number
 
 if TYPE_CHECKING:
+    from greedy_sim.core.code.workspace import Workspace
     from greedy_sim.core.encoding import Encoding
     from greedy_sim.core.policies import PolicyFormat
     from greedy_sim.core.solver import Solver
@@ -88,13 +89,8 @@ class Game(ABC):
         return str(self.rules)
 
     @property
-    def digest(self) -> str:
-        """A hash of whatever defines the game outside this package."""
-        return ""
-
-    @property
-    def code(self) -> object:
-        """Unpickling this makes the types of the game's facts known in another process."""
+    def code(self) -> Workspace | None:
+        """The user's file that defines it. Unpickling that makes the game's types known."""
         return None
 
     @property

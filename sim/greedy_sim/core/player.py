@@ -12,6 +12,8 @@ from greedy_sim.errors import GreedySimError
 
 Result = TypeVar("Result")
 
+STATIONARY_RULE = "under --stationary a choice must depend on the facts alone"
+
 
 class StartOver(GreedySimError):
     """A player has learned that it must be run another way, or has lost its process. Play again."""
@@ -24,6 +26,8 @@ class Player(ABC):
     table: Table | None = None
     hosted = False
     """Whether it is a user's code, which is slow to ask and can fail."""
+    declared_stationary = False
+    """Whether it plays under the rule that its choices depend on the facts alone."""
 
     @abstractmethod
     def start(self, games: int, rng: np.random.Generator) -> None:
@@ -39,7 +43,7 @@ class Player(ABC):
 
     @abstractmethod
     def doubt(self) -> str:
-        """Why it is not safe to tabulate, as far as the calls since `start` show."""
+        """Why it is not safe to tabulate, judging by the calls since `start`; "" if it is."""
 
     @abstractmethod
     def forget(self) -> None:
@@ -50,15 +54,15 @@ class Player(ABC):
         return set()
 
     def memory(self) -> str:
-        """The part of `doubt` that is already known to be memory."""
+        """Like `doubt`, but only for memory that has shown already, so nothing more is asked."""
         return ""
 
     def draws_as_it_loads(self) -> str:
-        """Once started: if chance settles its play as it loads, the reason why it has no table."""
+        """After `start`: a reason if it drew its way of playing at random, or else nothing."""
         return ""
 
     def most_games(self) -> int | None:
-        """The most that it can play at once, if there is a most."""
+        """How many games it can play at once; None for any number."""
         return None
 
     def expect(self, job: str, calls: float, games: float = 0, share: float = 1) -> None:  # noqa: B027
@@ -75,12 +79,16 @@ class Player(ABC):
         """What it has printed since this was last called, if anyone is listening."""
         return ""
 
+    def used(self) -> dict[str, str]:
+        """The stamp of each file that it has gone to."""
+        return {}
+
     def close(self) -> None:  # noqa: B027
         """Release anything that outlives a batch, such as a process."""
 
 
 def until_settled(attempt: Callable[[], Result]) -> Result:
-    """Each StartOver follows a lesson that a player can learn only so often."""
+    """Try again after each StartOver. It ends, as a player has only a few ways to be run."""
     while True:
         try:
             return attempt()

@@ -17,5 +17,6 @@ class SentOnce:
     def changed(self) -> None:
         self.token = os.urandom(12)
 
-    def for_another_machine(self) -> "SentOnce":
+    def for_another_machine(self) -> Any:
+        """What is sent in its place, to a worker that may not share our disk."""
         return self

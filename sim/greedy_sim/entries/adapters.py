@@ -3,24 +3,22 @@
 import ast
 import os
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from greedy_sim.core.code.sources import Source, source_at
 from greedy_sim.core.game import Game
 from greedy_sim.entries.entrant import Entrant
 from greedy_sim.entries.entry import Entry
 from greedy_sim.entries.folder_options import FolderOptions
 from greedy_sim.entries.selection import ENTRY_FACT, definitions_in, problem_with
-from greedy_sim.entries.sources import source_at
 from greedy_sim.entries.syntax import parse
 from greedy_sim.errors import BadInput, StrategyError
 from greedy_sim.hosting.connection import Connection
 from greedy_sim.hosting.definitions import Definition
 from greedy_sim.hosting.limits import Limits
-from greedy_sim.hosting.programs import Source
 
 
 @dataclass(frozen=True)
@@ -38,35 +36,24 @@ class Adapter:
         """With the line of the student's function, which is blamed for a wrong answer."""
         assert entry.source
         wanted = entry.selector.partition(":")[0], *self.calls
-        body = parse(entry.source.program.text).body
+        body = parse(entry.source.text).body
         lines = {n.name: n.lineno for n in body if isinstance(n, ast.FunctionDef | ast.ClassDef)}
         return self.definition._replace(line=next((lines[n] for n in wanted if n in lines), 0))
 
     def require_working(self, entrants: Sequence[Entrant]) -> None:
-        """BadInput if it fails for every entry, as the fault is then hardly the students'."""
+        """BadInput if every entry fails in one way, as the fault is then hardly the students'."""
         tried = [entrant for entrant in entrants if entrant.adapted]
         unaided = [e for e in entrants if e.player and e.digest and not (e.adapted or e.installed)]
-        if len(tried) <= len(unaided) or any(entrant.player for entrant in tried):
+        if len(tried) <= len(unaided) or any(one.player or one.too_slow for one in tried):
             return
-        name = self.source.program.filename
-        if len(tried) > 1 or f"through {name} line " in tried[0].reason:
-            causes = {one.label: re.sub(r"^.*?: ", "", one.reason) for one in tried}
-            counts = Counter(causes.values())
-            usual = max(tried, key=lambda one: counts[causes[one.label]])
+        name = self.source.filename
+        causes = {re.sub(r"^.*?: |,? at .*", "", one.reason) for one in tried}
+        in_its_lines = [f"through {name} line " in one.reason for one in tried]
+        if all(in_its_lines) or (len(causes) == 1 and len(tried) > 1):
             raise BadInput(
                 f"The adapter {name} fails for every entry, so check it first; "
-                f"for {usual.label}: {usual.reason}."
+                f"for {tried[0].label}: {tried[0].reason}."
             )
-
-    def with_entry(self, entry: Source) -> Source:
-        """The entry, shipped with whatever the adapter needs too. The entry's own files win."""
-        helpers = tuple(sorted({*entry.program.helpers, *self.source.program.helpers}))
-        deeper = max(entry.program, self.source.program, key=lambda p: len(Path(p.within).parts))
-        return entry._replace(
-            program=entry.program._replace(helpers=helpers, within=deeper.within),
-            beside={**self.source.beside, **entry.beside},
-            libraries=(*self.source.libraries, *entry.libraries),
-        )
 
 
 def load_adapter(
@@ -76,19 +63,19 @@ def load_adapter(
     if file is None:
         return None
     source = source_at(path := base / os.path.expanduser(file))
-    name, function = source.program.filename, game.asking.functions[0]
+    name, function = source.filename, game.asking.functions[0]
     with closing(Connection(source, limits, game.code)) as link:
         try:
             found = [one for one in definitions_in(game, link, "", 0) if one.role]
         except StrategyError as error:
             raise BadInput(f"The adapter cannot load: {error.reason}.") from None
-    definition = found[0]._replace(line=0, adapter=source.program) if found else None
+    definition = found[0]._replace(line=0, adapter=source) if found else None
     if not definition or ENTRY_FACT not in [p.name for p in definition.parameters]:
         example = f"{function.name}({', '.join([ENTRY_FACT, *function.facts[:3]])})"
         raise BadInput(f"The adapter {name} needs a function such as {example}.")
     if problem := problem_with(game, definition, name):
         raise BadInput(f"The adapter cannot load: {problem}.")
-    calls = tuple(dict.fromkeys(_names_read(parse(source.program.text))))
+    calls = tuple(dict.fromkeys(_names_read(parse(source.text))))
     return Adapter(source, definition, os.path.realpath(path), calls)
 
 

@@ -17,11 +17,11 @@ from greedy_sim.entries.course_functions import course_function
 from greedy_sim.entries.entrant import Entrant
 from greedy_sim.entries.entry import distinct
 from greedy_sim.entries.folder_options import FolderOptions
-from greedy_sim.entries.loading import Loading
+from greedy_sim.entries.loading import Loading, without_parts
 from greedy_sim.entries.specs import Spec, entries
 from greedy_sim.errors import StrategyError
 from greedy_sim.files.text import inert
-from greedy_sim.games.registry import open_game
+from greedy_sim.games.registry import open_game, ours
 from greedy_sim.hosting.limits import TIME_LIMIT, checked_limits, duration
 from greedy_sim.hosting.messages import DRAWS_AS_IT_LOADS
 
@@ -58,13 +58,15 @@ def check(
     entry: str | None = None,
     by_student: bool = False,
     zip_encoding: str | None = None,
+    stationary: bool | None = None,
     **rules: Any,
 ) -> pd.DataFrame:
     """A row for each entrant: `strategy`, `status`, `reason`, `speed`, `opening`, `warnings`,
     the `rules` that it was checked under, the `details` of a failure, and what it `printed`."""
     import pandas as pd
 
-    given = time_limit, time_budget, adapter, entry, by_student, zip_encoding
+    stationary = ours(game, rules, "stationary", stationary)
+    given = time_limit, time_budget, adapter, entry, by_student, zip_encoding, stationary
     rows = [
         vars(one)
         | {"opening": " ".join(one.opening), "warnings": " ".join(one.warnings)}
@@ -83,20 +85,22 @@ def check_each(
     entry: str | None = None,
     by_student: bool = False,
     zip_encoding: str | None = None,
+    stationary: bool | None = None,
 ) -> Iterator[Checked]:
     """Loads each entry just as a contest with the default number of games does."""
     limits = checked_limits(time_limit, time_budget)
     contest = game.games_to_play(None, hosted=True), game.default_max_rounds()
     adapted = load_adapter(game, adapter, limits)
-    loading = Loading(game, limits, adapted, contest=contest, listening=True)
+    loading = Loading(
+        game, limits, adapted, contest=contest, listening=True, stationary=bool(stationary)
+    )
     folder_options = loading.folder_options(FolderOptions(entry, by_student, zip_encoding))
-    named, entrants = distinct(entries(game, ("", spec), folder_options=folder_options)), []
-    for one in named:
-        code = one.source.program.text if one.source else ""
-        for entrant in loading(one):
-            entrants.append(entrant)
-            checked = _check(loading, entrant, code)
-            yield replace(checked, rules=game.spelled_rules, printed=entrant.printed)
+    named = distinct(entries(game, ("", spec), folder_options=folder_options))
+    code = {one.label: one.source.text for one in named if one.source}
+    entrants = without_parts(named, [entrant for one in named for entrant in loading(one)])
+    for entrant in entrants:
+        checked = _check(loading, entrant, code.get(entrant.entry_label, ""))
+        yield replace(checked, rules=game.spelled_rules, printed=entrant.printed)
     if len(named) > 1 and adapted:
         adapted.require_working(entrants)
     elif len(named) > 1 and (own := course_function(game, named, entrants)):

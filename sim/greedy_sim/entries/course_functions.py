@@ -8,8 +8,8 @@ from typing import NamedTuple
 from greedy_sim.core.game import Game
 from greedy_sim.entries.entrant import Entrant
 from greedy_sim.entries.entry import Entry
-from greedy_sim.entries.forms import Signature, StrategyNames, commonest_function
 from greedy_sim.entries.selection import ENTRY_FACT
+from greedy_sim.entries.strategy_names import Signature, StrategyNames, commonest_function
 from greedy_sim.errors import BadInputWithHelp
 from greedy_sim.games.registry import plain_functions
 
@@ -45,10 +45,9 @@ class CourseFunction(NamedTuple):
         facts = _likeliest_facts(parameters, function.facts)
         called = ENTRY_FACT if self.by_name else f"{ENTRY_FACT}.{name}"
         call = f"{called}({', '.join(facts.get(p, '...') for p in parameters)})"
-        if set(function.answers) == {bool, int}:
-            call = f"bool({call})"
         asked = [ENTRY_FACT, *(fact for fact in function.facts if fact in facts.values())]
         guesses = ", ".join(f"{p} is {facts.get(p, 'unknown')}" for p in parameters)
+        naming = [f"Give it the name that fits what {name}() returns."] if functions[1:] else []
         return BadInputWithHelp(
             self.finding,
             "To play them, save this as adapter.py, and add --adapter adapter.py:",
@@ -57,9 +56,10 @@ class CourseFunction(NamedTuple):
             f"    return {call}",
             "",
             f"Check it first. It guesses that {guesses}.",
+            "Return the entry's answer as it is, so that a wrong one is noticed.",
             f"The facts that it may ask for are {', '.join(function.facts)}.",
             *(f"A function called {one.name} needs {one.returns}." for one in functions),
-            *[f"Give it the name that fits what {name}() returns."] * (len(functions) > 1),
+            *naming,
         )
 
 
@@ -67,15 +67,15 @@ def course_function(
     game: Game, entries: Sequence[Entry], entrants: Sequence[Entrant]
 ) -> CourseFunction | None:
     """If most of the users' files are out, and have no strategy for any of our games."""
-    form = StrategyNames((*game.asking.functions, *plain_functions().values()))
-    texts = {e.label: e.source.program.text for e in entries if e.source and e.source.program.text}
+    names = StrategyNames((*game.asking.functions, *plain_functions().values()))
+    texts = {e.label: e.source.text for e in entries if e.source and e.source.text}
     playing = {entrant.entry_label for entrant in entrants if entrant.player} & set(texts)
     out = [text for label, text in texts.items() if label not in playing]
-    foreign = [text for text in out if not form.is_defined_in(text)]
+    foreign = [text for text in out if not names.is_defined_in(text)]
     named = {entry.selector for entry in entries if entry.selector.isidentifier()}
     if 2 * len(foreign) <= len(texts) or not (signature := commonest_function(foreign, named)):
         return None
-    if signature.files == 1 and signature.name in [one.name for one in form.functions]:
+    if signature.files == 1 and signature.name in [one.name for one in names.functions]:
         return None  # A slip in one file, which its own reason explains.
     return CourseFunction(game, signature, len(texts), len(playing), bool(named))
 

@@ -1,6 +1,6 @@
 """An entry once it has been loaded."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from greedy_sim.core.player import Player
 from greedy_sim.core.strategy import Table
@@ -31,6 +31,9 @@ class Entrant:
     installed: bool = False
     adapted: bool = False
     """Whether it was put to the adapter."""
+    too_slow: bool = False
+    used: dict[str, str] = field(default_factory=dict)
+    """The stamp of each file that it went to as it was loaded, after `entry:` or `adapter:`."""
 
     @property
     def table(self) -> Table | None:

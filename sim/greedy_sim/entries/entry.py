@@ -7,10 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Protocol, TypeVar
 
+from greedy_sim.core.code.sources import Source
 from greedy_sim.core.parameters import MOST_ENTRANTS
 from greedy_sim.core.strategy import Strategy
 from greedy_sim.errors import BadInput
-from greedy_sim.hosting.programs import Source
 
 READ_AS_MISSING = re.compile(r"NA|N/A|n/a|NULL|null|None|NaN|nan|<NA>|#N/?A( N/A)?|1\.#(IND|QNAN)")
 """Labels that pandas would take for missing values."""
@@ -39,6 +39,8 @@ class Entry:
     file: str = ""
     """Where in a course export a student's entry lies."""
     late: bool = False
+    path: str = ""
+    """Where it lies in a folder of entries, if that is where it was found."""
 
 
 class _Named(Protocol):

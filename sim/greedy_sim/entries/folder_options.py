@@ -1,4 +1,4 @@
-"""How a run takes in a folder or a zip."""
+"""The options that say how a folder or a zip is read."""
 
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from greedy_sim.core.asking import PlainFunction
 from greedy_sim.core.game import Game
 from greedy_sim.entries.folders.zip_names import check_encoding
-from greedy_sim.entries.forms import StrategyNames, lacks_extension
+from greedy_sim.entries.strategy_names import StrategyNames, lacks_extension
 from greedy_sim.errors import BadInput, quote
 
 
@@ -31,7 +31,7 @@ class FolderOptions:
         if self.zip_encoding is not None:
             check_encoding(self.zip_encoding)
 
-    def form(self, game: Game) -> StrategyNames:
+    def strategy_names(self, game: Game) -> StrategyNames:
         return StrategyNames((*game.asking.functions, *self.also), self.adapted)
 
     def admits(self, path: str) -> bool:
@@ -39,7 +39,7 @@ class FolderOptions:
         if not self.pattern:
             return True
         wanted = self.pattern.replace("\\", "/").removeprefix("./").casefold().split("/")
-        spellings = [path, *[path + ".py"] * lacks_extension(path)]
+        spellings = [path, f"{path}.py"] if lacks_extension(path) else [path]
         ends = (spelling.casefold().split("/")[-len(wanted) :] for spelling in spellings)
         return any(
             len(end) == len(wanted) and (end == wanted or all(map(fnmatchcase, end, wanted)))

@@ -1,10 +1,14 @@
 """Loading entries: finding their strategies, and making each a table or trying it out."""
 
 import copy
+import re
+from collections import defaultdict
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from greedy_sim.core.code.sources import ENTRY, used_by
 from greedy_sim.core.game import Game
 from greedy_sim.core.player import Player, until_settled
 from greedy_sim.core.seeds import generator, seed_from
@@ -22,6 +26,7 @@ from greedy_sim.errors import (
     GreedySimError,
     NotStationary,
     StrategyError,
+    TooSlow,
     explain,
     listed,
 )
@@ -52,12 +57,12 @@ class Loading:
     """The games in a pairing and the most rounds, if users' code is to have trial games."""
     listening: bool = False
     """Whether to keep what users' code prints."""
+    stationary: bool = False
+    """Whether the contest's rule is that users' choices depend on the facts alone."""
 
     def __call__(self, entry: Entry) -> list[Entrant]:
-        entrant = Entrant(
-            entry.label, entry.identity, entry.label, entry.digest, reason=inert(entry.reason)
-        )
-        entrant = replace(entrant, installed=entry.installed)
+        entrant = Entrant(entry.label, entry.identity, entry.label, entry.digest)
+        entrant = replace(entrant, reason=inert(entry.reason), installed=entry.installed)
         with progress.task("Loading") as task:
             task.on = entry.label
             if entry.source:
@@ -79,7 +84,7 @@ class Loading:
     def one(self, spec: Spec) -> Entrant:
         """The entrant of a spec that must name exactly one working strategy."""
         named = entries(self.game, ("", spec), folder_options=self.folder_options())
-        found = [one for entry in named for one in self(entry)]
+        found = without_parts(named, [one for entry in named for one in self(entry)])
         if len(found) != 1:
             raise BadInput(
                 f"{spec} is {len(found)} strategies; name one, such as {found[0].label}."
@@ -107,20 +112,21 @@ class Loading:
 
     def _load_source(self, entry: Entry, entrant: Entrant) -> list[Entrant]:
         assert entry.source
-        adapter = None if entry.source.program.pickled else self.adapter
-        source = adapter.with_entry(entry.source) if adapter else entry.source
+        adapter = None if entry.source.pickled else self.adapter
+        source = entry.source
         wanted, seed = entry.selector.partition(":")[0], seed_from(self.seed, entry.label)
         with closing(Connection(source, self.limits, self.game.code, self.listening)) as link:
             try:
                 found = definitions_in(self.game, link, wanted, seed)
             except StrategyError as error:
-                return [_out(replace(entrant, printed=link.take_printed()), error)]
+                return [_out(replace(entrant, printed=link.take_printed(), used=link.used), error)]
+            entrant = replace(entrant, used=link.used)
             loaded: list[Entrant] = []
             adapting = adapter.definition_for(entry) if adapter else None
             chosen = list(selected(self.game, entry, found, adapting))
             if entry.file and len(chosen) > 1:  # A student has one row.
                 names = listed(one.definition.name for one in chosen)
-                reason = f"{source.program.filename} has more than one strategy, {names}; keep one"
+                reason = f"{source.filename} has more than one strategy, {names}; keep one"
                 return [replace(entrant, reason=inert(reason))]
             for one in chosen:
                 named = replace(entrant, label=inert(one.label), identity=one.identity)
@@ -128,30 +134,32 @@ class Loading:
                 kind = HostedFunction if one.definition.role else HostedClass
                 # The first has the process that has run the file already.
                 own = copy.copy(link) if loaded else link
-                player = kind(named.label, self.game, own, one.definition, one.setting)
+                player = kind(
+                    named.label, self.game, own, one.definition, one.setting, self.stationary
+                )
                 problem = replace(named, reason=inert(one.problem))
                 loaded.append(problem if one.problem else self._ready(named, player))
-        reason = inert(why_none(self.game, source.program))
+        reason = inert(why_none(self.game, source))
         return loaded or [replace(entrant, reason=reason, for_another_game=True)]
 
     def _ready(self, entrant: Entrant, player: Player) -> Entrant:
         entrant = replace(entrant, player=player)
         with closing(player):
             try:
-                if self.tabulate and not player.table:
+                if (self.tabulate or player.declared_stationary) and not player.table:
                     entrant = until_settled(lambda: self._tabulated(entrant, player))
                 if self.contest and isinstance(player, Hosted) and not entrant.table:
                     entrant = self._tried(entrant, player, *self.contest)
             except StrategyError as error:
                 entrant = _out(entrant, error)
-            return replace(entrant, printed=player.printed())
+            return replace(entrant, printed=player.printed(), used=player.used())
 
     def _tabulated(self, entrant: Entrant, player: Player) -> Entrant:
         if not player.hosted:
             player.forget()
         player.start(1, generator(self.seed, entrant.label))
         try:
-            if why := player.draws_as_it_loads():
+            if not player.declared_stationary and (why := player.draws_as_it_loads()):
                 raise NotStationary(why)
             table = tabulate(self.game, player, self.move_for_move)
         except NotStationary as why:
@@ -174,5 +182,24 @@ class Loading:
         return Loading(self.game, tabulate=False).player("random")
 
 
+def without_parts(entries: Sequence[Entry], entrants: Sequence[Entrant]) -> list[Entrant]:
+    """A file or folder with no strategy needs no row, once an entry has been seen to use it."""
+    entry_of = {entry.label: entry for entry in entries}
+    users = defaultdict(set)  # By the path of each file that was used, and each folder above it.
+    for one in entrants:
+        if (entry := entry_of[one.entry_label]).source and entry.path:
+            for path in map(entry.source.in_folder, used_by(one.used, ENTRY)):
+                for end in re.finditer("/|$", path):
+                    users[path[: end.end()]].add(entry.label)
+
+    def is_a_part(one: Entrant) -> bool:
+        entry = entry_of[one.entry_label]
+        has_no_strategy = one.for_another_game or not entry.digest
+        return bool(has_no_strategy and entry.path and users[entry.path] - {entry.label})
+
+    return [one for one in entrants if not is_a_part(one)]
+
+
 def _out(entrant: Entrant, error: StrategyError) -> Entrant:
-    return replace(entrant, player=None, reason=inert(error.reason), details=error.details)
+    out = replace(entrant, player=None, reason=inert(error.reason), details=error.details)
+    return replace(out, too_slow=isinstance(error, TooSlow))

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from greedy_sim.core.code.sources import Source
 from greedy_sim.core.game import Game
 from greedy_sim.core.parameters import Parameter, in_full, settings, suffix
 from greedy_sim.core.player import until_settled
 from greedy_sim.entries.entry import Entry
-from greedy_sim.errors import BadInput, StrategyError, choices, quote
+from greedy_sim.errors import BadInput, StrategyError, TooSlow, choices, quote
 from greedy_sim.hosting.connection import Connection, Failure
 from greedy_sim.hosting.definitions import Definition
-from greedy_sim.hosting.programs import Program
 
 ENTRY_FACT = "entry"
 
@@ -34,9 +34,10 @@ def definitions_in(game: Game, link: Connection, wanted: str, seed: int) -> list
         if reply.failure:
             raise Failure(reply.failure, reply.trace)
     except Failure as failure:
-        place = "" if " line " in failure.reason else f"{link.source.program.filename}: "
+        place = "" if " line " in failure.reason else f"{link.source.filename}: "
         when = "" if "SyntaxError" in failure.reason else ", while loading"
-        raise StrategyError(place + failure.reason + when, details=failure.trace) from None
+        kind = TooSlow if failure.timed_out else StrategyError
+        raise kind(place + failure.reason + when, details=failure.trace) from None
     return list(reply.value)
 
 
@@ -50,10 +51,10 @@ def named_by(
     if not chosen:
         name, arguments, chosen = "", entry.selector, _without_helpers(game, entry, found)
         if arguments and (len(chosen) > 1 or arguments.partition(":")[0].isidentifier()):
-            defined = [one.name for one in chosen] or _defined(entry.source.program)
+            defined = [one.name for one in chosen] or _defined(entry.source)
             known = choices(arguments, defined)
             raise BadInput(f"{entry.label} has no strategy called {quote(arguments)}; {known}")
-    if adapter and not any(_is_our_form(game, one) for one in chosen):
+    if adapter and not any(_is_ours(game, one) for one in chosen):
         chosen = [adapter._replace(adapts=name)]
     return name, arguments, chosen
 
@@ -66,7 +67,7 @@ def selected(
     game: Game, entry: Entry, found: list[Definition], adapter: Definition | None
 ) -> Iterator[Selected]:
     assert entry.source
-    filename = entry.source.program.filename
+    filename = entry.source.filename
     name, arguments, chosen = named_by(game, entry, found, adapter)
     for one in chosen:
         tunable = settable(game, one)
@@ -80,23 +81,23 @@ def selected(
             yield Selected(label, identity, one, setting, problem)
 
 
-def why_none(game: Game, program: Program) -> str:
-    function, defined = game.asking.functions[0], _defined(program)
+def why_none(game: Game, source: Source) -> str:
+    function, defined = game.asking.functions[0], _defined(source)
     instead = f", only {', '.join(defined[:4])}" if defined else ""
+    example = f"{function.name}({', '.join(function.facts[:3])})"
     base = game.asking.strategy_class
+    or_a_class = f", or a subclass of {base.__name__}" if game.asking.takes_classes else ""
     return (
-        f"{program.filename} has no strategy for {game.name}{instead}; it needs a "
-        f"function called {function.name}({', '.join(function.facts[:3])}), not indented"
-        + f", or a subclass of {base.__name__}"
-        * game.asking.takes_classes
+        f"{source.filename} has no strategy for {game.name}{instead}; it needs a "
+        f"function called {example}, not indented{or_a_class}"
     )
 
 
-def _defined(program: Program) -> list[str]:
-    return re.findall(r"^(?:def|class) (\w+)", program.text, re.MULTILINE)
+def _defined(source: Source) -> list[str]:
+    return re.findall(r"^(?:def|class) (\w+)", source.text, re.MULTILINE)
 
 
-def _is_our_form(game: Game, definition: Definition) -> bool:
+def _is_ours(game: Game, definition: Definition) -> bool:
     """A function with no facts, such as roll(), is more likely a die than a strategy."""
     if not definition.role:
         return True

@@ -9,18 +9,18 @@ from pathlib import Path
 from typing import Any, Protocol, TypeAlias
 
 from greedy_sim.core import policies
+from greedy_sim.core.code.sources import MOST_SOURCE_MEGABYTES, Source, source_at
 from greedy_sim.core.game import Game
 from greedy_sim.core.parameters import in_full, parameters_of, settings, suffix
 from greedy_sim.core.strategy import Strategy, Table
 from greedy_sim.entries import catalogue
 from greedy_sim.entries.entry import READ_AS_MISSING, Entry
 from greedy_sim.entries.folder_options import FolderOptions
-from greedy_sim.entries.forms import lacks_extension
-from greedy_sim.entries.sources import MOST_SOURCE_MEGABYTES, object_source, source_at
+from greedy_sim.entries.objects import object_source
+from greedy_sim.entries.strategy_names import lacks_extension
 from greedy_sim.errors import BadInput, choices, quote
 from greedy_sim.files.text import decode, inert, read_bytes, read_text
 from greedy_sim.games.registry import all_games, plain_functions
-from greedy_sim.hosting.programs import Source
 from greedy_sim.system import without_drive
 
 
@@ -189,15 +189,15 @@ def _from_file(
         data = read_bytes(path, policies.MOST_POLICY_MEGABYTES)
         table = _policy(game, typed, decode(typed, data))
         return Entry(label, identity, table, digest=hashlib.sha256(data).hexdigest())
-    form = folder_options.form(game)
+    names = folder_options.strategy_names(game)
     is_python = path.suffix.lower() == ".py" or (
-        lacks_extension(path.name) and form.is_python(read_text(path, MOST_SOURCE_MEGABYTES))
+        lacks_extension(path.name) and names.is_python(read_text(path, MOST_SOURCE_MEGABYTES))
     )
     if not is_python:
         raise BadInput(f"{typed} is not a .py file, a policy.csv, a folder or a zip; rename it.")
 
     try:
-        source = source_at(path, form.is_defined_in)
+        source = source_at(path, names.is_absent_from)
     except BadInput as error:
         return Entry(label, identity, reason=str(error).removesuffix("."))
     return Entry(label, identity, source=source, selector=selector, digest=source.digest)
@@ -214,8 +214,10 @@ def _from_object(game: Game, thing: Any) -> Entry:
         if not issubclass(cls, game.asking.strategy_class):
             raise WrongGame(f"{label} is not a strategy for {game.name}.")
         if isinstance(thing, Table):
-            if thing.rules != game.rules:
-                theirs, ours = game.with_rules(thing.rules).spelled_rules, game.spelled_rules
+            if type(thing.rules) is not type(game.rules):
+                raise WrongGame(f"The solution is for another game than this {game.name}.")
+            theirs, ours = game.with_rules(thing.rules).spelled_rules, game.spelled_rules
+            if theirs != ours:
                 raise WrongGame(f"A solution for the rules '{theirs}' cannot play '{ours}'.")
             return Entry("solution", identity, thing)
         listing = next((one for one in catalogue.listings(game) if one.maker is cls), None)

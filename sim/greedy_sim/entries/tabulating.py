@@ -12,12 +12,14 @@ import numpy as np
 
 from greedy_sim.core.arrays import Array
 from greedy_sim.core.game import Game
-from greedy_sim.core.player import Player
+from greedy_sim.core.player import STATIONARY_RULE, Player
 from greedy_sim.core.seeds import generator
-from greedy_sim.core.strategy import Table, rows_of
+from greedy_sim.core.strategy import Table, View, rows_of
 from greedy_sim.core.sweep import Sweep
-from greedy_sim.errors import NotStationary, OverBudget, StrategyError, Unshown
+from greedy_sim.errors import NotStationary, OverBudget, StrategyError, Unshown, listed, quote
 from greedy_sim.files import progress
+
+_LEAST_DOUBTED_ANSWERS = 1_000
 
 
 def tabulate(game: Game, player: Player, move_for_move: bool = False) -> Table:
@@ -27,12 +29,18 @@ def tabulate(game: Game, player: Player, move_for_move: bool = False) -> Table:
         raise NotStationary("it predicts" if beyond == ["rng"] else f"it asks for {beyond[0]}")
     while True:  # A class shows what it needs by reading it.
         try:
+            if player.declared_stationary:
+                return _held_to_its_word(game, game.sweep(facts), player, facts)
             return _swept(game.sweep(facts), player, facts)
         except Unshown as fact:
+            if player.declared_stationary and str(fact) in ("games", "rng"):
+                raise StrategyError(f"reads view.{fact}, but {STATIONARY_RULE}") from None
             if str(fact) not in allowed:
                 raise NotStationary(f"it reads view.{fact}") from None
             facts.add(str(fact))
         except StrategyError as error:
+            if player.declared_stationary:
+                raise
             # Memory that a sweep leaves behind is like no game's, so it cannot be blamed. Nor
             # can the time for a table that there will not be.
             _require_none(player.memory())
@@ -66,18 +74,47 @@ def _swept(sweep: Sweep, player: Player, facts: set[str]) -> Table:
 
         table = sweep.table(answers())
         _require_none(player.doubt())
-        shuffler = generator()
-        for part in reversed(range(sweep.parts)):
-            view = sweep.view(part)
-            # A shuffle costs little beside a user's code, but more than an installed strategy.
-            order = shuffler.permutation(len(view)) if player.hosted else slice(None, None, -1)
-            shuffled = player.ask_about(rows_of(view, order), facts)
-            (again := np.empty_like(shuffled))[order] = shuffled
+        for part, _, again in _asked_again(sweep, player, facts):
             if _checksum(again) != checksums[part]:
                 raise NotStationary("it gives different answers in the same position")
             task.done += 1
     _require_none(player.doubt())
     return table
+
+
+def _held_to_its_word(game: Game, sweep: Sweep, player: Player, facts: set[str]) -> Table:
+    """Only its answers count. Where it shows chance or memory, two of each are too few."""
+    player.expect("tabulating it", 2 * sweep.size)
+    with progress.task("tabulating"):
+        first = [player.ask_about(sweep.view(part), facts) for part in range(sweep.parts)]
+        rounds = -(-_LEAST_DOUBTED_ANSWERS // max(sweep.size, 1)) if player.doubt() else 1
+        for _ in range(rounds):
+            for part, view, again in _asked_again(sweep, player, facts):
+                for row, *_ in np.argwhere(again != first[part]):
+                    answers = [_told(game, view, one, row) for one in (first[part], again)]
+                    both = f"answered both {listed(answers)} at {game.asking.position(view, row)}"
+                    raise StrategyError(f"{both}, but {STATIONARY_RULE}", player.label)
+    return sweep.table(first)
+
+
+def _told(game: Game, view: View, answer: Array, row: int) -> str:
+    if answer.dtype.kind == "f":
+        return quote(answer[row].tolist())
+    return quote(game.asking.move_names(view, answer)[row])
+
+
+def _asked_again(
+    sweep: Sweep, player: Player, facts: set[str]
+) -> Iterator[tuple[int, View, Array]]:
+    """Each part with its view and its answers, which were asked for in another order."""
+    shuffler = generator()
+    for part in reversed(range(sweep.parts)):
+        view = sweep.view(part)
+        # A shuffle costs little beside a user's code, but more than an installed strategy.
+        order = shuffler.permutation(len(view)) if player.hosted else slice(None, None, -1)
+        shuffled = player.ask_about(rows_of(view, order), facts)
+        (again := np.empty_like(shuffled))[order] = shuffled
+        yield part, view, again
 
 
 def _require_none(doubt: str) -> None:

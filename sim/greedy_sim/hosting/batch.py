@@ -2,16 +2,19 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from itertools import islice, repeat
+from types import ModuleType
 from typing import Any, NamedTuple
 
+from greedy_sim.core.code.importing import caller, forget_aliases
 from greedy_sim.hosting import calls
+from greedy_sim.hosting.copies import Copier
 from greedy_sim.hosting.crowding import Allowance, Crowded
 from greedy_sim.hosting.histories import Histories
 from greedy_sim.hosting.influences import RANDOM, Influences
 from greedy_sim.hosting.memory import Memory
 from greedy_sim.hosting.messages import COPIES, COPYING, DRAWS_AS_IT_LOADS, ROW, Doubts, Order
-from greedy_sim.hosting.programs import ADAPTER, ENTRY, Copier, Copy
 
 _CHEAP_LOOK = 20_000  # A larger memory is compared less often.
 _CLOSELY_WATCHED = 100  # Calls, after each of which a cheap memory is compared.
@@ -27,16 +30,16 @@ class EntryProcess(NamedTuple):
     allowance: Allowance
     gauges: memoryview
 
-    def load(self, seed: int) -> Copy:
+    def load(self, seed: int) -> ModuleType:
         self.influences.seed(seed)
         self.influences.listen()
         return self.copier.fresh()
 
 
 class Batch:
-    def __init__(self, process: EntryProcess, order: Order, copy: Copy) -> None:
+    def __init__(self, process: EntryProcess, order: Order, copy: ModuleType) -> None:
         """`copy` has just been loaded, and is not yet used."""
-        self._process, self._order, self._copy, self._seed = process, order, copy, order.seed
+        self._process, self._order, self._seed = process, order, order.seed
         self.doubts = Doubts()
         self.copies: dict[int, Callable[..., Any]] = {}
         """By game, if each has its own."""
@@ -53,7 +56,7 @@ class Batch:
         self._seed += 2
         self._process.influences.seed(self._seed)
 
-    def _strategy(self, copy: Copy) -> tuple[Any, Memory]:
+    def _strategy(self, copy: ModuleType) -> tuple[Any, Memory]:
         order = self._order
         if order.definition.role:
             strategy = self._function(copy)
@@ -61,19 +64,19 @@ class Batch:
             import numpy as np
 
             self._rng = np.random.default_rng(order.seed)
-            strategy = copy.names[order.definition.name]
+            strategy = getattr(copy, order.definition.name)
             strategy = strategy(**order.setting) if isinstance(strategy, type) else strategy
             strategy.prepare(order.rules)
             strategy.start(order.rules, order.games)
         ignored = [*self._process.influences.generators(), order.rules]
-        return strategy, Memory(strategy, self._process.copier.own, ignored)
+        return strategy, Memory(strategy, self._process.copier.is_own, ignored)
 
-    def _function(self, copy: Copy) -> Callable[..., Any]:
-        definition, given, names = self._order.definition, dict(self._order.setting), copy.names
+    def _function(self, copy: ModuleType, number: int = 0) -> Callable[..., Any]:
+        definition, given = self._order.definition, dict(self._order.setting)
         if definition.adapter:
-            given["entry"] = names[definition.adapts] if definition.adapts else sys.modules[ENTRY]
-            names = self._process.copier.run(definition.adapter, ADAPTER)
-        function = names[definition.name]
+            given["entry"] = getattr(copy, definition.adapts) if definition.adapts else copy
+            copy = self._process.copier.adapter(definition.adapter, number)
+        function = getattr(copy, definition.name)
         return calls.by_position(function, definition.parameters, self._order.facts, given)
 
     def draws_as_it_loads(self, more: Callable[[], bool]) -> bool:
@@ -83,6 +86,7 @@ class Batch:
         """
         if self._while_loading.chance != RANDOM and not self._while_loading.unseeded:
             return False
+        modules = self._process.copier.take()
         for attempt in range(1, _RELOADS + 1):
             self._process.gauges[COPIES] += 1
             other = self._strategy(self._process.load(self._seed + attempt))[1]
@@ -90,7 +94,8 @@ class Batch:
                 self.doubts = self._while_loading._replace(memory=DRAWS_AS_IT_LOADS)
             if self.doubts.memory or not more():
                 break
-        self._process.copier.use(self._copy)
+        self._process.copier.take()
+        sys.modules.update(modules)
         self._begin()
         return bool(self.doubts.memory)
 
@@ -120,12 +125,8 @@ class Batch:
 
     def _ask_shared(self, waiting: Iterator[Any]) -> list[Any]:
         answers: list[Any] = []
-        gauges, function, append, memory = (
-            self._process.gauges,
-            self._shared,
-            answers.append,
-            self._memory,
-        )
+        gauges, memory = self._process.gauges, self._memory
+        function, append = self._shared, answers.append
         watched = _CLOSELY_WATCHED - self._calls if memory.cost < _CHEAP_LOOK else 0
         try:
             # A counter may be back where it began by the last row, so look in between as well.
@@ -146,12 +147,13 @@ class Batch:
 
     def _ask_copies(self, waiting: Iterator[Any], games: list[int]) -> list[Any]:
         answers: list[Any] = []
-        (*_, allowance, gauges), append = self._process, answers.append
+        allowance, gauges, append = self._process.allowance, self._process.gauges, answers.append
         allowance.before_copies()
         step = len(games) if self.copies.keys() >= set(games) else _COPIES_AT_ONCE
         for start in range(0, len(games), step):
             self._make_copies(start, some := games[start : start + step])
             for function, (gauges[ROW], values) in zip(map(self.copies.__getitem__, some), waiting):  # noqa: B905
+                forget_aliases()
                 append(function(*values))
             if len(self.copies) > 1 and allowance.is_crowded():
                 raise Crowded
@@ -165,12 +167,23 @@ class Batch:
         gauges[COPYING], heard = 1, (influences.doubt, influences.unseeded)
         for gauges[ROW], game in new:
             gauges[COPIES] += 1
-            copy = copier.fresh() if self.copies else self._copy
-            function = self._function(copy) if self.copies else self._shared
-            self.copies[game] = copier.apart(copy, function)
+            if number := len(self.copies):
+                self.copies[game] = self._function(copier.fresh(number), number)
+            else:
+                self.copies[game] = self._shared
         gauges[COPYING] = 0
         influences.doubt, influences.unseeded = heard  # Loading is judged once, by itself.
         self._reseed()  # Or a `random.seed` at import would give every game the same draws.
+
+    @contextmanager
+    def importing(self, module: str) -> Iterator[None]:
+        """A function may import a module as it runs, which by itself is no memory."""
+        if in_a_call := not self._process.copier.is_loading and caller():
+            self._memory.doubt()
+        yield
+        if in_a_call and self._process.influences.look() != RANDOM:
+            is_own = self._process.copier.is_own(module) and not self.copies
+            self._memory.add(sys.modules.get(module) if is_own else None)
 
     def look(self) -> None:
         """Bring the doubts up to date."""

@@ -3,13 +3,19 @@
 import pickle
 from typing import Any
 
+from greedy_sim.core.code.sources import Source
 from greedy_sim.core.player import StartOver
 from greedy_sim.hosting.limits import Budget, Limits
 from greedy_sim.hosting.messages import Reply
-from greedy_sim.hosting.programs import Source
-from greedy_sim.hosting.supervisor import Died, Stopped, Supervisor, TimedOut, TooSlow
+from greedy_sim.hosting.supervisor import (
+    IMPORT_SECONDS,
+    Died,
+    Stopped,
+    Supervisor,
+    TimedOut,
+    TooSlow,
+)
 
-_WARM_UP_SECONDS = 120.0
 _MOST_PRINTED = 100_000
 
 
@@ -35,13 +41,15 @@ class Connection:
     ) -> None:
         """Unpickling `game_code` must make the game's own types known in the process."""
         self.source, self.limits, self._listening = source, limits, listening
-        self._game_code = pickle.dumps(game_code)
+        self._game_code = game_code
         self.budget: Budget | None = None
         self.lives = 1
         """How many more times a process may die before the entry is blamed."""
         self.row, self.seconds = 0, 0.0
         self._process: Supervisor | None = None
         self._printed = ""
+        self.used: dict[str, str] = {}
+        """The files that its processes have gone to, each after its owner and a colon."""
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_process": None, "budget": None, "_printed": ""}
@@ -49,12 +57,9 @@ class Connection:
     def call(self, method: str, *arguments: Any, rows: int = 0, more_time: float = 0) -> Reply:
         """Failure if the process is stopped, or cannot compile the entry."""
         if not self._process:
-            self._process = Supervisor(self.source)
-            libraries = list(self.source.libraries)
-            self._call(
-                None, _WARM_UP_SECONDS, "warm_up", libraries, self._game_code, self._listening
-            )
-            if (reply := self._call(None, self.limits.call, "load", self.source.program)).failure:
+            self._process, game_code = Supervisor(self.source), pickle.dumps(self._game_code)
+            self._call(None, IMPORT_SECONDS, "warm_up", game_code, self._listening)
+            if (reply := self._call(None, self.limits.call, "load", self.source)).failure:
                 self.close()
                 raise Failure(reply.failure)
         return self._call(self.budget, self.limits.call + more_time, method, *arguments, rows=rows)
@@ -80,6 +85,8 @@ class Connection:
                 reason += " (an endless loop? if not, raise --time-limit)"
             raise Failure(reason, row=row, how=how) from None
         self.row, self.seconds = process.row, self.seconds + process.seconds - before
+        if reply.used:
+            self.used = self.used | reply.used  # A new dict, as copies of this share the old.
         self._printed += reply.printed[: _MOST_PRINTED - len(self._printed)]
         return reply
 

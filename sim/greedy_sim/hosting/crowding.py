@@ -3,10 +3,13 @@
 import gc
 import os
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from greedy_sim import system
 
 MEMORY_CAP = 2**30
+_NO_CAP = 2**46
 _MOST_FILES = 100
 _MOST_THREADS = 32
 
@@ -16,13 +19,29 @@ class Crowded(BaseException):
 
 
 class Allowance:
-    """Made once the libraries are loaded, before any of the entry's code has run."""
+    """The memory, files and threads that an entry may use. It is made before the entry runs."""
 
     def __init__(self) -> None:
-        self._allowed = system.cap_memory(MEMORY_CAP)
+        self._base = system.memory_used()
+        self._allowed = system.cap_memory(self._base + MEMORY_CAP) - self._base
         self._files, self._threads = _open_files(), set(threading.enumerate())
         self._memory = 0
         gc.freeze()  # So that collecting old copies need not look through the libraries.
+
+    @contextmanager
+    def lifted(self) -> Iterator[None]:
+        """What is taken within this, by a library as it is imported, is not the entry's."""
+        memory, files, threads = system.memory_used(), _open_files(), set(threading.enumerate())
+        system.cap_memory(_NO_CAP)
+        try:
+            yield
+        finally:
+            growth = max(system.memory_used() - memory, 0)
+            self._base += growth
+            self._memory += growth if self._memory else 0
+            system.cap_memory(self._base + MEMORY_CAP)
+            self._files += _open_files() - files
+            self._threads |= set(threading.enumerate()) - threads
 
     def before_copies(self) -> None:
         self._memory = self._memory or system.memory_used()

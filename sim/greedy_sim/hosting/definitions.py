@@ -4,8 +4,8 @@ import sys
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from greedy_sim.core.code.sources import Source
 from greedy_sim.core.parameters import Parameter, parameters_of
-from greedy_sim.hosting.programs import ADAPTER, ENTRY, Program
 
 
 class Definition(NamedTuple):
@@ -18,7 +18,7 @@ class Definition(NamedTuple):
     line: int = 0
     """Of a function that the file itself defines."""
     lacks: tuple[str, ...] = ()
-    adapter: Program | None = None
+    adapter: Source | None = None
     """Where it is defined, if not in the entry."""
     adapts: str = ""
     """The function that an adapter gets as `entry`, in place of the whole module."""
@@ -40,24 +40,27 @@ def strategies_in(
     found = []
     for name, thing in names.items():
         if isinstance(thing, type) and issubclass(thing, base_class):
-            if pickled or (thing.__module__ == ENTRY and name == thing.__name__.lstrip("_")):
+            if pickled or (
+                thing.__module__ == names["__name__"] and name == thing.__name__.lstrip("_")
+            ):
                 lacks = tuple(sorted(getattr(thing, "__abstractmethods__", ())))
                 found.append(Definition(name, "", parameters_of(thing), lacks=lacks))
         elif pickled and isinstance(thing, base_class):
             found.append(Definition(name, "", []))
-    defined = [_function(name, name, names[name]) for name in roles if callable(names.get(name))]
+    defined = [_function(name, name, names) for name in roles if callable(names.get(name))]
     # A die's roll() or an imported hold() is more likely a helper than the strategy.
     found += sorted(defined, key=lambda one: (not one.line, not one.parameters))
     if callable(names.get(wanted)) and wanted not in [one.name for one in found]:
-        found.append(_function(wanted, roles[0], names[wanted]))
+        found.append(_function(wanted, roles[0], names))
     return found
 
 
-def _function(name: str, role: str, function: Any) -> Definition:
+def _function(name: str, role: str, names: dict[str, Any]) -> Definition:
+    function = names[name]
     for cell in getattr(function, "__closure__", None) or ():
         with suppress(ValueError):  # A decorator without functools.wraps hides the parameters.
             if not parameters_of(function) and getattr(cell.cell_contents, "__name__", "") == name:
                 function = cell.cell_contents
     code = getattr(function, "__code__", None)
-    line = code.co_firstlineno if code and function.__module__ in (ENTRY, ADAPTER) else 0
+    line = code.co_firstlineno if code and function.__module__ == names["__name__"] else 0
     return Definition(name, role, parameters_of(function), line)

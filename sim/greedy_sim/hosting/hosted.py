@@ -5,6 +5,7 @@ instead, and raises StartOver.
 """
 
 import copy
+import os
 import re
 from abc import abstractmethod
 from dataclasses import dataclass, replace
@@ -14,16 +15,14 @@ import numpy as np
 
 from greedy_sim.core.game import Game
 from greedy_sim.core.player import Player, StartOver
-from greedy_sim.errors import OverBudget, StrategyError, Unshown
+from greedy_sim.errors import OverBudget, StrategyError, TooSlow, Unshown
 from greedy_sim.hosting.connection import Connection, Failure
 from greedy_sim.hosting.definitions import Definition
 from greedy_sim.hosting.limits import Budget
 from greedy_sim.hosting.messages import Doubts, Order
-from greedy_sim.hosting.programs import ENTRY
 
 HOSTED_GAMES = 10_000
 """The most in a block that calls a user's code."""
-_MISSING = re.compile(rf"AttributeError: module '{ENTRY}' has no attribute '(\w+)'")
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,9 @@ class Hosted(Player):
         link: Connection,
         definition: Definition,
         setting: dict[str, Any],
+        stationary: bool = False,
     ) -> None:
+        self.declared_stationary = stationary
         self.label, self._game, self.link = label, game, link
         self._definition, self._setting = definition, setting
         self._known = self._lessons = Lessons()
@@ -81,6 +82,9 @@ class Hosted(Player):
 
     def printed(self) -> str:
         return self.link.take_printed()
+
+    def used(self) -> dict[str, str]:
+        return self.link.used
 
     def close(self) -> None:
         self.link.close()
@@ -147,13 +151,25 @@ class Hosted(Player):
 
     def _blame(self, failure: Failure, where: str = "", call: str = "") -> StrategyError:
         """Every reason begins with a place: the exact line if known, else the definition's."""
-        program, reason = self.link.source.program, failure.reason + where * (not failure.overall)
-        adapter = self._definition.adapter
+        source, adapter = self.link.source, self._definition.adapter
+        reason = failure.reason if failure.overall else failure.reason + where
         if in_adapter := adapter and reason.startswith(f"{adapter.filename} line "):
-            reason = "through " + _MISSING.sub(r"the entry defines no \1", reason)
-        if in_adapter or not (program.pickled or re.match(r".+? line \d+: ", reason)):
-            reason = f"{self._definition.place(program.filename)}: {reason}"
-        repeat = [f"To repeat it, call {call}"] if call and not failure.overall else []
-        return (OverBudget if failure.overall else StrategyError)(
-            reason, self.label, (*failure.trace, *repeat)
+            module = re.escape(os.path.splitext(source.filename)[0])
+            missing = rf"AttributeError: module '{module}' has no attribute '(\w+)'"
+            reason = "through " + re.sub(missing, r"the entry defines no \1", reason)
+        if in_adapter or not (source.pickled or re.match(r".+? line \d+: ", reason)):
+            reason = f"{self._definition.place(source.filename)}: {reason}"
+        if failure.overall:
+            return OverBudget(reason + self._advice(), self.label, failure.trace)
+        details = (*failure.trace, f"To repeat it, call {call}") if call else failure.trace
+        if failure.timed_out:
+            return TooSlow(reason + self._advice(), self.label, details)
+        return StrategyError(reason, self.label, details)
+
+    def _advice(self) -> str:
+        if not self._lessons.apart or self.declared_stationary:
+            return ""
+        return (
+            f"; each game has its own copy of it because {self._lessons.apart}, but if its choices "
+            "depend on the facts alone, --stationary loads it only once"
         )

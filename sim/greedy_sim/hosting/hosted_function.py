@@ -4,9 +4,11 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from greedy_sim.core.arrays import Array
 from greedy_sim.core.asking import IllegalMove
-from greedy_sim.core.player import StartOver
+from greedy_sim.core.player import STATIONARY_RULE, StartOver
 from greedy_sim.core.strategy import View
 from greedy_sim.core.values import Other
 from greedy_sim.errors import quote
@@ -14,8 +16,14 @@ from greedy_sim.hosting.connection import Failure
 from greedy_sim.hosting.hosted import Hosted
 from greedy_sim.hosting.messages import Order
 
+_MOST_REMEMBERED = 200_000
+
 
 class HostedFunction(Hosted):
+    def start(self, games: int, rng: np.random.Generator) -> None:
+        super().start(games, rng)
+        self._answered: dict[str, Any] = {}
+
     @property
     def _facts(self) -> list[str]:
         facts = self._game.asking.function(self._definition.role).facts_for(
@@ -28,7 +36,7 @@ class HostedFunction(Hosted):
 
     def _order(self, order: Order) -> Order:
         history = self._game.asking.history
-        return order._replace(facts=self._facts, history=history * (history in self._facts))
+        return order._replace(facts=self._facts, history=history if history in self._facts else "")
 
     def ask(self, view: View) -> Array:
         try:
@@ -41,7 +49,9 @@ class HostedFunction(Hosted):
         self._check_independence()
 
     def _check_independence(self) -> None:
-        if self._doubts.memory and not self._lessons.apart and self._games > 1:
+        if self.declared_stationary or self._lessons.apart:
+            return
+        if self._doubts.memory and self._games > 1:
             self._lessons = replace(self._lessons, apart=self._doubts.memory)
             raise StartOver
 
@@ -56,6 +66,8 @@ class HostedFunction(Hosted):
             apart = bool(games and self._lessons.apart)
             answers = self._call("ask_function", len(view), facts, games, apart, rows=len(view))
             self._check_types(answers)
+            if games and self.declared_stationary and asking.history not in names:
+                self._check_against_earlier(facts, answers)
             return asking.from_function(self._definition.role, answers, view)
         except Failure as failure:
             blamed, where = failure, ", at {}"
@@ -63,15 +75,24 @@ class HostedFunction(Hosted):
             blamed, where = Failure(f"{name}() {move.answer}", row=move.row), " at {}"
             where += f", but {move.rule}".replace("{", "{{").replace("}", "}}")
         except _WrongType as wrong:
-            blamed, where = (
-                Failure(f"{name}() {wrong.answer}", row=wrong.row),
-                " at {}; " + wrong.advice,
-            )
+            blamed = Failure(f"{name}() {wrong.answer}", row=wrong.row)
+            where = " at {}; " + wrong.advice
         row = min(blamed.row, len(view) - 1)
         values = (fact[row] if type(fact) is list else fact for fact in facts)
         given = ", ".join(f"{k}={quote(v)}" for k, v in zip(names, values, strict=True))
         call = "" if asking.history in names or self._definition.adapter else f"{name}({given})"
         raise self._blame(blamed, where.format(asking.where(view, row, bool(games))), call)
+
+    def _check_against_earlier(self, facts: list[Any], answers: list[Any]) -> None:
+        """Where there are too many questions for a table, those of a batch must still agree."""
+        columns = [fact for fact in facts if type(fact) is list]
+        if len(self._answered) > _MOST_REMEMBERED:
+            self._answered = {}
+        for row, (answer, *question) in enumerate(zip(answers, *columns, strict=True)):
+            before = self._answered.setdefault(repr(question), answer)
+            if before != answer:
+                both = f"answered both {quote(before)} and {quote(answer)}"
+                raise IllegalMove(both, row, STATIONARY_RULE)
 
     def _check_types(self, answers: list[Any]) -> None:
         function = self._game.asking.function(self._definition.role)

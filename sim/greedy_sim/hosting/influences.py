@@ -9,8 +9,12 @@ import pickle
 import random
 import sys
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from importlib import import_module
 from typing import Any
+
+from greedy_sim.core.code.workspace import unwatched
 
 RANDOM = "it uses random numbers"
 _CLOCKS = (
@@ -33,14 +37,15 @@ _BYSTANDERS = ("greedy_sim", "importlib", "_frozen_importlib", "zipimport", "log
 
 
 class Influences:
-    def __init__(self) -> None:
+    def __init__(self, scratch: str) -> None:
         self.doubt = ""
         """The first sign, since `seed`, that answers may depend on more than the facts."""
         self.unseeded = ""
         """The first of those doubts that no seed controls."""
         self._bytes = random.Random(0)
         self._generators = b""
-        self._folder = os.getcwd() + os.sep
+        self._folder = os.path.realpath(scratch) + os.sep
+        self._seed = 0
         self._install()
 
     def _install(self) -> None:
@@ -67,7 +72,7 @@ class Influences:
 
     def _notice(self, why: str, seeded: bool = False) -> None:
         caller = sys._getframe(2).f_globals.get("__name__", "")
-        if str(caller).partition(".")[0] not in _BYSTANDERS:
+        if str(caller).partition(".")[0] not in _BYSTANDERS and not unwatched.now():
             self.doubt = self.doubt or why
             self.unseeded = self.unseeded or ("" if seeded else why)
 
@@ -86,10 +91,27 @@ class Influences:
         return [module.random.__self__ for module in modules if module]
 
     def seed(self, seed: int) -> None:
+        self._seed = seed
         self._bytes.seed(seed + 1)
         random.seed(seed)
         if numpy_random := sys.modules.get("numpy.random"):
             numpy_random.seed(seed % 2**32)
+
+    @contextmanager
+    def ignored(self) -> Iterator[None]:
+        """For importing a library, after which all must be as if it had been there all along."""
+        had_numpy = "numpy.random" in sys.modules
+        heard = self.look(), self.unseeded
+        own_state, shared_state = self._bytes.getstate(), random.getstate()
+        try:
+            yield
+        finally:
+            if not had_numpy and "numpy" in sys.modules:
+                import_module("numpy.random").seed(self._seed % 2**32)
+            self._bytes.setstate(own_state)
+            random.setstate(shared_state)
+            self.listen()
+            self.doubt, self.unseeded = heard
 
     def listen(self) -> None:
         """Forget what has been noticed so far."""

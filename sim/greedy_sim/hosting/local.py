@@ -40,7 +40,7 @@ class Local(Player):
         if not self._memory:
             tables = [part for part in vars(self._strategy).values() if isinstance(part, Table)]
             own = {type(self._strategy).__module__}
-            self._memory = Memory(self._strategy, own.copy, [self._rules, *tables])
+            self._memory = Memory(self._strategy, own.__contains__, [self._rules, *tables])
         return self._ask(positions, facts)
 
     def _ask(self, view: View, only: Collection[str] | None) -> Array:

@@ -32,10 +32,10 @@ _DATA = (bool, int, float, str, list, set, Mapping)
 
 
 class Memory:
-    """What `root` could reach when this was made. `own()` names the modules that are the user's."""
+    """What `root` could reach when this was made. `own` says if a module is the user's."""
 
     def __init__(
-        self, root: object, own: Callable[[], Collection[str]], ignored: Collection[object] = ()
+        self, root: object, own: Callable[[str], bool], ignored: Collection[object] = ()
     ) -> None:
         self._root, self._own, self._ignored = root, own, {id(thing) for thing in ignored}
         self.names: set[str] = set()
@@ -44,6 +44,7 @@ class Memory:
         """Whether it uses `functools.cache`, whose answers are not counted as memory."""
         self._doubt, self._work = "", 0
         self._results: dict[int, tuple[object, bytes]] = {}  # Cached ones that could be changed.
+        self._late: list[object] = []
         self.snapshot = self._write(root)
 
     @property
@@ -57,6 +58,11 @@ class Memory:
         if not self._doubt and self._write(self._root) != self.snapshot:
             self._doubt = self._doubt or CHANGES
         return self._doubt
+
+    def add(self, module: object) -> None:
+        """A module has been imported since the last look, which is no change."""
+        self._late.append(module)
+        self.snapshot = self._write(self._root)
 
     def _write(self, thing: object) -> bytes:
         while True:  # Again, for as long as code turns up with new names to follow.
@@ -73,7 +79,7 @@ class Memory:
 
     def _imported(self) -> list[Any]:
         """A function may import a module as it runs."""
-        modules = (sys.modules.get(name) for name in sorted(self.names))
+        modules = [*(sys.modules.get(name) for name in sorted(self.names)), *self._late]
         return list(filter(None, (self._parts(module) for module in modules if module)))
 
     def _named(self, namespace: Mapping[str, Any], methods: bool = False) -> dict[str, Any]:
@@ -94,12 +100,12 @@ class Memory:
         if id(thing) in self._ignored:
             return None
         if isinstance(thing, types.ModuleType):
-            if vars(thing).get("__name__") in self._own():
+            if self._own(str(vars(thing).get("__name__"))):
                 return self._named(vars(thing))
             named = ((name, vars(thing).get(name)) for name in sorted(self.names - _MACHINERY))
             return {name: value for name, value in named if isinstance(value, _DATA)}
         if isinstance(thing, type):
-            own = thing.__module__ in self._own()
+            own = self._own(str(thing.__module__))
             return (self._named(vars(thing), True), thing.__bases__) if own else thing.__qualname__
         if isinstance(thing, types.FunctionType):
             return self._function(thing)
@@ -115,7 +121,7 @@ class Memory:
 
     def _function(self, function: types.FunctionType) -> Any:
         scope = None
-        if function.__globals__.get("__name__") in self._own():
+        if self._own(str(function.__globals__.get("__name__"))):
             names, assigns = _read_code(function.__code__)
             self.names |= names
             if assigns:  # It may well have put the old value back by the time that we look.
@@ -126,7 +132,7 @@ class Memory:
 
     def _cache(self, cached: Any) -> Any:
         """A cache may fill, but what it holds may not change."""
-        if getattr(cached, "__module__", "") not in self._own():
+        if not self._own(str(getattr(cached, "__module__", ""))):
             return None
         self.caches = True
         parts = [part for part in gc.get_referents(cached) if part is not vars(cached)]
@@ -153,7 +159,7 @@ class Memory:
             return None
         if isinstance(parts, str):
             return parts
-        hidden = getattr(thing, "__dict__", None) if kind.__module__ in self._own() else None
+        hidden = getattr(thing, "__dict__", None) if self._own(str(kind.__module__)) else None
         return [hidden, *(list(part) if isinstance(part, Iterator) else part for part in parts)]
 
 

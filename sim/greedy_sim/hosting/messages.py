@@ -6,8 +6,9 @@ from greedy_sim.hosting.definitions import Definition
 
 DRAWS_AS_IT_LOADS = "it draws its way of playing as it loads"
 GAUGES_FILE, TRACE_FILE = "gauges", "trace"
-ROW, COPIES, COPYING = GAUGES = range(3)
-"""Numbers in shared memory: the row being worked on, the copies made, and 1 while making one."""
+ROW, COPIES, COPYING, IMPORTING = GAUGES = range(4)
+"""In shared memory: the row being worked on, the copies made, and whether a copy is being made
+or a library imported."""
 
 
 class Order(NamedTuple):
@@ -45,3 +46,5 @@ class Reply(NamedTuple):
     """If memory, files or threads ran short: how many games were being kept apart."""
     doubts: Doubts = Doubts()
     printed: str = ""
+    used: dict[str, str] = {}  # noqa: RUF012
+    """The files that it has gone to for the first time."""

@@ -6,16 +6,21 @@ import linecache
 import mmap
 import os
 import pickle
-import pkgutil
 import sys
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from types import ModuleType
 from typing import Any, NoReturn
 
 from greedy_sim import system
+from greedy_sim.core.code import importing
+from greedy_sim.core.code.sources import WELL_KNOWN, Source
+from greedy_sim.core.code.workspace import PACKAGES, owner_of, unwatched
 from greedy_sim.errors import GreedySimError, StrategyError, Unshown, explain, users_lines
 from greedy_sim.hosting.batch import Batch, EntryProcess
 from greedy_sim.hosting.child import serve
+from greedy_sim.hosting.copies import Copier
 from greedy_sim.hosting.crowding import Allowance, Crowded
 from greedy_sim.hosting.definitions import strategies_in
 from greedy_sim.hosting.influences import Influences
@@ -23,12 +28,13 @@ from greedy_sim.hosting.messages import (
     COPYING,
     GAUGES,
     GAUGES_FILE,
+    IMPORTING,
     TRACE_FILE,
     Doubts,
     Order,
     Reply,
 )
-from greedy_sim.hosting.programs import Copier, Copy, Program
+from greedy_sim.hosting.private_folder import PrivateFolder
 
 _MOST_PRINTED = 10_000  # Bytes, for each request.
 _RELOADING_SECONDS = 1.0
@@ -37,10 +43,11 @@ _RELOADING_SECONDS = 1.0
 class Server:
     """Each public method but `answer` is a request that the parent can make, as are a `Batch`'s."""
 
-    def __init__(self, gauges: memoryview) -> None:
-        self._gauges = gauges
-        self._influences = Influences()
-        self._unused: Copy | None = None
+    def __init__(self, gauges: memoryview, scratch: str) -> None:
+        self._gauges, self._scratch = gauges, scratch
+        self._copier: Copier | None = None
+        self._influences = Influences(scratch)
+        self._unused: ModuleType | None = None
         self._batch: Batch | None = None
         self._games = 1
         self._printed = _Printed()
@@ -57,7 +64,8 @@ class Server:
             reply = self._failed(error)
         self._gauges[COPYING] = 0
         doubts = self._batch.doubts if self._batch else Doubts()
-        return reply._replace(doubts=doubts, printed=self._printed.take())
+        used = self._copier.newly_used() if self._copier else {}
+        return reply._replace(doubts=doubts, printed=self._printed.take(), used=used)
 
     def _failed(self, error: BaseException) -> Reply:
         cause = (error.__cause__ or error) if isinstance(error, StrategyError) else error
@@ -74,37 +82,55 @@ class Server:
         )
         return Reply(failure=reason, trace=trace, crowded=crowded)
 
-    def warm_up(self, libraries: list[str], game_code: bytes, listening: bool) -> None:
+    def warm_up(self, game_code: bytes, listening: bool) -> None:
         """Everything that should not count against the entry's time or memory."""
-        for library in ["inspect", *libraries]:
-            with suppress(Exception):  # The entry's own import will say why.
-                pkgutil.resolve_name(library)
+        import inspect  # noqa: F401
+
         pickle.loads(game_code)
+        PrivateFolder.game = next(iter(PACKAGES.items()), None)
         self._allowance = Allowance()
         if listening:
             stream = io.TextIOWrapper(io.BufferedWriter(self._printed), "utf-8", "backslashreplace")
             sys.stdout = sys.stderr = stream
 
-    def load(self, program: Program) -> None:
-        _show_lines_of(program)
-        self._process = EntryProcess(
-            Copier(program), self._influences, self._allowance, self._gauges
-        )
+    def load(self, source: Source) -> None:
+        importing.around_import = self._importing
+        self._copier = Copier(source, self._scratch)
+        self._process = EntryProcess(self._copier, self._influences, self._allowance, self._gauges)
+
+    @contextmanager
+    def _importing(self, module: str) -> Iterator[None]:
+        """A library's import costs the entry no time or memory, and is no sign of chance."""
+        if self._gauges[IMPORTING]:
+            yield
+            return
+        with self._batch.importing(module) if self._batch else nullcontext():
+            if owner_of(module):
+                yield
+                return
+            self._gauges[IMPORTING] = 1
+            try:
+                with unwatched(), self._allowance.lifted(), self._influences.ignored():
+                    yield
+                    # Such a library may open files without Python, and so without our seeing it.
+                    workspace = PACKAGES.get(importing.caller())
+                    if workspace and module.partition(".")[0] not in WELL_KNOWN:
+                        workspace.use_everything()
+            finally:
+                self._gauges[IMPORTING] = 0
 
     def find(self, seed: int, base: tuple[str, str], roles: list[str], wanted: str) -> Any:
         self._unused = self._process.load(seed)
-        pickled = bool(self._process.copier.program.pickled)
-        return strategies_in(self._unused.names, base, roles, wanted, pickled)
+        pickled = bool(self._process.copier.source.pickled)
+        return strategies_in(vars(self._unused), base, roles, wanted, pickled)
 
     def start(self, order: Order) -> bool:
         """Begin a batch with a fresh copy. False if old copies cannot be cleared away."""
         had_batch, self._batch, self._games = self._batch is not None, None, order.games
         if had_batch:
-            self._process.copier.use(Copy({}, {}))
+            self._process.copier.take()
             if not self._allowance.clear():
                 return False
-        if order.definition.adapter:
-            _show_lines_of(order.definition.adapter)
         copy, self._unused = self._unused or self._process.load(order.seed), None
         self._batch = Batch(self._process, order, copy)
         return True
@@ -122,11 +148,6 @@ class Server:
         self._printed.take()
         self._printed.kept = printed.encode()
         return draws
-
-
-def _show_lines_of(program: Program) -> None:
-    lines = program.text.splitlines(keepends=True)
-    linecache.cache[program.filename] = len(program.text), None, lines, program.filename
 
 
 class _Printed(io.RawIOBase):
@@ -163,7 +184,7 @@ def main() -> None:
         os.open(os.path.join(scratch, TRACE_FILE), os.O_WRONLY | os.O_CREAT)
     )
     with open(os.path.join(scratch, GAUGES_FILE), "r+b") as file:
-        server = Server(memoryview(mmap.mmap(file.fileno(), 8 * len(GAUGES))).cast("q"))
+        server = Server(memoryview(mmap.mmap(file.fileno(), 8 * len(GAUGES))).cast("q"), scratch)
 
     def answer(request: Any) -> Reply:
         del sys.argv[1:]  # An entry's own argparse should find no arguments.

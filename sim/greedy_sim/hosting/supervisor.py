@@ -9,13 +9,24 @@ from contextlib import suppress
 from typing import Any
 
 from greedy_sim import system
+from greedy_sim.core.code.sources import Source
 from greedy_sim.errors import GreedySimError
 from greedy_sim.files.scratch import Scratch
 from greedy_sim.hosting.limits import Budget
-from greedy_sim.hosting.messages import COPIES, COPYING, GAUGES, GAUGES_FILE, ROW, TRACE_FILE, Reply
+from greedy_sim.hosting.messages import (
+    COPIES,
+    COPYING,
+    GAUGES,
+    GAUGES_FILE,
+    IMPORTING,
+    ROW,
+    TRACE_FILE,
+    Reply,
+)
 from greedy_sim.hosting.parent import Child, ChildDied
-from greedy_sim.hosting.programs import Source
 
+IMPORT_SECONDS = 120.0
+"""For all the libraries that a process imports, beyond its own limits."""
 _TICK = 0.05
 _IDLE_SHARE = 0.05
 
@@ -38,12 +49,12 @@ class TooSlow(Stopped):
 
 class Supervisor:
     def __init__(self, source: Source) -> None:
-        self._program = source.program
+        self._source = source
         self.budget: Budget | None = None
         self.seconds = 0.0
         """Of the entry's own time, in all its calls."""
         try:
-            self._start(source)
+            self._start()
         except OSError as error:  # Such as a full disk, which is not the entry's fault.
             raise GreedySimError(f"No process could be started for an entry: {error}.") from error
         self._request: tuple[int, float] | None = None  # Its number, and its time limit.
@@ -53,19 +64,14 @@ class Supervisor:
         self._watchdog = threading.Thread(target=self._watch, daemon=True)
         self._watchdog.start()
 
-    def _start(self, source: Source) -> None:
+    def _start(self) -> None:
         self._scratch = Scratch()
         scratch = self._scratch.path
-        (folder := scratch / "entry" / source.program.within).mkdir(parents=True)
-        for path, data in source.beside.items():
-            if system.can_name_a_file(path):  # If not, the entry will find it missing.
-                (folder / path).parent.mkdir(parents=True, exist_ok=True)
-                (folder / path).write_bytes(data)
         (scratch / GAUGES_FILE).write_bytes(bytes(8 * len(GAUGES)))
         with open(scratch / GAUGES_FILE, "r+b") as file:
             self._shared = mmap.mmap(file.fileno(), 0)
         self._gauges = memoryview(self._shared).cast("q")
-        self._child = Child("greedy_sim.hosting.server", str(scratch), cwd=str(folder), quiet=True)
+        self._child = Child("greedy_sim.hosting.server", str(scratch), cwd=str(scratch), quiet=True)
 
     @property
     def row(self) -> int:
@@ -90,9 +96,11 @@ class Supervisor:
 
     def _watch(self) -> None:
         clock, seen, stalled = _OwnTime(self._child.process.pid), None, 0.0
-        rows = copies = 0
+        rows, copies, importing = 0, 0, 0.0
         while not self._closing.wait(_TICK):
             done, request, seconds = self._rows, self._request, clock.since_last(self._request)
+            if self._gauges[IMPORTING] and (importing := importing + seconds) < IMPORT_SECONDS:
+                seconds = 0.0
             now = request, self.row, self._gauges[COPIES]
             stalled, seen = stalled + seconds if request and now == seen else 0.0, now
             self.seconds += seconds
@@ -130,11 +138,11 @@ class Supervisor:
     def _place(self) -> str:
         """The outermost loop that the entry was in, which is the same wherever it was stopped."""
         # faulthandler spells a name as `ascii` does.
-        name = re.escape(self._program.filename.encode("ascii", "backslashreplace").decode())
+        name = re.escape(self._source.filename.encode("ascii", "backslashreplace").decode())
         lines = [int(line) for line in re.findall(rf'File "{name}", line (\d+)', self._trace())]
         loops: list[ast.While | ast.For] = []
         with suppress(SyntaxError, ValueError, RecursionError):
-            nodes = ast.walk(ast.parse(self._program.text if lines else ""))
+            nodes = ast.walk(ast.parse(self._source.text if lines else ""))
             loops = [node for node in nodes if isinstance(node, ast.While | ast.For)]
         around = (
             loop.lineno
@@ -142,7 +150,7 @@ class Supervisor:
             for loop in loops
             if loop.lineno <= line <= (loop.end_lineno or 0)
         )
-        return f"{self._program.filename} line {next(around, lines[-1])}: " if lines else ""
+        return f"{self._source.filename} line {next(around, lines[-1])}: " if lines else ""
 
     def close(self) -> None:
         self._closing.set()

@@ -4,63 +4,65 @@ import copyreg
 import dataclasses
 import hashlib
 import inspect
-import linecache
 import os
 import sys
 import types
 from contextlib import redirect_stdout
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import Any
 
+from greedy_sim.core.code.folders import DiskFolder
+from greedy_sim.core.code.running import entered
+from greedy_sim.core.code.sources import Source, Used, source_at
+from greedy_sim.core.code.workspace import PACKAGES, Workspace, owner_of
 from greedy_sim.errors import BadInput, choices, explain, listed
 from greedy_sim.kinds.protocol import TurnGame
 
 
-class GameFile(NamedTuple):
-    """Unpickling one runs it, so that the game's own types can be unpickled after it."""
+class GameFile(Workspace):
+    """A file that has been run. Unpickling one runs it, so that its types can be unpickled too."""
 
-    filename: str
-    text: str
-    folder: str
+    def __init__(self, source: Source, package: str = "") -> None:
+        assert isinstance(source.folder, DiskFolder)
+        super().__init__(source, source.folder.top)
+        self.package, self.filename = package or f"_game_{os.urandom(8).hex()}", source.filename
+        try:
+            with entered(self), redirect_stdout(sys.stderr):  # Standard output may be JSON.
+                self.module = self.run(self.package)
+        except (Exception, SystemExit) as error:
+            del PACKAGES[self.package]
+            raise BadInput(f"{explain(error)}, while loading the game.") from None
+        for kind in _games_in(self.module).values():
+            copyreg.pickle(
+                kind, lambda rules: (_rebuild, (self, type(rules).__name__, _set(rules)))
+            )
 
-    @property
-    def digest(self) -> str:
-        return hashlib.sha256(self.text.encode()).hexdigest()
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _arrive, tuple(self)
+    @classmethod
+    def at(cls, path: Path) -> "GameFile":
+        """It is run again only if it has changed, so that its classes stay the same."""
+        source = source_at(path, lambda text: not _looks_like_a_strategy(text))
+        source = source._replace(digest=hashlib.sha256(source.text.encode()).hexdigest())
+        place = str(path.parent.resolve()), source.filename, source.digest
+        for known in reversed([one for one in PACKAGES.values() if isinstance(one, GameFile)]):
+            is_same = (known.home, known.filename, known.source.digest) == place
+            if is_same and not source.changed(known.used):
+                return known
+        return cls(source)
 
     @staticmethod
     def of(kind: type) -> "GameFile | None":
         """The file that a class came from, if it came from one."""
-        return getattr(sys.modules.get(kind.__module__), "__game_file__", None)
+        owner = owner_of(kind.__module__)
+        return owner if isinstance(owner, GameFile) else None
 
-    def module(self) -> types.ModuleType:
-        name = f"_game_{self.digest[:16]}"
-        if name not in sys.modules:
-            module = sys.modules[name] = types.ModuleType(name)
-            module.__file__ = os.path.join(self.folder, self.filename)
-            vars(module)["__game_file__"] = self
-            lines = self.text.splitlines(keepends=True)
-            linecache.cache[module.__file__] = len(self.text), None, lines, module.__file__
-            sys.path.append(self.folder)  # For any helper beside it.
-            try:
-                with redirect_stdout(sys.stderr):  # Standard output may be JSON.
-                    exec(
-                        compile(self.text, module.__file__, "exec", dont_inherit=True), vars(module)
-                    )
-            except (Exception, SystemExit) as error:
-                del sys.modules[name]
-                raise BadInput(f"{explain(error)}, while loading the game.") from None
-            finally:
-                sys.path.remove(self.folder)
-            for kind in _games_in(module).values():
-                copyreg.pickle(
-                    kind, lambda rules: (_rebuild, (self, type(rules).__name__, _set(rules)))
-                )
-        return sys.modules[name]
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _arrive, (self.source, self.package, dict(self.used))
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "GameFile":
+        return self
 
     def game_class(self, wanted: str) -> type[TurnGame]:
-        found = _games_in(self.module())
+        found = _games_in(self.module)
         whole = [name for name, kind in found.items() if not inspect.isabstract(kind)] or [*found]
         if wanted and wanted not in found and found:
             raise BadInput(
@@ -85,9 +87,14 @@ def _games_in(module: types.ModuleType) -> dict[str, type[TurnGame]]:
     return {kind.__name__: kind for kind in own if issubclass(kind, TurnGame)}
 
 
-def _arrive(*parts: str) -> GameFile:
-    (file := GameFile(*parts)).module()
-    return file
+def _looks_like_a_strategy(text: str) -> bool:
+    return any(line.startswith("def move(") for line in text.splitlines())
+
+
+def _arrive(source: Source, package: str, used: Used) -> Workspace:
+    known = PACKAGES.get(package) or GameFile(source, package)
+    known.used = used | known.used
+    return known
 
 
 def _set(rules: Any) -> dict[str, Any]:

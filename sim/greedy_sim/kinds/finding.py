@@ -5,17 +5,14 @@ from pathlib import Path
 from typing import Any
 
 from greedy_sim.errors import BadInput, quote
-from greedy_sim.files.text import read_text
 from greedy_sim.kinds.files import GameFile, send_by_value
 from greedy_sim.kinds.options import checked, made
 from greedy_sim.kinds.protocol import TurnGame
 from greedy_sim.kinds.turn.game import Turns
 
-_MOST_MEGABYTES = 10
-
 
 def game_in_file(path: Path, wanted: str) -> Turns:
-    file = GameFile(path.name, read_text(path, _MOST_MEGABYTES), str(path.absolute().parent))
+    file = GameFile.at(path)
     return Turns(_as_name(wanted or path.stem), made(file.game_class(wanted), {}), file)
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
+from greedy_sim.core.code.running import running
 from greedy_sim.core.game import ORDINALS
 from greedy_sim.core.rules import Option
 from greedy_sim.errors import BadInput, explain, flag, quote, whole_number
@@ -64,7 +65,8 @@ def made(kind: type[TurnGame], given: Mapping[str, Any]) -> TurnGame:
         if field.default is field.default_factory is dataclasses.MISSING:
             raise BadInput(f"{name} needs a default value for its field {field.name}.")
     try:
-        rules = kind(**given)
+        with running(kind):
+            rules = kind(**given)
     except Exception as error:
         raise BadInput(f"{name} cannot be played with these rules: {explain(error)}.") from None
     return checked(rules)

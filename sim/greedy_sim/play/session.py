@@ -78,10 +78,12 @@ class Session(ExitStack):
         adapter: str | os.PathLike[str] | None = None,
         coached: bool = False,
         listening: bool = False,
+        stationary: bool | None = None,
     ) -> None:
         super().__init__()
         self.game, self.specs, self.rng, self.coached = game, specs, rng, coached
         self._adapter, self._listening = adapter, listening
+        self._stationary = bool(stationary)
 
     def computers(self, count: int, possible: Sequence[Game] = ()) -> list[Computer]:
         """The opponents that were named, checked at once. One name fills every seat."""
@@ -108,7 +110,13 @@ class Session(ExitStack):
         from greedy_sim.hosting.limits import Limits
 
         adapter = load_adapter(game, self._adapter, Limits())
-        return Loading(game, adapter=adapter, tabulate=False, listening=self._listening)
+        return Loading(
+            game,
+            adapter=adapter,
+            tabulate=False,
+            listening=self._listening,
+            stationary=self._stationary,
+        )
 
 
 def events_of(

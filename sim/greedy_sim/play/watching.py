@@ -13,7 +13,7 @@ from greedy_sim.core.scoreboard import UNFINISHED
 from greedy_sim.core.seeds import chosen_seed, generator
 from greedy_sim.entries.specs import Spec, Specs, named_specs
 from greedy_sim.errors import BadInput, StrategyError, listed
-from greedy_sim.games.registry import open_game
+from greedy_sim.games.registry import open_game, ours
 from greedy_sim.play.session import Computer, Session, events_of
 
 if TYPE_CHECKING:
@@ -33,6 +33,7 @@ def watch(
     seed: int | None = None,
     pause: float = 0,
     adapter: str | os.PathLike[str] | None = None,
+    stationary: bool | None = None,
     **rules: Any,
 ) -> pd.DataFrame:
     """One game between `strategies`, in seat order, as a row for each line: `kind` and `text`.
@@ -41,8 +42,9 @@ def watch(
     """
     import pandas as pd
 
+    stationary = ours(game, rules, "stationary", stationary)
     specs, lines = [spec for _, spec in named_specs(strategies)], []
-    for line in watched(open_game(game, rules), specs, chosen_seed(seed), adapter):
+    for line in watched(open_game(game, rules), specs, chosen_seed(seed), adapter, stationary):
         lines.append(line)
         if pause:
             print(line.text)
@@ -51,13 +53,19 @@ def watch(
 
 
 def watched(
-    game: Game, specs: Sequence[Spec], seed: int, adapter: str | os.PathLike[str] | None
+    game: Game,
+    specs: Sequence[Spec],
+    seed: int,
+    adapter: str | os.PathLike[str] | None,
+    stationary: bool | None,
 ) -> Iterator[Line]:
     if len(specs) != len(game.seats):
         raise BadInput(
             f"Name a strategy for each seat of {game.name}: {len(game.seats)}, not {len(specs)}."
         )
-    with Session(game, (), generator(seed), adapter, listening=True) as session:
+    with Session(
+        game, (), generator(seed), adapter, listening=True, stationary=stationary
+    ) as session:
         computers = [Computer(session, s, generator(seed, n)) for n, s in enumerate(specs)]
         labels = [computer.player(game).label for computer in computers]
         names = [

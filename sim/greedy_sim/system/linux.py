@@ -48,13 +48,12 @@ def memory_used() -> int:
         return int(sizes.read().split()[0]) * os.sysconf("SC_PAGE_SIZE")
 
 
-def cap_memory(more: int) -> int:
-    """Allow this process so many more bytes than it has, and return how many it may have."""
+def cap_memory(most: int) -> int:
+    """Allow this process so many bytes, and return how many it may have. It can be raised again."""
     import resource
 
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    used, limit = memory_used(), resource.getrlimit(resource.RLIMIT_AS)[0]
-    if 0 <= limit < used + more:
-        return limit - used
-    resource.setrlimit(resource.RLIMIT_AS, (used + more, used + more))
-    return more
+    hard = resource.getrlimit(resource.RLIMIT_AS)[1]
+    most = min(most, hard) if hard >= 0 else most
+    resource.setrlimit(resource.RLIMIT_AS, (most, hard))
+    return most

@@ -55,7 +55,7 @@ def memory_used() -> int:
     return int(_this_process().memory_info().rss)
 
 
-def cap_memory(more: int) -> int:
+def cap_memory(most: int) -> int:
     """There is no cap that macOS can be relied on to enforce."""
     _this_process()  # Now, or psutil's look at the process's number would be taken for the entry's.
-    return more
+    return most

@@ -3,11 +3,11 @@
 import copy
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
+from greedy_sim.core.code.sources import GAME
 from greedy_sim.core.game import Game
 from greedy_sim.core.match import Conditions, Deal
 from greedy_sim.core.player import Player
@@ -30,9 +30,7 @@ class Seating(NamedTuple):
 class Block(NamedTuple):
     """Some games of one seating, or with no `deal`, a whole line-up solved exactly."""
 
-    place: int
-    """In the run's schedule."""
-    game: str
+    key: str
     seatings: tuple[Seating, ...]
     deal: Deal | None = None
     number: int = 0
@@ -57,13 +55,17 @@ class Outcome(NamedTuple):
     """By label: what it used that no seed controls."""
     rows: dict[str, bytes] = {}  # noqa: RUF012
     """By file: games.csv and moves.csv."""
+    used: dict[str, dict[str, str]] = {}  # noqa: RUF012
+    """By label: the files that it or the game went to, beyond those of loading."""
 
 
 class Member(NamedTuple):
     player: Player
     seed_name: str
     """What stands for its label in a block's seed."""
-    calls_a_game: float
+    calls_a_game: float = 0
+    content: str = ""
+    """A digest of its code, and of the files that it used as it was loaded."""
 
 
 @dataclass(frozen=True)
@@ -95,17 +97,19 @@ def run_task(task: Task) -> list[Outcome | None]:
                 seated.pop(key).close()
             for key in set(keys) - set(seated):
                 seated[key] = copy.copy(task.members[key[0]].player)
+            players = [seated[key] for key in keys]
             try:
-                outcomes[block.place] = play_block(task, block, [seated[key] for key in keys])
+                outcome = play_block(task, block, players)
             except StrategyError as error:
                 if error.label not in block.labels:
                     raise
-                outcomes[block.place] = Outcome(failure=(error.label, error.reason))
+                outcome = Outcome(failure=(error.label, error.reason))
                 failed.add(error.label)
+            outcomes[block.key] = outcome._replace(used=_newly_used(task, players))
     finally:
         for player in seated.values():
             player.close()
-    return [outcomes.get(block.place) for block in task.blocks]
+    return [outcomes.get(block.key) for block in task.blocks]
 
 
 def play_block(task: Task, block: Block, players: Sequence[Player]) -> Outcome:
@@ -127,12 +131,21 @@ def play_block(task: Task, block: Block, players: Sequence[Player]) -> Outcome:
     return Outcome([tally], None, unrepeatable, rows)
 
 
-def _solve(task: Task) -> dict[int, Outcome]:
+def _newly_used(task: Task, players: Sequence[Player]) -> dict[str, dict[str, str]]:
+    """The game's own files are under the label ""."""
+    used = {
+        "": {f"{GAME}:{k}": v for k, v in task.game.code.used.items()} if task.game.code else {}
+    }
+    for player in players:
+        known = task.members[player.label].player.used()
+        new = {path: stamp for path, stamp in player.used().items() if known.get(path) != stamp}
+        used[player.label] = used.get(player.label, {}) | new
+    return {label: files for label, files in used.items() if files}
+
+
+def _solve(task: Task) -> dict[str, Outcome]:
     exact = [block for block in task.blocks if not block.deal]
-    seatings = [
-        [task.members[label].player.table for label in seating.labels]
-        for block in exact
-        for seating in block.seatings
-    ]
-    tallies = iter(task.game.solver().evaluate(seatings) if exact else ())
-    return {block.place: Outcome(list(islice(tallies, len(block.seatings)))) for block in exact}
+    orders = list(dict.fromkeys(one.labels for block in exact for one in block.seatings))
+    tables = [[task.members[label].player.table for label in order] for order in orders]
+    tallies = dict(zip(orders, task.game.solver().evaluate(tables) if exact else (), strict=True))
+    return {one.key: Outcome([tallies[seat.labels] for seat in one.seatings]) for one in exact}

@@ -13,7 +13,7 @@ from greedy_sim.entries.course_functions import course_function
 from greedy_sim.entries.entrant import Entrant
 from greedy_sim.entries.entry import Entry, distinct, read_alike, told_apart
 from greedy_sim.entries.folder_options import FolderOptions
-from greedy_sim.entries.loading import Loading
+from greedy_sim.entries.loading import Loading, without_parts
 from greedy_sim.entries.specs import Named, WrongGame, entries
 from greedy_sim.errors import BadInput, listed, quote, whole_number
 from greedy_sim.games.registry import DEFAULT_GAMES, find_game, set_rules
@@ -25,7 +25,7 @@ BETWEEN = " | "
 RANKINGS = ("score", "pairings")
 _REASONS_SHOWN = 5
 
-Loader = Callable[[Loading, Sequence[Entry]], Iterable[list[Entrant]]]
+Loader = Callable[["Field", Sequence[Entry]], Iterable[list[Entrant]]]
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,10 @@ class Field:
     """In label order. The one opponent of `--against` is here only if it was also entered."""
     opponent: Entrant | None = None
     folder_options: FolderOptions = FolderOptions()  # noqa: RUF009
+
+    @property
+    def named(self) -> list[Entry]:
+        return [*self.entries, *filter(None, [self.opponent_entry])]
 
     @cached_property
     def everyone(self) -> dict[str, Entrant]:
@@ -93,6 +97,7 @@ def name_fields(options: Options, base: Path) -> list[Field]:
             options.seed or 0,
             move_for_move=options.per_move,
             contest=(game.games_to_play(options.games, hosted=True), max_rounds),
+            stationary=options.stationary,
         )
         fields.append(
             Field(game, loading, max_rounds, folder_options=loading.folder_options(folder_options))
@@ -149,13 +154,13 @@ def load_fields(fields: Sequence[Field], load: Loader) -> tuple[list[Field], lis
             if others:
                 raise BadInput(f"--against takes one strategy; name one, such as {opponent.label}.")
         entrants = []
-        for entry, some in zip(field.entries, load(loading, field.entries), strict=True):
+        for entry, some in zip(field.entries, load(field, field.entries), strict=True):
             entrants += some
             if not some:
                 notes.append(
                     f"{entry.label} is left out of {field.game.name}: it cannot play these rules."
                 )
-        entrants = distinct(entrants)
+        entrants = distinct(without_parts(field.entries, entrants))
         if loading.adapter:
             loading.adapter.require_working(entrants)
         if opponent:

@@ -14,7 +14,7 @@ from greedy_sim.files.text import read_text, replacing
 from greedy_sim.tournaments.journal import journal_files
 from greedy_sim.tournaments.rows import GAMES, MOVES
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 RUN, LOCK = "run.json", "run.lock"
 STANDINGS, MATCHUPS, ENTRANTS = "standings.csv", "matchups.csv", "entrants.csv"
 DEFAULT_PARENT = Path("results")
@@ -27,7 +27,7 @@ _KEYS = {
     "versions": dict,
     "notes": list,
 }
-_SINCE_FORMAT_2 = {"games": dict, "withdrawn": dict, "journal": str}
+_SINCE_FORMAT_2 = {"games": dict, "journal": str}
 
 
 def check_free(folder: Path) -> None:

@@ -11,11 +11,11 @@ from greedy_sim.entries.specs import Spec, Specs, named_specs, plain_spec
 from greedy_sim.errors import BadInput
 from greedy_sim.files.progress import shown
 from greedy_sim.files.scratch import Scratch
-from greedy_sim.games.registry import all_games, as_named, find_game
+from greedy_sim.games.registry import all_games, as_named, find_game, ours
 from greedy_sim.hosting.limits import TIME_LIMIT
 from greedy_sim.tournaments.options import Options
 from greedy_sim.tournaments.results import Results, read_results
-from greedy_sim.tournaments.run import Runner
+from greedy_sim.tournaments.run import Tournament
 
 Folder = str | os.PathLike[str]
 
@@ -43,6 +43,7 @@ def tournament(
     entry: str | None = None,
     by_student: bool = False,
     zip_encoding: str | None = None,
+    stationary: bool | None = None,
     **rules: Any,
 ) -> Results:
     """Run `greedy-sim tournament`, and return its tables. Rule options are keywords too.
@@ -69,18 +70,19 @@ def tournament(
         entry=entry,
         by_student=by_student,
         zip_encoding=zip_encoding,
+        stationary=bool(ours(game, rules, "stationary", stationary)),
     )
-    runner = Runner(jobs, scheduler)
+    contest = Tournament(jobs, scheduler)
     with shown(progress):
         if out is not None or resume is not None:
-            return read_results(start_or_resume(runner, options, out, resume))
+            return read_results(start_or_resume(contest, options, out, resume))
         with closing(Scratch()) as scratch:
-            folder = start_or_resume(runner, options, scratch.path, None)
+            folder = start_or_resume(contest, options, scratch.path, None)
             return replace(read_results(folder), folder=None)
 
 
 def start_or_resume(
-    runner: Runner, options: Options, out: Folder | None, resume: Folder | None
+    contest: Tournament, options: Options, out: Folder | None, resume: Folder | None
 ) -> Path:
     """The finished folder."""
     plain = {name: _plain(value) for name, value in vars(options).items()}
@@ -90,10 +92,10 @@ def start_or_resume(
     rules = {name: known.get(name, Option()).typed(value) for name, value in rules.items()}
     options = replace(Options(**plain), game=game, rules=rules)
     if resume is None:
-        return runner.start(options, None if out is None else Path(out))
+        return contest.start(options, None if out is None else Path(out))
     if out is not None and Path(out).resolve() != Path(resume).resolve():
         raise BadInput("--resume goes on in the run's own folder; leave out --out.")
-    return runner.resume(Path(resume), options)
+    return contest.resume(Path(resume), options)
 
 
 def _plain(value: Any) -> Any:

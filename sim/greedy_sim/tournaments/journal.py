@@ -1,20 +1,18 @@
-"""The record of finished blocks from which a run resumes.
+"""The store of finished blocks, from which a run resumes.
 
-One line a block, in schedule order, each with a checksum. The rows of games.csv and moves.csv
-go to a second file, and a line holds the length and checksum of its own.
+Each has a line, with its key and a checksum. The rows of games.csv and moves.csv go to a second
+file, and a line holds the length and checksum of its own.
 """
 
 import json
 import os
 import time
 import zlib
-from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
 from greedy_sim.core.scoreboard import Tally
-from greedy_sim.errors import GreedySimError
-from greedy_sim.tournaments.blocks import Block, Outcome
+from greedy_sim.tournaments.blocks import Outcome
 
 _LINES, _ROWS = "journal{}.log", "games{}.part"
 _SYNC_SECONDS = 1.0
@@ -35,42 +33,47 @@ class Journal(ExitStack):
         self._lines = self.enter_context(open(folder / _LINES.format(tag), "a+b"))  # noqa: SIM115
         self._rows = self.enter_context(open(folder / _ROWS.format(tag), "a+b"))  # noqa: SIM115
         self._synced = time.monotonic()
+        self._starts: dict[str, tuple[int, int]] = {}  # By key: where it is in each file.
+        self._ends = 0, 0
+        self._read_through()
 
-    def replay(self, blocks: Iterator[Block]) -> Iterator[tuple[Block, Outcome]]:
-        """Each finished block. A torn ending is cut off, and `blocks` is left at the next."""
+    def _read_through(self) -> None:
+        """A torn ending is cut off."""
         self._lines.seek(0)
         self._rows.seek(0)
-        good_lines = good_rows = 0
         for line in self._lines:
-            text = line[9:-1]
-            if line != _signed(text):
+            if line != _signed(text := line[9:-1]):
                 break
-            place, tallies, failure, unrepeatable, stamps = json.loads(text)
-            rows = {name: self._rows.read(size) for name, (size, _) in stamps.items()}
-            if _stamps(rows) != stamps:
+            key, *_, stamps = json.loads(text)
+            if _stamps({name: self._rows.read(n) for name, (n, _) in stamps.items()}) != stamps:
                 break
-            good_lines, good_rows = good_lines + len(line), self._rows.tell()
-            if not (block := next((block for block in blocks if block.place == place), None)):
-                name = Path(self._lines.name).name
-                raise GreedySimError(f"{name} is not this run's; delete it to play from the start.")
-            tallies = [Tally(dict(endings), rounds) for endings, rounds in tallies]
-            yield block, Outcome(tallies, failure and tuple(failure), unrepeatable, rows)
-        self._cut(good_lines, good_rows)
+            self._enter(key, len(line), stamps)
+        for file, end in zip((self._lines, self._rows), self._ends, strict=True):
+            file.truncate(end)
 
-    def clear(self) -> None:
-        self._cut(0, 0)
-        os.fsync(self._lines.fileno())
+    def _enter(self, key: str, length: int, stamps: dict[str, list[int]]) -> None:
+        self._starts[key] = lines, rows = self._ends
+        self._ends = lines + length, rows + sum(size for size, _ in stamps.values())
 
-    def _cut(self, lines: int, rows: int) -> None:
-        for file, size in (self._lines, lines), (self._rows, rows):
-            file.seek(size)
-            file.truncate()
+    def keys(self) -> frozenset[str]:
+        return frozenset(self._starts)
 
-    def append(self, place: int, outcome: Outcome) -> None:
-        self._rows.writelines(outcome.rows.values())
-        tallies = [(list(tally.endings.items()), tally.rounds) for tally in outcome.tallies]
-        line = place, tallies, outcome.failure, outcome.unrepeatable, _stamps(outcome.rows)
-        self._lines.write(_signed(json.dumps(line).encode()))
+    def outcome(self, key: str) -> Outcome:
+        for file, start in zip((self._lines, self._rows), self._starts[key], strict=True):
+            file.seek(start)
+        _, tallies, failure, unrepeatable, used, stamps = json.loads(self._lines.readline()[9:])
+        rows = {name: self._rows.read(size) for name, (size, _) in stamps.items()}
+        tallies = [Tally(dict(endings), *rest) for endings, *rest in tallies]
+        return Outcome(tallies, failure and tuple(failure), unrepeatable, rows, used)
+
+    def append(self, key: str, outcome: Outcome) -> None:
+        tallies = [(list(endings.items()), *rest) for endings, *rest in outcome.tallies]
+        stamps = _stamps(outcome.rows)
+        fields = key, tallies, outcome.failure, outcome.unrepeatable, outcome.used, stamps
+        line = _signed(json.dumps(fields).encode())
+        self._rows.writelines(outcome.rows.values())  # Both files only ever add at their ends.
+        self._lines.write(line)
+        self._enter(key, len(line), stamps)
 
     def checkpoint(self) -> None:
         """Hand what was appended to the system, and about once a second to the disk."""

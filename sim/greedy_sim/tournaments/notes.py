@@ -1,38 +1,42 @@
 """Sentences on whatever a reader of the results would otherwise have to guess."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from greedy_sim.errors import listed, some_of
 from greedy_sim.tournaments.fields import Field
 from greedy_sim.tournaments.line_ups import MEETINGS
+from greedy_sim.tournaments.options import Options
+from greedy_sim.tournaments.planning import twins_in
 from greedy_sim.tournaments.schedule import Schedule
 from greedy_sim.tournaments.totals import Totals
+from greedy_sim.tournaments.writing import Played
 
 IDENTICAL = " behave identically, so they tie."
 _NAMES_SHOWN = 8
 
 
-def notes(schedule: Schedule, totals: Totals) -> Iterator[str]:
-    for game, field in schedule.fields.items():
-        for labels in schedule.twins.get(game, ()):
+def notes(games: Sequence[Played], options: Options) -> Iterator[str]:
+    for field, schedule, totals, _ in games:
+        game = field.game.name
+        for labels in twins_in(schedule):
             yield f"In {game}, {listed(labels)}{IDENTICAL}"
         yield from (f"In {game}, {note}" for note in _on_entrants(field, schedule, totals))
-        if schedule.is_sampled(game):
+        if schedule.is_sampled:
             yield (
                 f"In {game}, there are too many line-ups to play them all, so each entrant is in "
                 f"a sample of about {MEETINGS}. The intervals allow for that."
             )
         yield from field.game.notes()
-    if schedule.options.per_move:
+    if options.per_move:
         yield (
             "--per-move plays each move singly, so its luck differs from the same seed without it."
         )
 
 
 def _on_entrants(field: Field, schedule: Schedule, totals: Totals) -> Iterator[str]:
-    game, asked = field.game, schedule.options.games
-    out = totals.failures[game.name]
+    game, asked = field.game, schedule.games
+    out = totals.failures
     playing = {k: one for k, one in sorted(field.everyone.items()) if one.player and k not in out}
     hosted = [label for label, one in playing.items() if one.player and one.player.hosted]
     usual, fewer = game.games_to_play(asked), game.games_to_play(asked, hosted=True)
@@ -44,8 +48,8 @@ def _on_entrants(field: Field, schedule: Schedule, totals: Totals) -> Iterator[s
         )
     reasons = defaultdict(list)
     for label, one in playing.items():
-        if why := one.unrepeatable or totals.unrepeatable[game.name].get(label):
+        if why := one.unrepeatable or totals.unrepeatable.get(label):
             reasons[why].append(label)
     for why, labels in reasons.items():
-        each = "each of " * (len(labels) > 1)
+        each = "each of " if len(labels) > 1 else ""
         yield f"{each}{listed(labels)} does not repeat under the same seed, because {why}."

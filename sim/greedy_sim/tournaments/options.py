@@ -5,6 +5,7 @@ from typing import Any
 
 from greedy_sim.entries.specs import Named, Spec
 from greedy_sim.errors import flag
+from greedy_sim.games.registry import OURS
 from greedy_sim.hosting.limits import TIME_LIMIT
 from greedy_sim.system import shell_command
 
@@ -28,6 +29,7 @@ class Options:
     entry: str | None = None
     by_student: bool = False
     zip_encoding: str | None = None
+    stationary: bool = False
 
     @property
     def uses_objects(self) -> bool:
@@ -63,10 +65,12 @@ class Options:
         words = ["greedy-sim", "tournament", *filter(None, [stored.pop("game")])]
         for name, spec in stored.pop("strategies"):
             words += ["-s", f"{name}={spec}" if name else spec]
-        for name, value in (stored.pop("rules") | stored).items():
-            if value != usual.get(name):
-                switch = flag(name if value else f"no_{name}")
-                words += [switch] if isinstance(value, bool) else [flag(name), str(value)]
+        rules = stored.pop("rules")
+        unusual = {name: value for name, value in stored.items() if value != usual[name]}
+        given = rules | {OURS + k if k in rules else k: value for k, value in unusual.items()}
+        for name, value in given.items():
+            switch = flag(name if value else f"no_{name}")
+            words += [switch] if isinstance(value, bool) else [flag(name), str(value)]
         return shell_command(words)
 
 

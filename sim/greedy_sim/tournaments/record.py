@@ -2,18 +2,21 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from greedy_sim.core.code.sources import GAME, Used
 from greedy_sim.entries.entrant import Entrant
 from greedy_sim.entries.entry import Entry
 from greedy_sim.errors import BadInput
+from greedy_sim.tournaments.earlier import had_digest
 from greedy_sim.tournaments.fields import Field, name_fields
 from greedy_sim.tournaments.folder import FORMAT_VERSION, RUN, damaged
 from greedy_sim.tournaments.options import Options
+from greedy_sim.tournaments.originals import changed, has_changed, sources_for
 from greedy_sim.tournaments.versions import mismatch, versions
 
 
@@ -39,7 +42,6 @@ def describe(
         "started_in": started_in,
         "resumable": not options.uses_objects,
         "games": {field.game.name: _game(field) for field in fields},
-        "withdrawn": {},
         "journal": "",
     }
 
@@ -50,8 +52,21 @@ def _game(field: Field) -> dict[str, Any]:
     return {
         "seats": game.seats,
         "round_name": game.round_name,
-        "source_hash": game.digest,
+        "source_hash": game.code.source.digest if game.code else "",
         "adapter_hash": adapter.source.digest if adapter else "",
+        "files": {f"{GAME}:{k}": v for k, v in sorted(game.code.used.items())} if game.code else {},
+    }
+
+
+def with_files(run: dict[str, Any], used: Mapping[str, Mapping[str, Used]]) -> dict[str, Any]:
+    """With those first used in play too. `used` is by game and label, the game's own under ""."""
+
+    def completed(row: dict[str, Any], game: str, label: str) -> dict[str, Any]:
+        return row | {"files": dict(sorted(used[game].get(label, {}).items()))}
+
+    return run | {
+        "entrants": [completed(row, row["game"], row["strategy"]) for row in run["entrants"]],
+        "games": {name: completed(row, name, "") for name, row in run["games"].items()},
     }
 
 
@@ -60,9 +75,8 @@ def is_from_an_earlier_release(run: dict[str, Any]) -> bool:
         return [int(part) for part in re.findall(r"\d+", str(release))[:3]]
 
     theirs, ours = run["versions"].get("greedy-sim"), versions()["greedy-sim"]
-    return run.get("format_version", FORMAT_VERSION) < FORMAT_VERSION or number(theirs) < number(
-        ours
-    )
+    has_older_format: bool = run.get("format_version", FORMAT_VERSION) < FORMAT_VERSION
+    return has_older_format or number(theirs) < number(ours)
 
 
 def _entrant(game: str, entrant: Entrant) -> dict[str, Any]:
@@ -72,6 +86,7 @@ def _entrant(game: str, entrant: Entrant) -> dict[str, Any]:
         "entry": entrant.entry_label,
         "source_hash": entrant.digest,
         "refused": entrant.reason,
+        "files": dict(sorted(entrant.used.items())),
     }
 
 
@@ -116,32 +131,51 @@ def check_game(field: Field, run: dict[str, Any]) -> None:
     """BadInput unless the game, its rules and the adapter are as they were."""
     name = field.game.name
     stored, now = run.get("games", {}).get(name, {}), _game(field)
-    for what, key in ("game", "source_hash"), ("adapter", "adapter_hash"):
-        if stored.get(key, "") != now[key]:
-            raise BadInput(f"The {what}'s file has changed since the run began; put it back.")
+    adapter, was = field.loading.adapter, stored.get("adapter_hash", "")
+    if stored.get("source_hash", "") != now["source_hash"]:
+        raise BadInput("The game's file has changed since the run began; put it back.")
+    excused = adapter and is_from_an_earlier_release(run) and had_digest(adapter.source, was)
+    if was != now["adapter_hash"] and not excused:
+        raise BadInput("The adapter's file has changed since the run began; put it back.")
+    for source, path in changed(sources_for(field, None), stored.get("files", {})):
+        raise has_changed(source, path)
     if field.game.spelled_rules != run["rules"][name]:
         raise BadInput("A file of the rules has changed since the run began; put it back.")
+
+
+def change_in(field: Field, entry: Entry, row: dict[str, Any], earlier: bool) -> BadInput | None:
+    """What has changed in the entry since its `row` of run.json was written, if anything."""
+    was = row["source_hash"]
+    # Installed strategies change with the release.
+    excused = earlier and (entry.installed or (entry.source and had_digest(entry.source, was)))
+    if entry.digest != was and not excused:
+        return _changed_source(entry.label)
+    files = changed(sources_for(field, entry.source), row.get("files", {}))
+    return next((has_changed(source, path) for source, path in files), None)
+
+
+def _changed_source(label: str) -> BadInput:
+    return BadInput(
+        f"The source of {label} has changed or gone since the run began; put it back, or start a "
+        "new run."
+    )
 
 
 def _as_stored(field: Field, run: dict[str, Any]) -> Field:
     """Without the files that have arrived since."""
     check_game(field, run)
-    name, earlier = field.game.name, is_from_an_earlier_release(run)
-    named = [*field.entries, *filter(None, [field.opponent_entry])]
-    sources = {(entry.label, entry.digest) for entry in named}
-    sources |= {(e.label, e.source.earlier_digest) for e in named if earlier and e.source}
-    # Installed strategies change with the release, and it may find other helpers for an entry.
-    excused = {entry.label for entry in named if earlier and entry.installed}
-    rows = [row for row in run["entrants"] if row["game"] == name]
-    changed = {row["entry"] for row in rows if (row["entry"], row["source_hash"]) not in sources}
-    playing = {row["entry"] for row in rows if not row["refused"]}
-    for label in sorted((changed & playing if earlier else changed) - excused):
-        raise BadInput(
-            f"The source of {label} has changed or gone since the run began; "
-            "put it back, or start a new run."
-        )
-    # An entry that this release refused is not tried again, as a time limit could go the other way.
-    playing |= {row["entry"] for row in rows if earlier} - changed
+    earlier, named = is_from_an_earlier_release(run), field.named
+    entry_of = {entry.label: entry for entry in named}
+    rows = [row for row in run["entrants"] if row["game"] == field.game.name]
+    playing = set()
+    for row in rows:
+        entry = entry_of.get(label := row["entry"])
+        change = change_in(field, entry, row, earlier) if entry else _changed_source(label)
+        if change and not (earlier and row["refused"]):
+            raise change
+        # What this release refused is not tried again, as a time limit could go the other way.
+        if not change and (earlier or not row["refused"]):
+            playing.add(label)
     sent: dict[str, Any] = {e.label: {"file": e.file, "late": e.late} for e in named}
     refused = [
         Entry(

@@ -1,22 +1,19 @@
-"""The blocks of a run in their one fixed order, and the tasks that carry them to workers."""
+"""One game's blocks in their one fixed order, and the tasks that carry them to workers."""
 
-import copy
-from collections import Counter, defaultdict
+import hashlib
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import count
+from dataclasses import dataclass, field
+from functools import cached_property
 
-from greedy_sim.core.match import Conditions
-from greedy_sim.core.player import Player
-from greedy_sim.errors import BadInput
+from greedy_sim.core.game import Game
+from greedy_sim.core.match import Conditions, Deal
 from greedy_sim.hosting.hosted import HOSTED_GAMES
 from greedy_sim.tournaments import line_ups
 from greedy_sim.tournaments.blocks import Block, Member, Seating, Task
-from greedy_sim.tournaments.fields import Field
 from greedy_sim.tournaments.line_ups import LineUp
-from greedy_sim.tournaments.options import Options
 from greedy_sim.tournaments.rows import Logs
 
-MOST_LOGGED_GAMES = 1_000_000
 _LOGGED_ROUNDS = 2_000_000  # At most, in a block, whose log waits in memory.
 # A task's work, in full blocks between tables: enough to hide the cost of sending it.
 _TASK_WORK = 24
@@ -24,125 +21,109 @@ _SLOW_BLOCK = 20
 _BLOCK_OVERHEAD = 0.3
 
 
+@dataclass(frozen=True)
 class Schedule:
-    def __init__(
-        self, fields: Sequence[Field], options: Options, withdrawn: Mapping[str, Mapping[str, str]]
-    ) -> None:
-        """`withdrawn` holds, for each game, the entrants that a sample is to be drawn without."""
-        self.fields = {field.game.name: field for field in fields}
-        self.options, self._seed = options, options.seed or 0
-        self.logs = Logs.of([field.game for field in fields], options.per_game, options.per_move)
-        self._members = {
-            name: {
-                label: Member(one.player, label, one.calls_a_game)
-                for label, one in field.everyone.items()
-                if one.player and label not in withdrawn.get(name, ())
-            }
-            for name, field in self.fields.items()
-        }
-        self.twins = {name: self._match_twins(name) for name in self.fields if options.exact}
-        """For each game of an exact run, the groups of labels that behave identically."""
-        if options.per_move and (games := self.total_size()) > MOST_LOGGED_GAMES:
-            raise BadInput(
-                f"--per-move logs at most {MOST_LOGGED_GAMES:,} games, and this run has "
-                f"{games:,}; lower --games."
-            )
+    game: Game
+    members: Mapping[str, Member]
+    entered: Sequence[str]
+    """They all meet each other, unless there is an `opponent` to fill the other seats."""
+    opponent: str | None
+    seed: int
+    conditions: Conditions
+    games: int | None = None
+    """For each line-up, if not the game's own number."""
+    exact: bool = False
+    logs: Logs = field(default_factory=lambda: Logs({}))
+    setting: str = ""
+    """A digest of whatever else decides results, and is the same for every block."""
 
-    def _match_twins(self, game: str) -> list[list[str]]:
-        """Twins share a table and their seeds, so that they tie in simulated pairings too."""
-        members, groups = self._members[game], defaultdict(list)
-        for label, member in members.items():
-            if member.player.table:
-                groups[behaviour := member.player.table.behaviour()].append(label)
-                player = copy.copy(members[groups[behaviour][0]].player)
-                player.label = label
-                members[label] = member._replace(player=player, seed_name=behaviour)
-        return [labels for labels in groups.values() if len(labels) > 1]
+    @property
+    def is_sampled(self) -> bool:
+        return not self.opponent and line_ups.is_sampled(len(self.entered), len(self.game.seats))
 
-    def _entered(self, game: str) -> list[str]:
-        return [one.label for one in self.fields[game].entrants if one.label in self._members[game]]
+    def _line_ups(self) -> Iterable[LineUp]:
+        seats = len(self.game.seats)
+        if self.opponent:
+            others = [self.opponent] * (seats - 1)
+            return (tuple(sorted([label, *others])) for label in self.entered)
+        return line_ups.line_ups(self.entered, seats, self.seed)
 
-    def is_sampled(self, game: str) -> bool:
-        field = self.fields[game]
-        seats = len(field.game.seats)
-        return not field.opponent and line_ups.is_sampled(len(self._entered(game)), seats)
+    def _is_hosted(self, line_up: LineUp) -> bool:
+        return any(self.members[label].player.hosted for label in line_up)
 
-    def _line_ups(self, game: str) -> Iterable[LineUp]:
-        field, labels = self.fields[game], self._entered(game)
-        seats = len(field.game.seats)
-        if field.opponent:
-            others = [field.opponent.label] * (seats - 1)
-            return (tuple(sorted([label, *others])) for label in labels)
-        return line_ups.line_ups(labels, seats, self._seed)
+    def _has_tables(self, line_up: LineUp) -> bool:
+        return all(self.members[label].player.table for label in line_up)
 
-    def _players(self, game: str, labels: Sequence[str]) -> list[Player]:
-        return [self._members[game][label].player for label in labels]
+    def _games(self, line_up: LineUp) -> int:
+        return self.game.games_to_play(self.games, self._is_hosted(line_up))
 
-    def games(self, game: str, line_up: LineUp) -> int:
-        hosted = any(player.hosted for player in self._players(game, line_up))
-        return self.fields[game].game.games_to_play(self.options.games, hosted)
-
-    def _batch(self, game: str, line_up: LineUp) -> int:
-        field = self.fields[game]
-        limits = [HOSTED_GAMES for player in self._players(game, line_up) if player.hosted]
-        if self.options.per_move:
-            limits += [2_000, max(10, _LOGGED_ROUNDS // field.max_rounds)]
-        return min([field.game.batch_games, *limits])
-
-    def _stationary(self, game: str, labels: Sequence[str]) -> bool:
-        return all(player.table for player in self._players(game, labels))
+    def _batch(self, line_up: LineUp) -> int:
+        limits = [HOSTED_GAMES] if self._is_hosted(line_up) else []
+        if self.logs.per_move:
+            limits += [2_000, max(10, _LOGGED_ROUNDS // self.conditions.max_rounds)]
+        return min([self.game.batch_games, *limits])
 
     def blocks(self) -> Iterator[Block]:
-        places = count()
-        for name, field in self.fields.items():
-            sampled = self.is_sampled(name)
-            for line_up in self._line_ups(name):
-                total, batch = self.games(name, line_up), self._batch(name, line_up)
-                orders = line_ups.seatings(line_up, total, self._seed, sampled)
-                alone = len(set(line_up)) == 1 < len(line_up)
-                seatings = [
-                    Seating(o, side if alone else None) for side, (o, _) in enumerate(orders)
-                ]
-                if self.options.exact and self._stationary(name, line_up):
-                    yield Block(next(places), name, tuple(seatings))
-                    continue
-                blocks, played = Counter[LineUp](), Counter[LineUp]()
-                for seating, (order, games) in zip(seatings, orders, strict=True):
-                    for deal in field.game.deals(games, batch, self._seed):
-                        numbers = blocks[order], played[order], deal.games / total
-                        yield Block(next(places), name, (seating,), deal, *numbers)
-                        blocks[order] += 1
-                        played[order] += deal.games
+        for line_up in self._line_ups():
+            total, batch = self._games(line_up), self._batch(line_up)
+            orders = line_ups.seatings(line_up, total, self.seed, self.is_sampled)
+            alone = len(set(line_up)) == 1 < len(line_up)
+            seatings = [Seating(o, side if alone else None) for side, (o, _) in enumerate(orders)]
+            if self.exact and self._has_tables(line_up):
+                yield self._block(tuple(seatings))
+                continue
+            blocks, played = Counter[LineUp](), Counter[LineUp]()
+            for seating, (order, games) in zip(seatings, orders, strict=True):
+                for deal in self.game.deals(games, batch, self.seed):
+                    share = deal.games / total
+                    yield self._block((seating,), deal, blocks[order], played[order], share)
+                    blocks[order] += 1
+                    played[order] += deal.games
+
+    def _block(
+        self,
+        seatings: tuple[Seating, ...],
+        deal: Deal | None = None,
+        number: int = 0,
+        first_game: int = 0,
+        share: float = 1,
+    ) -> Block:
+        """Its key is a hash of all that decides its result, and of nothing else."""
+        who = [(m.seed_name, m.content) for m in map(self.members.__getitem__, seatings[0].labels)]
+        decided_by = f"{self._shared}{seatings}{who}{deal}{number, first_game}"
+        key = hashlib.sha256(decided_by.encode(errors="backslashreplace")).hexdigest()[:32]
+        return Block(key, seatings, deal, number, first_game, share)
+
+    @cached_property
+    def _shared(self) -> str:
+        game = self.game.name, self.game.spelled_rules
+        return repr([game, self.seed, self.conditions, self.logs, self.setting])
 
     def size(self, block: Block) -> int:
         """In games, for the progress bar. An exact pairing counts as the games that it saves."""
-        return block.deal.games if block.deal else self.games(block.game, block.labels)
+        return block.deal.games if block.deal else self._games(block.labels)
 
     def total_size(self) -> int:
-        return sum(self.games(game, up) for game in self.fields for up in self._line_ups(game))
+        return sum(map(self._games, self._line_ups()))
 
     def _work(self, block: Block) -> float:
         if not block.deal:
             return 1
-        quick = self._stationary(block.game, block.labels) and not self.logs.columns
-        share = block.deal.games / self._batch(block.game, block.labels)
+        quick = self._has_tables(block.labels) and not self.logs.columns
+        share = block.deal.games / self._batch(block.labels)
         return (share + _BLOCK_OVERHEAD) * (1 if quick else _SLOW_BLOCK)
 
     def tasks(self, blocks: Iterable[Block]) -> Iterator[Task]:
         group: list[Block] = []
         work = 0.0
         for block in blocks:
-            if group and (work >= _TASK_WORK or block.game != group[0].game):
+            group.append(block)
+            if (work := work + self._work(block)) >= _TASK_WORK:
                 yield self.task(group)
                 group, work = [], 0.0
-            group.append(block)
-            work += self._work(block)
         if group:
             yield self.task(group)
 
     def task(self, blocks: Sequence[Block]) -> Task:
-        field, options = self.fields[blocks[0].game], self.options
-        labels = {label for block in blocks for label in block.labels}
-        conditions = Conditions(field.max_rounds, options.max_rounds is None, options.per_game)
-        members = {label: self._members[field.game.name][label] for label in labels}
-        return Task(field.game, self._seed, conditions, self.logs, members, blocks)
+        members = {label: self.members[label] for block in blocks for label in block.labels}
+        return Task(self.game, self.seed, self.conditions, self.logs, members, blocks)

@@ -12,6 +12,7 @@ from greedy_sim.errors import BadInput, whole_number
 from greedy_sim.files.progress import Activity
 from greedy_sim.hosting.pool import Inline, Pool
 from greedy_sim.system import interruptibly
+from greedy_sim.tournaments.cluster import connect
 
 MOST_JOBS = 1_024
 _QUEUED_PER_JOB = 8
@@ -25,6 +26,8 @@ class Workers:
     executor: Executor
     window: int = 1
     """How many calls may be under way. It bounds the memory that results wait in."""
+    are_remote: bool = False
+    """Whether they have copies of users' folders, and libraries of their own."""
 
     def in_order(
         self,
@@ -63,10 +66,8 @@ def open_workers(jobs: int | None, scheduler: str | None) -> Iterator[Workers]:
             raise BadInput(
                 "--jobs is for this machine and --scheduler for a cluster; give only one."
             )
-        from greedy_sim.tournaments.cluster import connect
-
         with connect(scheduler) as (executor, threads):
-            yield Workers(executor, _QUEUED_PER_JOB * threads)
+            yield Workers(executor, _QUEUED_PER_JOB * threads, are_remote=True)
         return
     jobs = _cores() if jobs is None else whole_number("--jobs", jobs, 1, MOST_JOBS)
     if jobs == 1:

@@ -1,41 +1,51 @@
 """Writing a finished run's CSV files. Counts of their rows show later if they are whole."""
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from greedy_sim.files.text import replacing
 from greedy_sim.tournaments import folder as files
 from greedy_sim.tournaments import tables
+from greedy_sim.tournaments.fields import Field
 from greedy_sim.tournaments.journal import Journal
 from greedy_sim.tournaments.schedule import Schedule
 from greedy_sim.tournaments.totals import Totals
 
 
-def write_logs(
-    folder: Path, schedule: Schedule, totals: Totals, journal: Journal
-) -> dict[str, int]:
-    lines = dict.fromkeys(schedule.logs.columns, 0)
+class Played(NamedTuple):
+    """One game's part of a run."""
+
+    field: Field
+    schedule: Schedule
+    totals: Totals
+    used: dict[str, dict[str, str]]
+
+
+def write_logs(folder: Path, games: Sequence[Played], journal: Journal) -> dict[str, int]:
+    logs = games[0].schedule.logs
+    lines = dict.fromkeys(logs.columns, 0)
     for name in lines:
         with replacing(folder / name) as file:
-            file.buffer.write(schedule.logs.header(name))
-            for block, outcome in journal.replay(schedule.blocks()):
-                if totals.counts(block) and (rows := outcome.rows.pop(name, b"")):
+            file.buffer.write(logs.header(name))
+            for game in games:
+                for block in filter(game.totals.counts, game.schedule.blocks()):
+                    rows = journal.outcome(block.key).rows.get(name, b"")
                     file.buffer.write(rows)
                     lines[name] += rows.count(b"\n")
                     del rows  # Before the next are read.
     return lines
 
 
-def write_tables(folder: Path, schedule: Schedule, totals: Totals) -> dict[str, int]:
+def write_tables(folder: Path, games: Sequence[Played], rank_by: str) -> dict[str, int]:
     verdicts: list[tables.Verdict] = []
     matchups: list[tables.Matchup] = []
     standings: list[tables.Standing] = []
-    for name, field in schedule.fields.items():
-        rows = tables.matchups(field.game, totals.results(name))
-        verdicts += tables.verdicts(field, totals.failures[name])
+    for field, schedule, totals, _ in games:
+        rows = tables.matchups(field.game, totals.results())
+        verdicts += tables.verdicts(field, totals.failures)
         matchups += rows
-        standings += tables.standings(
-            field, rows, schedule.is_sampled(name), schedule.options.rank_by
-        )
+        standings += tables.standings(field, rows, schedule.is_sampled, rank_by)
     files.write_table(folder / files.ENTRANTS, tables.Verdict._fields, verdicts)
     files.write_table(folder / files.MATCHUPS, tables.Matchup._fields, matchups)
     files.write_table(folder / files.STANDINGS, tables.Standing._fields, standings)

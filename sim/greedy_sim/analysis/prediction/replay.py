@@ -53,6 +53,7 @@ def predict(
     seed: int = 0,
     time_limit: float = TIME_LIMIT,
     column: Renames = None,
+    stationary: bool = False,
 ) -> pd.DataFrame:
     """How well each strategy predicts the parity of the choices in `file`, best first.
 
@@ -68,7 +69,7 @@ def predict(
         read = read_choices("The DataFrame, as CSV,", text, column)
     else:
         read = choices_in(os.fspath(file), column)
-    table = pd.DataFrame(accuracies(read.people, strategies, seed, time_limit))
+    table = pd.DataFrame(accuracies(read.people, strategies, seed, time_limit, stationary))
     table.attrs["notes"] = read.notes
     return table.assign(skipped_people=read.skipped_people, skipped_rounds=read.skipped_rounds)
 
@@ -78,9 +79,19 @@ def choices_in(path: str, renames: Renames = None) -> Choices:
 
 
 def accuracies(
-    people: list[list[Round]], specs: Specs | None, seed: int, time_limit: float
+    people: list[list[Round]],
+    specs: Specs | None,
+    seed: int,
+    time_limit: float,
+    stationary: bool = False,
 ) -> list[Accuracy]:
-    loading = Loading(REPLAY, checked_limits(time_limit), seed=chosen_seed(seed), tabulate=False)
+    loading = Loading(
+        REPLAY,
+        checked_limits(time_limit),
+        seed=chosen_seed(seed),
+        tabulate=False,
+        stationary=stationary,
+    )
     named = named_specs(specs) or named_specs(PREDICTORS)
     found = distinct(entry for spec in named for entry in entries(REPLAY, spec))
     entrants, rows = distinct(one for entry in found for one in loading(entry)), []

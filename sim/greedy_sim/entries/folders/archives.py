@@ -1,44 +1,42 @@
 """The files in a folder or a zip, without the clutter that systems and tools leave."""
 
-import io
 import os
 import posixpath
 import unicodedata
-import zipfile
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from greedy_sim.core.policies import MOST_POLICY_MEGABYTES
+from greedy_sim.core.code.folders import Files, is_a_tools
+from greedy_sim.core.code.sources import MOST_SOURCE_MEGABYTES
 from greedy_sim.entries.folders.zip_names import ZipNames
-from greedy_sim.entries.sources import MOST_SOURCE_MEGABYTES
 from greedy_sim.errors import BadInput
-from greedy_sim.files.text import check_size, read_bytes
+from greedy_sim.files.text import read_bytes
+from greedy_sim.files.zips import Zip
 
 MOST_FILES = 50_000
 _DEEPEST_ZIP = 3
 _CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "node_modules", "site-packages"}
 _VENV = {"bin", "etc", "include", "lib", "lib64", "scripts", "share", "pyvenv.cfg"}
 
-Files = dict[str, Callable[[int], bytes]]
-"""By path inside the folder: a function of a limit in megabytes that reads the file.
-
-A path that ends in / is a folder, so that an empty one still gets its row.
-"""
-
 
 def files_in(path: Path, names: ZipNames) -> tuple[Files, str]:
-    """Also the name of the folder that was zipped, if any, which the paths leave out."""
+    """Also the name of the folder that was zipped, if any, which the paths leave out.
+
+    Hidden files are among them, as an entry may read one. They are never entries themselves.
+    """
     top = ""
     if path.is_dir():
         files = _walk(path)
     else:
-        files = _unzip(str(path), read_bytes(path, MOST_POLICY_MEGABYTES), names)
-        tops = {name.partition("/")[0] + "/" for name in files}
-        if len(tops) == 1 and all("/" in name for name in files):
+        files = _unzip(Zip(str(path), str(path.resolve())), names)
+        shown = visible(files)
+        tops = {name.partition("/")[0] + "/" for name in shown}
+        if len(tops) == 1 and all("/" in name for name in shown):
             [top] = tops
-            files = {n.partition("/")[2]: f for n, f in files.items() if n not in tops}
+            files = {n.removeprefix(top): f for n, f in files.items() if n.startswith(top)}
+            files.pop("", None)
     files = _open_zips(files, _DEEPEST_ZIP, names)
     for marker in [name for name in files if posixpath.basename(name) == "pyvenv.cfg"]:
         venv = marker.removesuffix("pyvenv.cfg")
@@ -48,14 +46,21 @@ def files_in(path: Path, names: ZipNames) -> tuple[Files, str]:
     return files, top
 
 
+def visible(files: Files) -> Files:
+    def is_hidden(part: str) -> bool:
+        return part.startswith((".", "~$")) or part.endswith("~")
+
+    return {path: read for path, read in files.items() if not any(map(is_hidden, path.split("/")))}
+
+
 def _is_clutter(part: str) -> bool:
-    return part.startswith((".", "~$")) or part.endswith("~") or part.lower() in _CLUTTER
+    return part.lower() in _CLUTTER or is_a_tools(part)
 
 
 def _walk(root: Path) -> Files:
     files: Files = {}
-    seen = set()
-    for folder, folders, filenames in os.walk(root, followlinks=True):
+    seen, absolute = set(), root.absolute()
+    for folder, folders, filenames in os.walk(absolute, followlinks=True):
         real = os.path.realpath(folder)
         if real in seen:
             folders.clear()
@@ -65,8 +70,9 @@ def _walk(root: Path) -> Files:
         for name in [*folders, *filenames]:
             path = Path(folder, name)
             if not _is_clutter(name):
-                inside = unicodedata.normalize("NFC", path.relative_to(root).as_posix())
-                _add(files, inside + "/" * (name in folders), partial(read_bytes, path), str(root))
+                inside = unicodedata.normalize("NFC", path.relative_to(absolute).as_posix())
+                inside += "/" if name in folders else ""
+                _add(files, inside, partial(read_bytes, str(path)), str(root))
     return files
 
 
@@ -78,28 +84,16 @@ def _add(files: Files, name: str, reader: Callable[[int], bytes], owner: str) ->
     files[name] = reader
 
 
-def _unzip(owner: str, data: bytes, names: ZipNames) -> Files:
-    """Nothing is extracted, so no name in the zip can reach the disk."""
-    try:
-        archive = zipfile.ZipFile(io.BytesIO(data))
-    except Exception:  # zipfile lets through the errors of every codec and decompressor.
-        raise BadInput(f"{owner} cannot be opened as a zip; make it again.") from None
-
-    def read(name: str, member: zipfile.ZipInfo, most_megabytes: int) -> bytes:
-        check_size(name, member.file_size, most_megabytes)
-        try:
-            return archive.read(member)
-        except Exception:
-            raise BadInput(f"{name} is damaged or locked in {owner}.") from None
-
+def _unzip(zipped: Zip, names: ZipNames) -> Files:
     files: Files = {}
-    for member, name in zip(archive.infolist(), names.of(archive.infolist()), strict=True):
+    for number, name in enumerate(names.of(zipped.archive.infolist())):
         name = unicodedata.normalize("NFC", name).replace("\\", "/")
         parts = [part for part in name.split("/") if part not in ("", ".", "..")]
         clean = next((i for i, part in enumerate(parts) if _is_clutter(part)), len(parts))
         for depth in range(1, clean + 1):
             slash = "/" if depth < len(parts) or name.endswith("/") else ""
-            _add(files, "/".join(parts[:depth]) + slash, partial(read, name, member), owner)
+            read = partial(zipped.read, name, number)
+            _add(files, "/".join(parts[:depth]) + slash, read, zipped.name)
     return files
 
 
@@ -110,7 +104,7 @@ def _open_zips(files: Files, depth: int, names: ZipNames) -> Files:
         inner = {"": reader}
         if depth and name.lower().endswith(".zip"):
             with suppress(BadInput):
-                members = _unzip(name, reader(MOST_SOURCE_MEGABYTES), names)
+                members = _unzip(Zip(name, partial(reader, MOST_SOURCE_MEGABYTES)), names)
                 members = _open_zips(members, depth - 1, names)
                 inner = {"/": reader} | {"/" + path: read for path, read in members.items()}
         for path, read in inner.items():

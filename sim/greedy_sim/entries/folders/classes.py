@@ -3,34 +3,33 @@
 import os
 import warnings
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
+from greedy_sim.core.code.folders import DiskFolder, Files, ListedFolder
 from greedy_sim.core.game import Game
 from greedy_sim.entries.entry import Entry
 from greedy_sim.entries.folder_options import FolderOptions
-from greedy_sim.entries.folders.archives import Files, files_in
+from greedy_sim.entries.folders.archives import files_in, visible
 from greedy_sim.entries.folders.exports import Export, read_export
-from greedy_sim.entries.folders.sorting import Folder
+from greedy_sim.entries.folders.sorting import Sorter
 from greedy_sim.entries.folders.students import student_entries
 from greedy_sim.entries.folders.zip_names import ZipNames
-from greedy_sim.entries.forms import commonest_function
-from greedy_sim.entries.syntax import python_text
 from greedy_sim.errors import BadInput
 
 
 def class_entries(path: Path, typed: str, game: Game, folder_options: FolderOptions) -> list[Entry]:
     """`typed` is the path as the user gave it."""
     names, root = ZipNames(folder_options.zip_encoding), os.path.realpath(path)
-    files, top = files_in(path, names)
+    everything, top = files_in(path, names)
+    files = visible(everything)
     if names.guesses:
         warnings.warn(names.announcement(typed), stacklevel=1)
-    if folder_options.adapter and not folder_options.adapted:
-        folder_options = replace(folder_options, adapted=_course_function(files))
     if folder_options.by_student:
-        found = student_entries(_export(files, top, path), root, game, folder_options)
+        found = student_entries(_export(files, top, path), everything, root, game, folder_options)
     else:
-        found = Folder(root, files, game, folder_options).entries()
+        folder = DiskFolder(root, typed) if path.is_dir() else None
+        zipped = ListedFolder(everything, typed)
+        found = Sorter(root, files, game, folder_options, zipped, folder).entries()
         with suppress(BadInput):  # Damaged metadata matters only if it is to be used.
             if system := _export(files, top, path).system:
                 said = f"{typed} looks like an export from {system}; --by-student gives each "
@@ -57,12 +56,3 @@ def _export(files: Files, top: str, path: Path) -> Export:
 
 def _folder(_: int) -> bytes:
     return b""
-
-
-def _course_function(files: Files) -> tuple[str, ...]:
-    """For an adapter whose text does not show what it calls."""
-    texts = []
-    for name in files:
-        with suppress(BadInput):
-            texts += [python_text(name, files[name](1))] if name.lower().endswith(".py") else []
-    return (common.name,) if (common := commonest_function(texts)) else ()

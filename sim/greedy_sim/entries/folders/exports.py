@@ -6,7 +6,7 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
-from greedy_sim.entries.folders.archives import Files
+from greedy_sim.core.code.folders import Files
 from greedy_sim.entries.folders.systems import SYSTEMS, Items, Student, shared_start
 
 
@@ -68,7 +68,7 @@ def _classroom(students: list[Student], loose: Files, path: Path) -> Export:
         repositories = sum(
             "README.md" in one.files or os.path.exists(path / one.key / ".git") for one in students
         )
-        assignment = shared * (2 * repositories > len(students) > 1)
+        assignment = shared if 2 * repositories > len(students) > 1 else ""
     for student in students:
         student.name = student.name.removeprefix(assignment) or student.name
     return Export("GitHub Classroom" if assignment else "", students, loose)

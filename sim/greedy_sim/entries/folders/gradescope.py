@@ -3,7 +3,7 @@
 import base64
 from typing import Any
 
-from greedy_sim.entries.folders.archives import Files
+from greedy_sim.core.code.folders import Files
 from greedy_sim.errors import BadInput, listed
 from greedy_sim.files.text import decode
 

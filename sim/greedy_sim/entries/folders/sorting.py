@@ -3,23 +3,27 @@
 import hashlib
 import posixpath
 import re
-import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
+from greedy_sim.core.code.folders import Files, Folder
+from greedy_sim.core.code.sources import (
+    MOST_SOURCE_MEGABYTES,
+    WELL_KNOWN,
+    Source,
+    python_text,
+    source_in,
+)
 from greedy_sim.core.game import Game
 from greedy_sim.core.policies import MOST_POLICY_MEGABYTES, looks_like_policy, read_policy
 from greedy_sim.entries.entry import Entry
 from greedy_sim.entries.folder_options import FolderOptions
-from greedy_sim.entries.folders.archives import Files
-from greedy_sim.entries.forms import is_test, lacks_extension, only_imports
-from greedy_sim.entries.sources import MOST_SOURCE_MEGABYTES, file_source
-from greedy_sim.entries.syntax import python_text
+from greedy_sim.entries.strategy_names import is_test, lacks_extension, only_imports
+from greedy_sim.entries.syntax import imported_names
 from greedy_sim.errors import BadInput
 from greedy_sim.files.text import decode
-from greedy_sim.hosting.programs import Source
 
 _NOT_WORK = re.compile(r"(readme|licen[cs]e|requirements)\b", re.IGNORECASE)
 _CODE = re.compile(r"\.(py\.\w+|py[cw]|java|c|cpp|js|r|m|rar|7z|t?gz)$", re.IGNORECASE)
@@ -27,18 +31,29 @@ _DOCUMENT = re.compile(r"\.(docx?|odt|pages|pdf|rtf|png|jpe?g)$", re.IGNORECASE)
 
 
 @dataclass
-class Folder:
+class Sorter:
     """The files of a class, or of one student. Its entries are labelled by their paths in it."""
 
     root: str
     files: Files
     game: Game
     folder_options: FolderOptions
-    spare: Files = field(default_factory=dict)
-    """More files that an entry may need, which are no entries themselves."""
+    listed: Folder
+    on_disk: Folder | None = None
+    """Entries run from this, if there is one and they are not in a zip; else from `listed`."""
 
     def __post_init__(self) -> None:
-        self._form = self.folder_options.form(self.game)
+        self.names = self.folder_options.strategy_names(self.game)
+        self._texts: dict[str, str] = {}
+        for name in sorted(filter(self._is_python, self.files)):
+            with suppress(BadInput):  # Its row will say why.
+                self._texts[name] = python_text(name, self.files[name](MOST_SOURCE_MEGABYTES))
+        self._by_module = defaultdict(list)
+        for name in self._texts:
+            module = posixpath.basename(name.removesuffix("/__init__.py")).removesuffix(".py")
+            self._by_module[module].append(name)
+        tried = [name for name, text in self._texts.items() if self.names.is_named_in(text)]
+        self._strategies_in = Counter(map(posixpath.dirname, tried))
 
     def entries(self) -> list[Entry]:
         found = self.submissions()
@@ -46,88 +61,94 @@ class Folder:
         parts = set(found) - set(entries)
         strays = dict(self.stray_files(set(entries), parts))
         strays |= self._stray_folders({*entries, *strays}, parts)
-        rows = (Entry(name, f"{self.root}/{name}", reason=why) for name, why in strays.items())
+        rows = (Entry(n, f"{self.root}/{n}", reason=why, path=n) for n, why in strays.items())
         return [*entries.values(), *rows]
 
     def submissions(self) -> dict[str, Entry | None]:
         """Each file that is an entry, and None for each that is only a part of one."""
-        form = self._form
+        names = self.names
         entries = {name: entry for name in sorted(self.files) if (entry := self._entry(name))}
-        sources = {name: entry.source for name, entry in entries.items() if entry.source}
-        texts = {name: source.program.text for name, source in sources.items()}
-        needs = {name: set(needed_by(name, source)) for name, source in sources.items()}
-        sure = {name for name, text in texts.items() if form.is_defined_in(text)}
+        texts = {name: entry.source.text for name, entry in entries.items() if entry.source}
+        imports = {name: self.imported_by(name) for name in texts}
+        sure = {name for name, text in texts.items() if names.is_defined_in(text)}
         # A script that tries out a strategy may well have a variable of the strategy's name.
-        scripts = {n for n in texts if needs[n] & sure and not form.is_named_in(texts[n])}
-        tests = {
-            n for n in set(texts) - sure if self.folder_options.adapter and self._is_a_test(n, sure)
-        }
-        authors = {name for name, text in texts.items() if form.is_tried_in(text)} - scripts - tests
-        parts = ({name for user in authors | tests for name in needs[user]} - sure) | tests
+        scripts = {n for n in texts if imports[n] & sure and not names.is_named_in(texts[n])}
+        adapted = self.folder_options.adapter
+        tests = {name for name in set(texts) - sure if adapted and self._is_a_test(name, sure)}
+        authors = (
+            {name for name, text in texts.items() if names.is_tried_in(text)} - scripts - tests
+        )
+        importers = authors | tests if authors else set(texts)
+        parts = ({name for user in importers for name in imports[user]} - sure) | tests
         parts |= {name for name in set(texts) - authors if authors and lacks_extension(name)}
         authors -= parts
         # A folder with one strategy is one student's, so its scripts and documents are theirs too.
         alone = {folder for folder, n in Counter(map(posixpath.dirname, authors)).items() if n == 1}
-        for name in set(sources) - authors - parts:
-            if used := sorted(authors & needs[name]):
+        for name in set(texts) - authors - parts:
+            if used := sorted(authors & imports[name]):
                 reason = f"{name} has no strategy of its own; it only imports {used[0]}"
                 entries[name] = replace(entries[name], source=None, reason=reason)
-                tries_it = self.folder_options.adapter and not only_imports(texts[name])
-                if tries_it or posixpath.dirname(name) in alone:
+                if (adapted and not only_imports(texts[name])) or posixpath.dirname(name) in alone:
                     parts.add(name)
         parts |= {n for n in self.files if _DOCUMENT.search(n) and posixpath.dirname(n) in alone}
         return {**entries, **dict.fromkeys(parts)}
+
+    def imported_by(self, name: str) -> set[str]:
+        """The files near it that its import lines name, and theirs. This only decides on rows."""
+        found = [name]
+        for user in found:
+            for module in imported_names(self._texts.get(user, "")):
+                named = [one for one in self._by_module.get(module, ()) if one not in found]
+                if module not in WELL_KNOWN or not self._is_shared(user):
+                    found += _nearest(user, named)
+        return set(found[1:])
+
+    def _is_shared(self, name: str) -> bool:
+        """Whether its folder has several strategies, so that a neighbour may be a classmate's."""
+        return self._strategies_in[posixpath.dirname(name)] > 1
 
     def _is_a_test(self, name: str, strategies: set[str]) -> bool:
         """Whether it is named as one, and has a strategy to test in its own part of the folder."""
         home = re.sub(r"(?i)(^|(?<=/))tests?/.*|[^/]*$", "", name, count=1)
         return is_test(name) and any(other.startswith(home) for other in strategies)
 
+    def _is_python(self, name: str) -> bool:
+        return name.lower().endswith(".py") or self._has_lost_its_extension(name)
+
     def _entry(self, name: str) -> Entry | None:
-        filename, identity = posixpath.basename(name), f"{self.root}/{name}"
+        filename, entry = posixpath.basename(name), Entry(name, f"{self.root}/{name}", path=name)
         if filename.lower().endswith(".zip"):  # One that `files_in` could not open.
-            return Entry(name, identity, reason=f"{filename} cannot be opened; zip it again")
-        if (
-            not filename
-            or not self.folder_options.admits(name)
-            or identity == self.folder_options.adapter
-        ):
+            return replace(entry, reason=f"{filename} cannot be opened; zip it again")
+        is_the_adapter = entry.identity == self.folder_options.adapter
+        if not filename or not self.folder_options.admits(name) or is_the_adapter:
             return None
         try:
-            if filename.lower().endswith(".py") or self._has_lost_its_extension(name):
+            if self._is_python(name):
                 source = self._source(name)
-                return source and Entry(name, identity, source=source, digest=source.digest)
-            if filename.lower().endswith(".csv"):
-                data = self.files[name](MOST_POLICY_MEGABYTES)
-                if looks_like_policy(text := decode(name, data), form := self.game.policy_format()):
-                    digest = hashlib.sha256(data).hexdigest()
-                    return Entry(
-                        name,
-                        identity,
-                        read_policy(name, text, form, self.game.spelled_rules),
-                        digest=digest,
-                    )
+                if filename != "__init__.py" or self.names.is_defined_in(source.text):
+                    return replace(entry, source=source, digest=source.digest)
+            elif filename.lower().endswith(".csv"):
+                data, form = self.files[name](MOST_POLICY_MEGABYTES), self.game.policy_format()
+                if looks_like_policy(text := decode(name, data), form):
+                    table = read_policy(name, text, form, self.game.spelled_rules)
+                    return replace(entry, strategy=table, digest=hashlib.sha256(data).hexdigest())
         except BadInput as error:
-            return Entry(name, identity, reason=str(error).removesuffix("."))
+            return replace(entry, reason=str(error).removesuffix("."))
         return None
 
-    def _source(self, name: str) -> Source | None:
-        *above, filename = name.split("/")
-        data = self.files[name](MOST_SOURCE_MEGABYTES)
-        if filename == "__init__.py" and not self._form.is_defined_in(python_text(name, data)):
-            return None
-
-        def read(beside: str) -> bytes | None:
-            path = _beside(name, unicodedata.normalize("NFC", beside))
-            reader = self.spare.get(path) if path not in self.files else self.files[path]
-            return reader(MOST_SOURCE_MEGABYTES) if reader else None
-
-        return file_source(filename, data, read, self._form.is_defined_in, above)
+    def _source(self, name: str) -> Source:
+        folder = self.on_disk if self.on_disk and self.on_disk.is_file(name) else self.listed
+        may_hide = None if self._is_shared(name) else self.names.is_absent_from
+        return source_in(folder, name, self.files[name](MOST_SOURCE_MEGABYTES), may_hide)
 
     def _has_lost_its_extension(self, name: str) -> bool:
-        if not lacks_extension(name) or _NOT_WORK.match(posixpath.basename(name)):
+        if (
+            name.endswith("/")
+            or not lacks_extension(name)
+            or _NOT_WORK.match(posixpath.basename(name))
+        ):
             return False
-        return f"{name}.py" not in self.files and self._form.is_python(self._text(name))
+        return f"{name}.py" not in self.files and self.names.is_python(self._text(name))
 
     def _text(self, name: str) -> str:
         with suppress(BadInput):
@@ -152,7 +173,7 @@ class Folder:
             elif (
                 _CODE.search(filename)
                 or _DOCUMENT.search(filename)
-                or self._form.is_tried_in(self._text(name))
+                or self.names.is_tried_in(self._text(name))
             ):
                 yield (
                     name,
@@ -187,12 +208,13 @@ class Folder:
         return f"no {wanted}" + (f", only {held}" if held else "")
 
 
-def needed_by(name: str, source: Source) -> list[str]:
-    return [_beside(name, path) for path in source.beside]
-
-
-def _beside(name: str, path: str) -> str:
-    return posixpath.normpath(posixpath.join(posixpath.dirname(name), path))
+def _nearest(user: str, files: list[str]) -> list[str]:
+    """Of files with one name, those that share the most folders with the user of the name."""
+    above = set(_folders_above(user))
+    shared = {name: len(above.intersection(_folders_above(name))) for name in files}
+    in_reach = [name for name in files if shared[name] or not above or "/" not in name]
+    beside = [name for name in in_reach if posixpath.dirname(name) == posixpath.dirname(user)]
+    return beside or [name for name in in_reach if shared[name] == max(shared.values())]
 
 
 def _folders_above(name: str) -> list[str]:

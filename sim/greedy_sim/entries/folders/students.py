@@ -7,13 +7,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from greedy_sim.core.code.folders import Files, ListedFolder
 from greedy_sim.core.game import Game
 from greedy_sim.entries.entry import READ_AS_MISSING, Entry
 from greedy_sim.entries.folder_options import FolderOptions
+from greedy_sim.entries.folders.archives import visible
 from greedy_sim.entries.folders.exports import Export
-from greedy_sim.entries.folders.sorting import Folder, needed_by
+from greedy_sim.entries.folders.sorting import Sorter
 from greedy_sim.entries.folders.systems import Student
-from greedy_sim.entries.forms import StrategyNames, commonest_function, is_test
+from greedy_sim.entries.strategy_names import StrategyNames, commonest_function, is_test
 from greedy_sim.errors import some_of
 from greedy_sim.files.text import inert
 
@@ -21,13 +23,18 @@ _NAMES_SHOWN = 4
 
 
 def student_entries(
-    export: Export, root: str, game: Game, folder_options: FolderOptions
+    export: Export, everything: Files, root: str, game: Game, folder_options: FolderOptions
 ) -> list[Entry]:
-    form = folder_options.form(game)
+    names = folder_options.strategy_names(game)
     students = list(export.students)
-    folders = [Folder(root, one.files, game, folder_options, one.spare) for one in students]
+    hidden = everything.keys() - visible(everything).keys()
+    folders = []
+    for one in students:
+        files = one.spare | _hidden_files(one, export.inside, everything, hidden) | one.files
+        listed = ListedFolder(files, f"The work of {one.name}")
+        folders.append(Sorter(root, one.files, game, folder_options, listed))
     sent = [[entry for entry in folder.submissions().values() if entry] for folder in folders]
-    loose = Folder(root, export.loose, game, folder_options)
+    loose = Sorter(root, export.loose, game, folder_options, ListedFolder(export.loose, root))
     for entry in loose.entries():  # A student who has a file in place of a folder.
         name = re.sub(r"(?<=.)\.[A-Za-z]\w*$", "", entry.label)
         is_work = entry.digest or entry.label.lower().endswith((".py", ".zip"))
@@ -36,43 +43,57 @@ def student_entries(
         students.append(Student(name, entry.label, exported={entry.label: entry.label}))
         folders.append(loose)
         sent.append([entry])
-    starters = _starters([_strategies(some, form) for some in sent])
+    starters = _starters([_strategies(some, names) for some in sent])
     entries = []
     for student, label, folder, some in zip(
         students, _labels(students), folders, sent, strict=True
     ):
         own = [entry for entry in some if (entry.label, entry.digest) not in starters]
-        entry = _choose(label, own, form) if own else _nothing(student, folder, form, some)
+        entry = _choose(label, own, folder) if own else _nothing(student, folder, names, some)
         file = student.exported.get(entry.label, "")
         file = file and inert(export.inside + file)
         late = entry.label in student.late if file else bool(student.late)
         identity = f"{root}//{label}"
         entries.append(
-            replace(entry, label=label, identity=identity, renamed=True, file=file, late=late)
+            replace(
+                entry, label=label, identity=identity, renamed=True, file=file, late=late, path=""
+            )
         )
     return entries
+
+
+def _hidden_files(student: Student, inside: str, everything: Files, hidden: set[str]) -> Files:
+    """Those that lie in a folder of the student's."""
+    exported = student.exported.items()
+    homes = {inside + path.removesuffix(name) for name, path in exported if path.endswith(name)}
+    return {
+        path.removeprefix(home): everything[path]
+        for home in homes
+        for path in hidden
+        if home.endswith("/") and path.startswith(home)
+    }
 
 
 def _labels(students: Sequence[Student]) -> Iterator[str]:
     def spelled(label: str) -> str:
         return inert(label).casefold()
 
-    names = Counter(spelled(student.name) for student in students)
+    counts = Counter(spelled(student.name) for student in students)
     taken: Counter[str] = Counter()
     for student in students:
         label = student.name
-        if names[spelled(label)] > 1 or READ_AS_MISSING.fullmatch(label) or not label.strip():
+        if counts[spelled(label)] > 1 or READ_AS_MISSING.fullmatch(label) or not label.strip():
             label = f"{label} ({student.key})"
         taken[spelled(label)] += 1
         yield label if taken[spelled(label)] == 1 else f"{label} ({taken[spelled(label)]})"
 
 
 def _text(entry: Entry) -> str:
-    return entry.source.program.text if entry.source else ""
+    return entry.source.text if entry.source else ""
 
 
-def _strategies(entries: Sequence[Entry], form: StrategyNames) -> list[Entry]:
-    return [entry for entry in entries if entry.strategy or form.is_named_in(_text(entry))]
+def _strategies(entries: Sequence[Entry], names: StrategyNames) -> list[Entry]:
+    return [entry for entry in entries if entry.strategy or names.is_named_in(_text(entry))]
 
 
 def _starters(strategies: Sequence[list[Entry]]) -> set[tuple[str, str]]:
@@ -90,16 +111,18 @@ def _starters(strategies: Sequence[list[Entry]]) -> set[tuple[str, str]]:
     return common
 
 
-def _choose(label: str, entries: list[Entry], form: StrategyNames) -> Entry:
+def _choose(label: str, entries: list[Entry], folder: Sorter) -> Entry:
     """A student's one strategy. With none, the file whose failure will tell them the most."""
-    strategies = _strategies(entries, form)
+    names = folder.names
+    strategies = _strategies(entries, names)
     likely = strategies or [entry for entry in entries if entry.source] or entries
     likely = [entry for entry in likely if not is_test(entry.label)] or likely
-    needed = {name for e in likely if e.source for name in needed_by(e.label, e.source)}
+    needed = {name for entry in likely for name in folder.imported_by(entry.label)}
     likely = [entry for entry in likely if entry.label not in needed] or likely
     if not strategies:
         return max(
-            likely, key=lambda e: (form.is_tried_in(_text(e)), bool(commonest_function([_text(e)])))
+            likely,
+            key=lambda e: (names.is_tried_in(_text(e)), bool(commonest_function([_text(e)]))),
         )
     if len({entry.digest for entry in likely}) > 1:
         reason = f"sent more than one strategy, {_some(likely)}; keep one, or choose with --entry"
@@ -110,12 +133,14 @@ def _choose(label: str, entries: list[Entry], form: StrategyNames) -> Entry:
     return likely[0]
 
 
-def _nothing(student: Student, folder: Folder, form: StrategyNames, starters: list[Entry]) -> Entry:
+def _nothing(
+    student: Student, folder: Sorter, names: StrategyNames, starters: list[Entry]
+) -> Entry:
     """Why a student has no entry, and the file that shows it, if there is one."""
     if starters:
         return Entry(starters[0].label, "", reason=f"sent only the starter code, {_some(starters)}")
     typed = html.unescape(re.sub(r"<[^<>]*>", " ", student.typed)).replace("\xa0", " ")
-    if form.is_python(typed):
+    if names.is_python(typed):
         return Entry("", "", reason="pasted the code into a text box; hand it in as a .py file")
     for name, reason in folder.stray_files(set(), set()):
         if not name.lower().endswith(".py"):

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from greedy_sim.entries.folders.archives import Files
+from greedy_sim.core.code.folders import Files
 from greedy_sim.entries.folders.gradescope import METADATA, submitters
 from greedy_sim.errors import BadInput
 from greedy_sim.files.text import decode
@@ -52,7 +52,8 @@ class Student:
         for path, reader in files.items():
             if inside := (name + path.removeprefix(item)).lstrip("/"):
                 self.files[inside], self.exported[inside] = reader, path
-                self.late.update([inside] * late)
+                if late:
+                    self.late.add(inside)
 
 
 def shared_start(names: list[str], separator: str) -> str:

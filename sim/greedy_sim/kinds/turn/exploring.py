@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from greedy_sim.core.code.running import running
 from greedy_sim.errors import BadInput
 from greedy_sim.files import progress
 from greedy_sim.kinds.protocol import NextPlayer, TurnGame, Winners
@@ -31,7 +32,7 @@ def explore(rules: TurnGame) -> Graph | None:
     walk, leg, collecting = _Walk(rules), 1, gc.isenabled()
     gc.disable()  # It would look through the positions again and again, for nothing.
     try:
-        with progress.task("Exploring the game") as task:
+        with progress.task("Exploring the game") as task, running(rules):
             while walk.waiting and not walk.too_large:
                 walk.leg(leg)
                 leg = min(16 * leg, _LONGEST_LEG)

@@ -74,11 +74,7 @@ class Turns(Game):
         return " ".join(words) or "standard"
 
     @property
-    def digest(self) -> str:
-        return self._file.digest if self._file else ""
-
-    @property
-    def code(self) -> object:
+    def code(self) -> GameFile | None:
         return self._file
 
     @property

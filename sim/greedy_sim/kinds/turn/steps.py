@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from greedy_sim.core.code.running import running
 from greedy_sim.core.scoreboard import won_by
 from greedy_sim.errors import BadInput, explain, quote
 from greedy_sim.kinds.protocol import DRAW, LOSS, NextPlayer, TurnGame, Winners, spell_position
@@ -33,7 +34,8 @@ def slip(rules: TurnGame, method: str, problem: str, *at: Any) -> BadInput:
 def guarded(call: Callable[..., Any], *at: Any) -> Any:
     """Call the game's code with a position, and perhaps a move."""
     try:
-        return call(*at)
+        with running(getattr(call, "__self__", None)):
+            return call(*at)
     except BadInput:
         raise
     except (Exception, SystemExit) as error:
@@ -50,7 +52,8 @@ def _listed(rules: TurnGame, method: str, *at: Any) -> tuple[Any, ...]:
     if not isinstance(found, Iterable) or isinstance(found, str):
         problem = f"returned {quote(found)}; it needs to `yield` each one, or return a list"
         raise slip(rules, method, problem, *at)
-    return tuple(guarded(lambda *_: in_order(found), *at))
+    with running(rules):
+        return tuple(guarded(lambda *_: in_order(found), *at))
 
 
 def _check_position(rules: TurnGame, method: str, position: Any, *at: Any) -> None:

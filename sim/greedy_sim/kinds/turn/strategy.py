@@ -11,6 +11,7 @@ import numpy as np
 
 from greedy_sim.core.arrays import Array, Ints
 from greedy_sim.core.asking import Asking, IllegalMove, PlainFunction
+from greedy_sim.core.code.running import running
 from greedy_sim.core.strategy import Strategy, View
 from greedy_sim.core.values import Other, plain_value
 from greedy_sim.errors import quote
@@ -43,12 +44,12 @@ class TurnStrategy(Strategy):
 
 def column(positions: Sequence[Any] | Array, name: str) -> list[Any]:
     """A field or property of each position; None where a position of another kind lacks it."""
-    try:
-        return list(map(attrgetter(name), positions))
-    except Exception:
-        return [
-            steps.guarded(attrgetter(name), one) if name in dir(one) else None for one in positions
-        ]
+    get = attrgetter(name)
+    with running(positions[0] if len(positions) else None):
+        try:
+            return list(map(get, positions))
+        except Exception:
+            return [steps.guarded(get, one) if name in dir(one) else None for one in positions]
 
 
 class TurnAsking(Asking):

@@ -7,6 +7,7 @@ import sys
 import weakref
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from greedy_sim.system.windows import api
@@ -65,16 +66,19 @@ def start_process(command: Sequence[str], **options: Any) -> "Popen[bytes]":
     return process
 
 
-def _new_job(process: int, flags: int, memory: int = 0) -> int:
+def _new_job(process: int, flags: int) -> int:
     """0 if Windows refuses, as it may inside another program's job. We then do without."""
-    limits = api.JobLimits(process_memory=memory)
-    limits.basic.flags = flags
     job: int = api.create_job(None, None)
-    limited = api.limit_job(job, _EXTENDED_LIMITS, ctypes.byref(limits), ctypes.sizeof(limits))
-    if limited and api.join_job(job, process):
+    if _limit(job, flags) and api.join_job(job, process):
         return job
     api.close_handle(job)
     return 0
+
+
+def _limit(job: int, flags: int, memory: int = 0) -> bool:
+    limits = api.JobLimits(process_memory=memory)
+    limits.basic.flags = flags
+    return bool(api.limit_job(job, _EXTENDED_LIMITS, ctypes.byref(limits), ctypes.sizeof(limits)))
 
 
 def start_remover(folder: str, **options: Any) -> "Popen[bytes]":
@@ -143,7 +147,12 @@ def memory_used() -> int:
     return int(memory.committed)
 
 
-def cap_memory(more: int) -> int:
-    """By a job of its own, inside the parent's."""
-    _new_job(api.this_process(), _CAP_MEMORY | _NO_CRASH_DIALOG, memory_used() + more)
-    return more
+@cache
+def _own_job() -> int:
+    """Inside the parent's."""
+    return _new_job(api.this_process(), _NO_CRASH_DIALOG)
+
+
+def cap_memory(most: int) -> int:
+    _limit(_own_job(), _CAP_MEMORY | _NO_CRASH_DIALOG, most)
+    return most

@@ -44,9 +44,8 @@ class StrategyNames:
         """Whether a file that another imports is an entry too. A die's `roll()` does not count."""
         for node in parse(text).body:
             takes_facts = isinstance(node, ast.FunctionDef) and (node.args.args or node.args.vararg)
-            if (takes_facts or isinstance(node, ast.ClassDef)) and vars(node)[
-                "name"
-            ] in self.adapted:
+            is_adapted = getattr(node, "name", "") in self.adapted
+            if is_adapted and (takes_facts or isinstance(node, ast.ClassDef)):
                 return True
             if isinstance(node, ast.FunctionDef) and (required := set(_required(node))):
                 if any(f.name == node.name and required <= set(f.facts) for f in self.functions):
@@ -56,6 +55,9 @@ class StrategyNames:
                 if any(function.name in methods for function in self.functions):
                     return True
         return False
+
+    def is_absent_from(self, text: str) -> bool:
+        return not self.is_tried_in(text)
 
     def is_python(self, text: str) -> bool:
         """For a file whose name does not say."""

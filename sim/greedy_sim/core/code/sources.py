@@ -1,0 +1,96 @@
+"""A user's code, with the folder that it runs from."""
+
+import hashlib
+import importlib.util
+import posixpath
+import re
+import sys
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from greedy_sim.core.code.folders import DiskFolder, Folder
+from greedy_sim.files.text import decode, read_bytes
+
+MOST_SOURCE_MEGABYTES = 50
+WELL_KNOWN = sys.stdlib_module_names | {
+    *("greedy_sim", "greedy_strategies", "matplotlib", "numpy", "pandas", "scipy")
+}
+_NEVER_HIDDEN = {*sys.builtin_module_names, "os", "greedy_sim"}
+_MOST_ABOVE = 3
+_CODING_LINE = re.compile(r"\A((?:.*\n)?[ \t]*#.*?)coding[:=]")
+
+Used = dict[str, str]
+"""The stamp of each file that code has read or looked for, by its path from the code's folder."""
+ENTRY, ADAPTER, GAME = "entry", "adapter", "game"
+"""Where several owners' files are listed together, each path follows one of these and a colon."""
+
+
+class Source(NamedTuple):
+    """A file's text, or a pickled Python object."""
+
+    filename: str
+    text: str = ""
+    digest: str = ""
+    folder: Folder | None = None
+    within: str = ""
+    """Where the file lies in the folder."""
+    hides: frozenset[str] = frozenset()
+    """The well-known modules for which it has helpers of the same name."""
+    pickled: bytes = b""
+
+    def in_folder(self, path: str) -> str:
+        """From a path as `Used` has it to one in `folder`."""
+        inside = posixpath.normpath(posixpath.join(self.within, path))
+        return ("" if inside == "." else inside) + ("/" if path.endswith("/") else "")
+
+    def changed(self, used: Mapping[str, str]) -> list[str]:
+        """Those of the files that are not as they were."""
+        folder = self.folder
+        stamps = used.items()
+        return [
+            path for path, was in stamps if folder and folder.stamp(self.in_folder(path)) != was
+        ]
+
+
+def used_by(used: Mapping[str, str], owner: str) -> Used:
+    start = f"{owner}:"
+    return {path.removeprefix(start): was for path, was in used.items() if path.startswith(start)}
+
+
+def source_in(
+    folder: Folder, path: str, data: bytes, may_hide: Callable[[str], bool] | None
+) -> Source:
+    """`may_hide` says, from its text, if a neighbour such as statistics.py is the file's helper."""
+    within, filename = posixpath.split(path)
+
+    def is_helper(module: str) -> bool:
+        for name in f"{module}.py", f"{module}/__init__.py":
+            if name != filename and folder.is_file(neighbour := posixpath.join(within, name)):
+                with folder.open(neighbour) as file:
+                    return bool(may_hide and may_hide(file.read().decode(errors="replace")))
+        return False
+
+    hides = frozenset(filter(is_helper, WELL_KNOWN - _NEVER_HIDDEN if may_hide else ()))
+    digest = hashlib.sha256(data).hexdigest()
+    return Source(filename, python_text(filename, data), digest, folder, within, hides)
+
+
+def source_at(path: Path, may_hide: Callable[[str], bool] = lambda text: True) -> Source:
+    """A lone file. It may reach a few folders above its own."""
+    data, own = read_bytes(path, MOST_SOURCE_MEGABYTES), path.parent.resolve()
+    top = [own, *own.parents][: _MOST_ABOVE + 1][-1]
+    home = "/".join(own.relative_to(top).parts)
+    folder = DiskFolder(str(top), f"The folder of {path.name}", home)
+    return source_in(folder, posixpath.join(home, path.name), data, may_hide)
+
+
+def python_text(name: str, data: bytes) -> str:
+    """Decoded as Python would, else as an editor might have saved it."""
+    try:
+        text = importlib.util.decode_source(data)
+    except (SyntaxError, UnicodeError, LookupError):
+        text = "\x00"
+    if "\x00" in text:
+        text = decode(name, data)
+    return _CODING_LINE.sub(r"\1", text)  # From here on it is UTF-8, whatever it declared.

@@ -1,0 +1,162 @@
+"""Where a user's code runs: its working folder, its `sys.path`, and the modules that are its own.
+
+Those modules are named by their paths, under a package that stands for the top of the folder. So
+two folders can each have a helper.py in one process, and a new package is a fresh copy of them all.
+"""
+
+import importlib.machinery
+import importlib.util
+import linecache
+import os
+import posixpath
+import sys
+import threading
+from types import CodeType, ModuleType
+
+from greedy_sim.core.code.folders import MISSING
+from greedy_sim.core.code.sources import WELL_KNOWN, Source, Used, python_text
+
+PACKAGES: dict[str, "Workspace"] = {}
+
+
+def owner_of(module_name: object) -> "Workspace | None":
+    return PACKAGES.get(str(module_name).partition(".")[0])
+
+
+class unwatched:
+    """Within this, going to a file is our doing or a library's, and not the user's."""
+
+    _thread = threading.local()
+
+    @classmethod
+    def now(cls) -> bool:
+        return getattr(cls._thread, "is_within", False)
+
+    def __enter__(self) -> None:
+        self._before, self._thread.is_within = self.now(), True
+
+    def __exit__(self, *_: object) -> None:
+        self._thread.is_within = self._before
+
+
+class Workspace:
+    """For trusted code, which runs in its real folder. `top` is where the source's folder is."""
+
+    def __init__(self, source: Source, top: str) -> None:
+        self.source, self.top = source, os.path.realpath(top)
+        self.home = self.working_folder = os.path.normpath(os.path.join(self.top, source.within))
+        self._libraries = list(sys.path)
+        self.path = [self.home, *sys.path]
+        self.used: Used = {}
+        self.unstarted: set[str] = set()
+        """Packages around the file, whose __init__.py runs only if an import asks for them."""
+        self._code: dict[str, CodeType] = {}
+        self._found: dict[tuple[str, ...], str | None] = {}
+
+    # Files
+
+    def inside(self, place: str) -> str | None:
+        """The path in the folder of a place on the disk, if it lies there."""
+        if not os.path.join(place, "").startswith(os.path.join(self.top, "")):
+            return None
+        return place[len(self.top) :].strip(os.sep).replace(os.sep, "/")
+
+    def use(self, path: str) -> None:
+        """The code is about to read this, or to list it if it ends in /."""
+        if (name := self._as_used(path)) not in self.used and self.source.folder:
+            self.used[name] = self.source.folder.stamp(path)
+
+    def overwrite(self, path: str) -> None:
+        """What it writes itself is nothing that it depends on."""
+        self.used.pop(self._as_used(path), None)
+
+    def use_everything(self) -> None:
+        """It is about to run something whose reading we cannot see."""
+
+    def _as_used(self, path: str) -> str:
+        relative = posixpath.relpath(f"/{path}", f"/{self.source.within}")
+        return relative + ("/" if path.endswith("/") else "")
+
+    def text_of(self, path: str) -> str:
+        assert self.source.folder
+        with self.source.folder.open(path) as file:
+            return python_text(path, file.read())
+
+    # Modules
+
+    @property
+    def main_path(self) -> str:
+        return posixpath.join(self.source.within, os.path.splitext(self.source.filename)[0])
+
+    def name_in(self, package: str, path: str) -> str:
+        return ".".join([package, *(part.replace(".", "/") for part in path.split("/") if part)])
+
+    def run(self, package: str) -> ModuleType:
+        """A fresh copy of the file, and so of all that it imports."""
+        PACKAGES[package], self.path[:] = self, [self.home, *self._libraries]
+        name = self.name_in(package, self.main_path)
+        module = sys.modules[name] = ModuleType(name)
+        module.__package__ = name.rpartition(".")[0]
+        module.__file__ = os.path.join(self.home, self.source.filename)
+        exec(self.main_code(), vars(module))
+        return module
+
+    def main_code(self) -> CodeType:
+        if "" not in self._code:
+            self._compile("", self.source.text, os.path.join(self.home, self.source.filename))
+        return self._code[""]
+
+    def _compile(self, key: str, text: str, filename: str) -> None:
+        linecache.cache[filename] = len(text), None, text.splitlines(keepends=True), filename
+        self._code[key] = compile(text, filename, "exec", dont_inherit=True)
+
+    def code_of(self, path: str) -> CodeType:
+        if path not in self._code:
+            with unwatched():
+                self.use(path)
+                text = self.text_of(path)
+            self._compile(path, text, os.path.normpath(f"{self.top}/{path}"))
+        return self._code[path]
+
+    def file_for(self, path: str) -> str | None:
+        """Of the module at this path, which has no ending."""
+        folder, endings = self.source.folder, importlib.machinery.EXTENSION_SUFFIXES
+        files = [posixpath.join(path, "__init__.py"), *(path + end for end in [*endings, ".py"])]
+        return next((file for file in files if folder and folder.is_file(file)), None)
+
+    def find(self, module: str) -> str | None:
+        """The path of the module of its own, if any, that a plain `import` means."""
+        if module in WELL_KNOWN and module not in self.source.hides:
+            return None
+        if (key := (module, *map(str, self.path))) not in self._found:
+            with unwatched():
+                self._found[key] = self._search(module)
+        return self._found[key]
+
+    def _search(self, module: str) -> str | None:
+        paths = [posixpath.join(folder, module) for folder in self.searched()]
+        if found := next(filter(self.file_for, paths), None):
+            return found
+        installed = module in sys.modules or self.library_spec(module)
+        folders = (p for p in paths if self.source.folder and self.source.folder.is_folder(p))
+        return None if installed else next(folders, None)
+
+    def searched(self) -> list[str]:
+        """The folders of its own that are on its path."""
+        added = [str(one) for one in self.path if one not in self._libraries]
+        places = (os.path.normpath(os.path.join(self.home, one)) for one in [self.home, *added])
+        places = (place for place in places if "site-packages" not in place[len(self.top) :])
+        return [path for place in places if (path := self.inside(place)) is not None]
+
+    def library_spec(self, module: str) -> importlib.machinery.ModuleSpec | None:
+        return importlib.machinery.PathFinder.find_spec(module, self._libraries)
+
+    def looked_for(self, module: str) -> None:
+        """An import has failed, and might not if the file were added."""
+        for folder in self.searched():
+            for path in module, f"{module}.py":
+                self.used.setdefault(self._as_used(posixpath.join(folder, path)), MISSING)
+
+    def shared_module(self, module: str, file: str | None) -> str | None:
+        """The full name of another's module that stands in for this one."""
+        return None

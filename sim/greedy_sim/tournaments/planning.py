@@ -1,0 +1,68 @@
+"""From a loaded field and the run's options to a schedule."""
+
+import copy
+import hashlib
+from collections import defaultdict
+from collections.abc import Collection
+
+from greedy_sim.core.match import Conditions
+from greedy_sim.tournaments.blocks import Member
+from greedy_sim.tournaments.fields import Field
+from greedy_sim.tournaments.options import Options
+from greedy_sim.tournaments.rows import Logs
+from greedy_sim.tournaments.schedule import Schedule
+from greedy_sim.tournaments.versions import versions
+
+
+def schedule_for(field: Field, options: Options, logs: Logs, out: Collection[str] = ()) -> Schedule:
+    """Without the entrants that are `out`."""
+    members = {
+        label: Member(one.player, label, one.calls_a_game, _digest(one.digest, *one.used.items()))
+        for label, one in field.everyone.items()
+        if one.player and label not in out
+    }
+    if options.exact:
+        _match_twins(members)
+    code, adapter, loading = field.game.code, field.loading.adapter, field.loading
+    setting = _digest(
+        *versions().items(),
+        *([code.source.digest, *code.used.items()] if code else []),
+        adapter and adapter.source.digest,
+        loading.limits,
+        loading.stationary,
+    )
+    return Schedule(
+        field.game,
+        members,
+        [one.label for one in field.entrants if one.label in members],
+        field.opponent.label if field.opponent else None,
+        options.seed or 0,
+        Conditions(field.max_rounds, options.max_rounds is None, options.per_game),
+        options.games,
+        options.exact,
+        logs,
+        setting,
+    )
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(ascii(sorted(map(ascii, parts))).encode()).hexdigest()
+
+
+def _match_twins(members: dict[str, Member]) -> None:
+    """Twins share a table and their seeds, so that they tie in simulated pairings too."""
+    first: dict[str, Member] = {}
+    for label, member in members.items():
+        if member.player.table:
+            behaviour = member.player.table.behaviour()
+            player = copy.copy(first.setdefault(behaviour, member).player)
+            player.label = label
+            members[label] = member._replace(player=player, seed_name=behaviour)
+
+
+def twins_in(schedule: Schedule) -> list[list[str]]:
+    """The groups of labels that behave identically."""
+    groups = defaultdict(list)
+    for label, member in schedule.members.items():
+        groups[member.seed_name].append(label)
+    return [labels for labels in groups.values() if len(labels) > 1]

@@ -1,0 +1,71 @@
+"""The one loop that plays a schedule's blocks, for tournaments, grades, `tune` and `balance`."""
+
+from collections.abc import Callable, Iterator
+from itertools import tee
+
+from greedy_sim.files import progress
+from greedy_sim.hosting.pool import Inline
+from greedy_sim.tournaments.blocks import Block, Outcome, run_task
+from greedy_sim.tournaments.journal import Journal
+from greedy_sim.tournaments.schedule import Schedule
+from greedy_sim.tournaments.totals import Totals
+from greedy_sim.tournaments.workers import Workers
+
+HERE = Workers(Inline())
+
+
+def play(
+    schedule: Schedule,
+    workers: Workers = HERE,
+    journal: Journal | None = None,
+    check: Callable[[Outcome], None] = lambda outcome: None,
+    title: str = "Playing",
+) -> Totals:
+    """Outcomes are taken in the schedule's order, whoever finishes first, and each is `check`ed.
+
+    So the failure that puts an entrant out is always the same one. In a sample it ends the play,
+    as the line-ups must then be drawn again. What the journal has already is not played.
+    """
+    totals, stored = Totals(), journal.keys() if journal else frozenset()
+    blocks, ahead = tee(schedule.blocks())
+    with progress.task(title, schedule.total_size()) as bar:
+        wanted = (one for one in ahead if one.key not in stored and totals.counts(one))
+        arriving = _outcomes(schedule, wanted, workers, bar, journal)
+        for block in blocks:
+            bar.done += schedule.size(block)
+            if not totals.counts(block):
+                continue
+            if journal and block.key in stored:
+                outcome = journal.outcome(block.key)
+            else:
+                # None if it was skipped for a failure that turned out not to count.
+                played = next(outcome for key, outcome in arriving if key == block.key)
+                outcome = played or _alone(schedule, block, workers)
+            check(outcome)
+            if journal and block.key not in stored:
+                journal.append(block.key, outcome)
+            totals.add(block, outcome)
+            if outcome.failure and schedule.is_sampled:
+                break
+            outcome.rows.clear()  # Or they would wait in memory while the next are made.
+    return totals
+
+
+def _outcomes(
+    schedule: Schedule,
+    blocks: Iterator[Block],
+    workers: Workers,
+    bar: progress.Activity,
+    journal: Journal | None,
+) -> Iterator[tuple[str, Outcome | None]]:
+    tasks = schedule.tasks(blocks)
+    for task, outcomes in workers.in_order(run_task, tasks, bar, lambda one: str(one.blocks[0])):
+        yield from zip((block.key for block in task.blocks), outcomes, strict=True)
+        if journal:
+            journal.checkpoint()
+
+
+def _alone(schedule: Schedule, block: Block, workers: Workers) -> Outcome:
+    [outcome] = workers.executor.submit(run_task, schedule.task([block])).result()
+    assert outcome
+    return outcome

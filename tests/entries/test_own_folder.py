@@ -1,0 +1,224 @@
+"""Code that runs under plain `python` from its own folder runs the same here."""
+
+import os
+import pickle
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from greedy_sim import LOSS, WIN, BadInput, TurnGame, analyse, check, feedback, solve, tournament
+from support import FOLDER_GAME, ROOT, hold_at, interrupted, needs_posix
+
+LIMIT = hold_at("LIMIT")
+SEVEN = "At 0-0 it flips pots of 1-6, holds 7-11."
+WAYS = {
+    "a computed name": {
+        "s.py": "import os\nF = f'tables/best_{1}.txt'\n"
+        "LIMIT = int(open(F).read()) if os.path.exists(F) else 2\n" + LIMIT,
+        "tables/best_1.txt": "7",
+    },
+    "a listing": {
+        "s.py": "from pathlib import Path\n"
+        "LIMIT = sum(int(p.read_text()) for p in Path('.').rglob('*.n'))\n" + LIMIT,
+        "a.n": "3",
+        "deep/er/b.n": "4",
+    },
+    "a hidden file": {"s.py": "LIMIT = int(open('.n').read())\n" + LIMIT, ".n": "7"},
+    "a package": {"__init__.py": "LIMIT = 7\n", "s.py": "from . import LIMIT\n" + LIMIT},
+    "a package that imports it": {
+        "__init__.py": "LIMIT = 7\nfrom .s import hold\n",
+        "s.py": "from . import LIMIT\n" + LIMIT,
+    },
+    "a broken __init__ that is not asked for": {"__init__.py": "1 / 0", "s.py": hold_at(7)},
+    "an import in a function": {
+        "s.py": "def hold(pot):\n    import math, aid\n    return pot >= aid.LIMIT + math.pi // 4",
+        "aid.py": "LIMIT = 7\n",
+    },
+    "importlib": {
+        "s.py": "import importlib\nLIMIT = importlib.import_module('a' + 'id').LIMIT\n" + LIMIT,
+        "aid.py": "LIMIT = 7\n",
+    },
+    "a computed path": {
+        "s.py": "import sys\nsys.path.append('LIB'.lower())\nimport deep.aid\n"
+        + hold_at("deep.aid.LIMIT"),
+        "lib/deep/aid.py": "from deep.more import LIMIT\n",
+        "lib/deep/more.py": "LIMIT = 7\n",
+    },
+    "a helper with a standard name": {
+        "s.py": "import statistics\n" + hold_at("statistics.mean([1])"),
+        "statistics.py": "def mean(x):\n    return 7\n",
+    },
+    "another program": {
+        "s.py": "import subprocess, sys\n"
+        "LIMIT = int(subprocess.check_output([sys.executable, '-S', 'say']))\n" + LIMIT,
+        "say": "print(open('n').read())",
+        "n": "7",
+    },
+}
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_an_entry_finds_its_things(write, way):
+    for name, text in WAYS[way].items():
+        write(f"class/a/{name}", text)
+    write("class/b/s.py", hold_at(7))
+    zipped = shutil.make_archive("class", "zip", "class")
+    for spec, by_student in ("class/a/s.py", False), ("class/a", False), (zipped, True):
+        rows = check("coins", spec, target=12, by_student=by_student)
+        expected = [["", "tabulated", SEVEN]] * (1 + by_student)
+        assert rows[["reason", "speed", "opening"]].values.tolist() == expected
+
+
+def test_pickles_of_its_own_classes(write):
+    write("aid.py", "class Two:\n    n = 2\n")
+    code = "import pickle, aid\nclass Five:\n    n = 5\nif __name__ == '__main__':\n"
+    code += "    pickle.dump([Five(), aid.Two()], open('t', 'wb'))\n"
+    write("s.py", code + "LIMIT = sum(x.n for x in pickle.load(open('t', 'rb')))\n" + LIMIT)
+    subprocess.run([sys.executable, "s.py"], check=True)
+    assert check("coins", "s.py", target=12).opening[0] == SEVEN
+
+
+def test_writing_changes_no_original(write):
+    code = """
+        import os, shutil
+        open("n.txt", "a").write("0")
+        LIMIT = int(open("n.txt").read()) // 10
+        open("../up.txt", "w").write("x")
+        os.rename("a.txt", "b.txt")
+        shutil.rmtree("old")
+        open(__file__, "w").close()
+        def hold(pot):
+            return pot >= LIMIT
+    """
+    for name, text in {"s.py": code, "n.txt": "7", "a.txt": "a", "old/x": "x"}.items():
+        write(f"in/{name}", text)
+    before = {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+    assert check("coins", "in/s.py", target=12).opening[0] == SEVEN
+    assert before == {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+
+
+def test_only_what_it_uses_is_recorded(write):
+    write("other.bin", "x")
+    write("s.py", "open('n').read()\n" + hold_at(7))
+    write("n", "")
+    tournament("coins", ["s.py", "random"], games=10, jobs=1, out="run")
+    assert '"entry:n"' in (run := Path("run/run.json").read_text()) and "other.bin" not in run
+
+
+@pytest.mark.parametrize("neighbour", [hold_at(3), "oops(", ""])
+def test_a_classmates_random_hides_nothing(write, neighbour):
+    write("class/random.py", neighbour)
+    write("class/a.py", "import random, secrets\nLIMIT = random.randint(7, 7)\n" + LIMIT)
+    write("class/b.py", hold_at(4))
+    rows = check("coins", "class", target=12).set_index("strategy")
+    assert rows.opening["a.py"] == SEVEN and "random.py" in rows.index
+
+
+def test_an_adapter_and_an_entry_each_have_their_own(write):
+    for folder, limit in ("course", 3), ("student", 4):
+        write(f"{folder}/aid.py", f"LIMIT = {limit}\n")
+        write(f"{folder}/n.txt", str(limit))
+    both = "    import aid\n    limit = aid.LIMIT * int(open('n.txt').read())\n"
+    write("student/s.py", f"def choice(pot):\n{both}    return pot >= limit - 18\n")
+    write("course/adapter.py", f"def hold(entry, pot):\n{both}    return entry.choice(pot - limit)")
+    assert (
+        check("coins", "student/s.py", adapter="course/adapter.py", target=12).opening[0] == SEVEN
+    )
+
+
+@pytest.mark.parametrize("inside", [True, False])
+def test_a_game_and_a_strategy_that_imports_it(write, monkeypatch, inside):
+    for name, text in FOLDER_GAME.items():
+        write(f"call/{name}", text)
+    write("elsewhere/bot.py", FOLDER_GAME["bot.py"])
+    shutil.copytree("call", "copy")
+    bots = [os.path.abspath(f"{folder}/bot.py") for folder in ("call", "elsewhere", "copy")]
+    monkeypatch.chdir("call" if inside else ".")
+    game, before = "game.py" if inside else "call/game.py", os.getcwd()
+    assert set(tournament(game, bots, exact=True, jobs=2).standings.score) == {0.75}
+    assert os.getcwd() == before and "helper" not in sys.modules
+
+
+def test_two_games_with_one_file_and_different_helpers(write):
+    for folder in "a", "b":
+        for name, text in FOLDER_GAME.items():
+            write(f"{folder}/{name}", text)
+    write("b/helper.py", "def right(side, move):\n    return False\n")
+    assert [solve(f"{name}/game.py").first_seat_win for name in "aba"] == [0.75, 0, 0.75]
+    write("a/odds.txt", "9")
+    solution = solve("a/game.py")
+    assert analyse("a/game.py", pickle.loads(pickle.dumps(solution.strategy))).score == 0.9
+
+
+def test_a_game_is_explored_afresh_in_each_run():
+    class Toss(TurnGame):
+        players = 1
+
+        def start(self):
+            return 0
+
+        def moves(self, position):
+            return ["toss"]
+
+        def outcomes(self, position, move):
+            return [(weight, WIN), (1, LOSS)]
+
+    chances = []
+    for weight in 1, 3, 9:  # noqa: B007
+        chances.append(solve(Toss).first_seat_win)
+    assert chances == [0.5, 0.75, 0.9]
+
+
+@pytest.mark.parametrize("file", ["helper.py", "odds.txt", "late.txt", "new.txt", "aid.py"])
+def test_resume_notices_any_change(cli, write, file):
+    for name, text in FOLDER_GAME.items():
+        write(name, text)
+    write("aid.py", "import os\nos.path.exists('new.txt')\n")
+    write("late.txt", "heads")
+    late = "import aid\ndef move():\n    return open('late.txt').read().strip()\n"
+    interrupted(cli, "tournament game.py --games 20 --jobs 1 --out run -s", write("s.py", late))
+    was = Path(file).exists() and Path(file).read_text()
+    write(file, f"{was or ''}\n")
+    ran = cli("tournament --resume run")
+    assert ran.status == 2 and f"{file}, which" in ran.err and "has changed" in ran.err
+    write(file, was) if was else os.remove(file)
+    write("unused.txt", "")
+    assert cli("tournament --resume run").status == 0
+
+
+def test_a_file_first_read_in_a_real_game_is_noticed_too(cli, write):
+    code = "def bet(history):\n    return int(open('n').read()) if len(history) > 1100 else 1\n"
+    write("n", "1")
+    run = "tournament odd-even --money 5000 --max-rounds 1200 --games 2 --jobs 1 --out run -s fixed"
+    interrupted(cli, run, "-s", write("s.py", code))
+    assert "entry:n" not in Path("run/run.json").read_text()
+    write("n", "2")
+    assert "n, which s.py uses, has changed" in cli("tournament --resume run").err
+
+
+@pytest.mark.filterwarnings("ignore:This run was begun")
+def test_a_folder_of_format_2_knows_an_entry_with_helpers():
+    shutil.copytree(ROOT / "tests/formats/2-helpers", ".", dirs_exist_ok=True)
+    assert feedback("finished", jobs=1).grades.score_against_optimal.notna().all()
+    Path("class/a/n.txt").write_text("3")
+    assert feedback("finished", jobs=1).grades.score_against_optimal.isna().sum() == 1
+
+
+def test_a_folder_past_the_cap_is_refused_for_a_cluster(write, monkeypatch):
+    monkeypatch.setattr("greedy_sim.core.code.folders.MOST_COPIED_FILES", 2)
+    for name in "abc":
+        write(f"in/{name}.py", hold_at(3))
+    with pytest.raises(BadInput, match=r"The folder of a\.py holds more than the 100 MB"):
+        tournament("coins", ["in/a.py", "random"], scheduler="tcp://127.0.0.1:1")
+
+
+@needs_posix("links")
+def test_a_link_that_leaves_the_folder_is_refused_for_a_cluster(write):
+    write("class/a.py", "LIMIT = int(open('n').read())\n" + LIMIT)
+    Path("class/n").symlink_to(Path(write("outside", "7")).absolute())
+    assert check("coins", "class", target=12).opening[0] == SEVEN
+    with pytest.raises(BadInput, match="n is a link that leads out of class"):
+        tournament("coins", ["class", "random"], scheduler="tcp://127.0.0.1:1")

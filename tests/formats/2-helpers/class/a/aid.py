@@ -1,0 +1,2 @@
+LIMIT = int(open("n.txt").read())
+SPARE = "spare.txt"

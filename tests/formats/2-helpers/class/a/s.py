@@ -1,0 +1,5 @@
+import aid
+
+
+def hold(pot):
+    return pot >= aid.LIMIT
