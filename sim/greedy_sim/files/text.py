@@ -15,12 +15,8 @@ from greedy_sim.errors import BadInput
 MEGABYTE = 2**20
 AS_TEXT = "'"
 _FORMULA_STARTS = ("=", "+", "-", "@")
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+# In a few words, other code pages cannot be told from cp1252, and a wrong guess would be silent.
+_ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be cp1252"
 _NOT_TEXT = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf")
 _HIDDEN = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -54,23 +50,22 @@ def read_text(path: str | Path, most_megabytes: int) -> str:
 
 def decode(name: str, data: bytes) -> str:
     """Text with plain newlines and no byte-order mark."""
-    not_text = BadInput(f"{name} is not a plain text file; save it as text or CSV.")
-    if data.startswith(_NOT_TEXT):
-        raise not_text
-    try:
-        text = data.decode(encoding_of(data))
-    except UnicodeDecodeError:
-        text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
-    text = text.rstrip("\x00\x1a")
-    if "\x00" in text:
-        raise not_text
+    data = data.removeprefix(codecs.BOM_UTF8)  # Another program may have added to it in cp1252.
+    text = data.decode(encoding_of(data), errors="replace").rstrip("\x00\x1a")
+    if data.startswith(_NOT_TEXT) or "\x00" in text:
+        raise BadInput(f"{name} is not a plain text file; save it as text or CSV.")
     return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def encoding_of(data: bytes) -> str:
-    """As far as the first bytes tell."""
-    unmarked = "utf-8-sig" if 0 not in data[:2] else "utf-16-le" if data[0] else "utf-16-be"
-    return next((encoding for mark, encoding in _MARKS if data.startswith(mark)), unmarked)
+    import chardet
+
+    sample = data.rstrip(b"\x00\x1a")  # Padding would pass for UTF-16.
+    if 0 in sample:  # For UTF-16 and UTF-32, chardet needs whole characters, and at least five.
+        sample = data[: min(len(sample) + -len(sample) % 4, 4096)] * 5
+    found = chardet.detect(sample, max_bytes=len(sample) + 1, include_encodings=_ENCODINGS.split())
+    # What follows a file's ASCII start may be UTF-8. A few control characters give no answer.
+    return "utf-8" if found["encoding"] == "ascii" else found["encoding"] or "cp1252"
 
 
 def printable(text: str) -> str:

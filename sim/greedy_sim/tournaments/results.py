@@ -145,7 +145,7 @@ class Finished:
         if not path.is_file():
             raise files.damaged(self.folder, f"{GAMES} is missing")
         with open(path, "rb") as file:
-            start = file.read(4096)
+            start = b"".join(file.readlines(4096))  # Whole lines, so that no letter is cut.
         encoding = encoding_of(start)
         sheet = sheets.Sheet(str(path), start.decode(encoding, "ignore"), GAME_COLUMNS)
         kinds = _TEXT_COLUMNS | {"rounds": "int64"}
