@@ -18,6 +18,7 @@ from support import ROOT, hold_at
 
 NAMES = {
     "cp850": ["José", "Søren", "Björn Müller", "Zoë", "François"],
+    "cp852": ["Łukasz", "Michał Wójcik", "Jiří Dvořák"],
     "cp866": ["Иван", "Анна Петрова", "стратегия"],
     "cp932": ["能登", "田中", "さくら", "ソフト", "佐藤"],
     "cp949": ["김민수", "이서연", "박지훈"],
@@ -59,6 +60,27 @@ def test_several_code_pages_in_one_zip():
     mixed = {names[0]: names[0].encode(page) for page, names in NAMES.items() if page != "cp950"}
     assert labels(list(mixed.values())) == set(mixed)
     assert "能登" in labels(list(mixed.values()), zip_encoding="cp866")
+
+
+@pytest.mark.filterwarnings("ignore:Some zipped names")
+@pytest.mark.parametrize("form", ["{}", "{}bot", "homework{}", "kadai_{}"])
+def test_a_japanese_backslash_makes_no_folder(form):
+    for character in "ソ噂浬欺圭構蚕十申曾箪貼能表暴予禄":
+        [label] = labels([form.format(character).encode("cp932")])
+        assert "/" not in label
+
+
+@pytest.mark.filterwarnings("ignore:Some zipped names")
+@pytest.mark.parametrize(("folder", "page"), [("Zoë", "cp850"), ("Артур", "cp866")])
+def test_a_backslash_between_words_is_a_folder(folder, page):
+    assert labels([f"{folder}\\bot".encode(page), b"other"]) == {f"{folder}/bot", "other"}
+
+
+@pytest.mark.filterwarnings("ignore:Some zipped names")
+def test_a_name_that_is_utf_8_by_chance():
+    names = {"郑伟", "王芳", "李娜"}
+    assert labels([name.encode("gbk") for name in names]) == names
+    assert labels(["郑伟".encode("gbk")], zip_encoding="gbk") == {"郑伟"}
 
 
 @pytest.mark.parametrize("name", ["klingon", "utf-16", "hex", ""])
