@@ -1,6 +1,6 @@
 """One progress bar for whatever is going on: on standard error, and only if that is a terminal.
 
-Slow work announces itself with `task`, wherever it is. A thread draws the bar, so that it keeps
+Slow work announces itself with `task`, wherever it is. A thread refreshes tqdm, so that it keeps
 moving through a long step, and a job that is soon over shows nothing.
 """
 
@@ -11,11 +11,14 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
+from typing import Any
 
 from greedy_sim.files.text import printable
 
 _TICK = 0.4
-_SWEEP = 8  # Ticks in which the bar of a task of unknown size fills.
+# The title goes last, where tqdm cuts a line that is too long.
+_SIZED = "{percentage:3.0f}% |{bar:12}| {elapsed} gone, {remaining} left  {desc}"
+_UNSIZED = "{elapsed} gone  {desc}"
 
 
 @dataclass
@@ -26,7 +29,7 @@ class Activity:
     done: float = 0
     on: str = ""
     """The part that is being worked on."""
-    began: float = field(default_factory=time.monotonic)
+    began: float = field(default_factory=time.time)  # tqdm's clock.
 
     def __post_init__(self) -> None:
         self.done_before = self.done
@@ -35,33 +38,47 @@ class Activity:
 class _Bar:
     def __init__(self) -> None:
         self.tasks: list[Activity] = []  # Outermost first.
-        self._lock, self._ended = threading.Lock(), threading.Event()
-        self._drawn = 0
+        self._lock, self._ended = threading.RLock(), threading.Event()
+        self._meter: Any = None
         threading.Thread(target=self._run, daemon=True).start()
 
     def _run(self) -> None:
         while not self._ended.wait(_TICK):
             with self._lock:
-                if self.tasks and time.monotonic() - self.tasks[0].began > _TICK:
-                    self._write(_line(list(self.tasks), _columns() - 1))
+                if self.tasks and time.time() - self.tasks[0].began > _TICK:
+                    self._show(list(self.tasks))
 
-    def _write(self, line: str) -> None:
-        sys.stderr.write(f"\r{line.ljust(self._drawn)}" + "\r" * (not line))
-        sys.stderr.flush()
-        self._drawn = _columns() - 1 if line else 0
+    def _show(self, tasks: list[Activity]) -> None:
+        from tqdm import tqdm
+
+        if self._meter is None:
+            tqdm.set_lock(self._lock)  # Its own would start a process on macOS.
+            self._meter = tqdm(bar_format="{desc}", leave=False, nrows=20)
+        meter, lead = self._meter, next((task for task in tasks if task.total > 1), tasks[0])
+        titles = dict.fromkeys(words for task in tasks for words in (task.title, task.on) if words)
+        meter.ncols = _columns() - 1
+        meter.bar_format = _SIZED if lead.total > 1 else _UNSIZED
+        meter.total, meter.n = lead.total, min(lead.done, lead.total)
+        meter.start_t, meter.initial = lead.began, lead.done_before
+        meter.set_description_str(printable(": ".join(titles)))
 
     def finish(self, task: Activity) -> None:
         with self._lock:
             self.tasks[:] = [other for other in self.tasks if other is not task]
-            if self._drawn and not self.tasks:
-                self._write("")
+            if not self.tasks:
+                self._clear()
 
     @contextmanager
     def cleared(self) -> Iterator[None]:
         with self._lock:
-            if self._drawn:
-                self._write("")
+            self._clear()
             yield
+
+    def _clear(self) -> None:
+        if self._meter is not None:
+            self._meter.clear()  # `close` skips this once the clock has been set forward.
+            self._meter.close()
+            self._meter = None
 
     def close(self) -> None:
         self._ended.set()
@@ -70,32 +87,11 @@ class _Bar:
 
 
 def _columns() -> int:
+    """A terminal may give its size as 0 by 0, and tqdm would then draw nothing."""
     try:
         return os.get_terminal_size(sys.stderr.fileno()).columns or 80
     except (OSError, ValueError):
         return 80
-
-
-def _line(tasks: list[Activity], width: int) -> str:
-    from tqdm import tqdm
-
-    title = printable(": ".join(dict.fromkeys(w for t in tasks for w in (t.title, t.on) if w)))
-    room = max(width - 42, 12)
-    title = title if len(title) <= room else f"{title[: room // 3]}...{title[-2 * room // 3 + 3 :]}"
-    sized = next((task for task in tasks if task.total > 1), None)
-    elapsed = time.monotonic() - (sized or tasks[0]).began
-    if sized and sized.done > sized.done_before:
-        done, total, before = min(sized.done, sized.total), sized.total, sized.done_before
-        layout = "{desc} {percentage:3.0f}% |{bar}| {elapsed} gone, {remaining} left"
-    else:
-        done, total, before = elapsed / _TICK % _SWEEP, _SWEEP, 0
-        layout = "{desc} |{bar}| {elapsed} gone"
-    plain = "utf" not in (sys.stderr.encoding or "").lower()
-    return str(
-        tqdm.format_meter(
-            done, total, elapsed, width, title, plain, bar_format=layout, initial=before
-        )
-    )
 
 
 _bar: _Bar | None = None
