@@ -95,6 +95,41 @@ def test_a_missing_count_never_passes_in_silence():
         read("rank,word,count\n1,bat,NA\n2,cat,8\n3,fat,7\n4,hat,6")
 
 
+def test_a_column_of_tags_never_passes_in_silence():
+    assert "such as 'the det'" in read("the det 90\nof prep 80\nand conj 70").note
+    assert "such as 'the,det'" in read("word,tag,count\nthe,det,90\nof,prep,80").note
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+@pytest.mark.parametrize("collect", [list, Counter])
+def test_a_list_in_json(collect, indent):
+    assert read(json.dumps(collect([*WORDS, "Café"]), indent=indent)) == ((*WORDS, "cafe"), "")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('{"words": ["bat", "cat"]}', "looks like JSON"),
+        ('[{"word": "bat"}]', "looks like JSON"),
+        ("['bat', 'cat']", "looks like JSON"),
+        ("bat/S\ncat/M\nfat", "Hunspell dictionary, with flags as in 'bat/S'"),
+        ("3\nbat\ncat/12,7\nfat", "Hunspell"),
+        (" ".join(RHYMES * 2), "line 1: .* Spaces do not separate words"),
+    ],
+)
+def test_another_layout_is_refused_with_its_cause(text, cause):
+    with pytest.raises(BadInput, match=cause):
+        read(text)
+
+
+def test_a_slash_may_be_in_a_word():
+    assert read("and/or\nAC/DC\nkm/h") == (("and/or", "ac/dc", "km/h"), "")
+
+
+def test_a_few_words_on_one_line_are_said_to_be_a_phrase():
+    assert "is read as one phrase" in read("bat cat fat").note
+
+
 def test_every_command_says_that_a_column_was_dropped(cli, write):
     write("w.txt", "".join(f"{word} {90 - 10 * n}\n" for n, word in enumerate(RHYMES)))
     said = "In w.txt, a column of numbers was dropped."

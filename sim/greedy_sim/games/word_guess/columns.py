@@ -15,6 +15,7 @@ _SEPARATORS = "\t;| ,:"
 _NUMBER = re.compile(
     r"""\s*("?)[-+(#'=]?[.,]?\d[\d.,'\u2019\s]*(e[-+]?\d+)?\s?%?[):]?\1[,;]?\s*""", re.IGNORECASE
 )
+_SEVERAL_WORDS = re.compile(r'\w[\s,;|"]+\w')
 _MOST_HEADER_LINES = 50
 _LINES_SAMPLED = 9
 
@@ -38,6 +39,9 @@ def without_numbers(name: str, lines: Lines) -> tuple[Lines, str]:
             header += [line for number, line in lines.items() if number <= last]
             lines = {n: separator.join(_others(row, whole)) for n, row in rows.items() if n > last}
     said = [_dropped(name, dropped, header)] if dropped else []
+    if dropped and lines and all(_SEVERAL_WORDS.search(line) for line in lines.values()):
+        first = quote(next(iter(lines.values())))
+        said.append(f"All the rest is played, such as {first}; remove any column of tags.")
     return lines, " ".join([*said, *_doubts(name, lines)])
 
 

@@ -1,14 +1,16 @@
 """Word lists: the built-in one, and the text of a user's."""
 
+import json
 import re
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import NamedTuple
 
 from greedy_sim.core.rules import ListFile, as_lines
 from greedy_sim.errors import BadInput, quote
 from greedy_sim.games.word_guess.columns import Lines, without_numbers
-from greedy_sim.games.word_guess.letters import ENGLISH, as_word, has_letter
+from greedy_sim.games.word_guess.letters import ENGLISH, LONGEST_WORD, as_word, has_letter
 from greedy_sim.games.word_guess.rules import MOST_WORDS
 
 BUILT_IN = """
@@ -36,6 +38,7 @@ BUILT_IN = """
     telescope waterfall xylophone
     basketball dictionary lighthouse strawberry tournament watermelon
 """.split()  # noqa: SIM905
+_ONE_A_LINE = "Spaces do not separate words; put one on each line, or commas between them."
 
 
 class WordList(NamedTuple):
@@ -47,7 +50,8 @@ class WordList(NamedTuple):
 def read_words(source: ListFile | Iterable[object], keep_accents: bool = False) -> WordList:
     """A word a line, or several between commas, semicolons or tabs. Letter case is ignored."""
     if isinstance(source, ListFile):
-        name, text = source.name, source.text.split("\n")
+        name, text = source.name, _lines_of(source)
+        _check_not_hunspell(name, text)
         _check_code_page(name, source.text)
     elif isinstance(source, Iterable):
         name, text = "words", as_lines(source)
@@ -67,7 +71,37 @@ def read_words(source: ListFile | Iterable[object], keep_accents: bool = False) 
             f" In {name}, the few words with no letter from a to z were skipped: "
             f"{len(strays):,}, such as {quote(min(strays))}."
         )
+    if isinstance(source, ListFile) and len(words) == 1 and re.search(r" \D", words[0]):
+        note += f" {name} is read as one phrase. {_ONE_A_LINE}"
     return WordList(words, note.strip())
+
+
+def _lines_of(file: ListFile) -> list[str]:
+    text = file.text.strip()
+    if not (text.startswith(("[", "{")) and text.endswith(("]", "}"))):
+        return file.text.split("\n")
+    with suppress(ValueError, RecursionError):
+        found = json.loads(text)
+        counts = found.values() if isinstance(found, dict) else []
+        if all(type(word) is str for word in found) and all(
+            type(n) in (int, float) for n in counts
+        ):
+            return list(found)
+    raise BadInput(
+        f'{file.name} looks like JSON, but is neither ["bat", "cat"] nor {{"bat": 9, "cat": 8}}; '
+        "save it so, or with a word on each line."
+    )
+
+
+def _check_not_hunspell(name: str, lines: list[str]) -> None:
+    """A slash alone shows nothing, since a plain list may have "and/or"."""
+    start = [line.strip() for line in lines[:1000] if line.strip()]
+    flagged = [line for line in start if re.match(r"[^\s/]+/\S*[A-Z\d]", line)]
+    if flagged and (name.endswith(".dic") or start[0].isdecimal() or len(flagged) * 2 > len(start)):
+        raise BadInput(
+            f"{name} looks like a Hunspell dictionary, with flags as in {quote(flagged[0])}; "
+            "keep only what comes before each slash, and remove any count from the first line."
+        )
 
 
 def _strays(words: tuple[str, ...]) -> set[str]:
@@ -95,7 +129,8 @@ def _words(name: str, lines: Lines, keep_accents: bool) -> tuple[str, ...]:
             try:
                 found += [as_word(cell, keep_accents) for cell in cells if cell.strip()]
             except BadInput as error:
-                raise BadInput(f"{name} line {number}: {error}") from None
+                advice = f" {_ONE_A_LINE}" if len(line) > LONGEST_WORD and " " in line else ""
+                raise BadInput(f"{name} line {number}: {error}{advice}") from None
         if len(found) > MOST_WORDS:
             raise BadInput(f"{name} has more than the limit of {MOST_WORDS:,} words.")
     if not found:
