@@ -118,6 +118,50 @@ def test_a_warning_names_the_likely_column(text, advice):
         read(text)
 
 
+def test_no_column_is_picked_from_several():
+    with pytest.warns(UserWarning, match="If subject or name tells .* --column player=NAME"):
+        read("subject,name,choice 1,al,1 1,al,0 2,al,1 3,bo,1")
+    with pytest.raises(BadInput, match=r"try --column choice=NAME --column round=trial\.$"):
+        read("subject,name,trial,key,response 1,al,1,f,1")
+
+
+def test_a_wide_export_gets_no_suggestion_that_would_merge_people():
+    header = "participant.id_in_session,participant.code," + ",".join(
+        f"game.{n}.player.id_in_group,game.{n}.player.choice" for n in (1, 2)
+    )
+    text = f"{header} 1,ab,1,0,1,1 2,cd,2,1,2,1 1,ef,1,0,1,0 2,gh,2,0,2,1"
+    with pytest.raises(BadInput, match="a row for each person and round") as refusal:
+        read(text)
+    with pytest.warns(UserWarning, match="one person.* a row for each person") as warned:
+        read(text, "choice=game.1.player.choice")
+    assert "player=" not in f"{refusal.value} {warned[0].message}"
+
+
+def test_a_long_otree_export_is_told_apart_by_code():
+    header = "participant.id_in_session,participant.code,player.id_in_group,player.choice"
+    with pytest.raises(BadInput, match=r"player\.choice --column player=participant\.code\.$"):
+        read(f"{header} 1,ab,1,0")
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ("0110100111", "1101001011"),
+        ("HTTHT", "TTHHH"),
+        ("38172946", "91827364"),
+        ('"[0,1,1,0,1]"', '"[1,1,0,0,1]"'),
+        ("odd;even;odd;odd;even", "odd;odd;odd;even;odd"),
+    ],
+)
+def test_a_sequence_in_one_cell_is_refused(cells):
+    with pytest.raises(BadInput, match="a whole sequence of choices in one cell"):
+        read("player,choice a,{} b,{}".format(*cells))
+
+
+def test_large_bets_are_not_sequences():
+    assert choices("choice 10000 20000 11111") == [[10000, 20000, 11111]]
+
+
 def test_one_persons_file_gets_no_warning():
     rows = [f"{n},me,{n // 3},{n},{n % 2},{n % 2}" for n in range(9)]
     assert len(choices(" ".join(["id,subject,block,trial,colour,choice", *rows]))) == 1

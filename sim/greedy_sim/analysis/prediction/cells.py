@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 
-from greedy_sim.errors import listed, quote
+from greedy_sim.errors import BadInput, listed, quote
 from greedy_sim.files.sheets import Sheet, number, plain, whole, yes_or_no
 
 _NO_VALUE = re.compile(r"#?n/a|nan|null|-?inf(inity)?|#[a-z/0]+[!?]")  # Left by a failed export.
@@ -25,11 +25,18 @@ def round_readers(
     sheet: Sheet, columns: dict[str, str]
 ) -> tuple[dict[str, Callable[[str], int]], list[str]]:
     """A reader for each field of a round, which depends on all that its column holds."""
-    seen = {ours: Counter[str]() for ours in ("choice", "opponent_choice", "won")}
+    cells = {ours: Counter[str]() for ours in ("choice", "opponent_choice", "won")}
     for row in sheet:
-        for ours in seen.keys() & columns:
-            if label := value_of(row.text(columns[ours])):
-                seen[ours][label] += 1
+        for ours in cells.keys() & columns:
+            if value_of(cell := row.text(columns[ours])):
+                cells[ours][cell] += 1
+    sequences = [cell for cell in cells["choice"].elements() if _is_sequence(cell)]
+    if len(sequences) * 2 > cells["choice"].total():
+        raise BadInput(
+            f"{sheet.name} seems to have a whole sequence of choices in one cell, such as "
+            f"{quote(sequences[0])}; give each choice a row of its own."
+        )
+    seen = {ours: Counter(map(value_of, some.elements())) for ours, some in cells.items()}
     readers: dict[str, Callable[[str], int]] = {}
     notes, both = [], seen["choice"] + seen["opponent_choice"]
     for ours in "choice", "opponent_choice":
@@ -43,6 +50,15 @@ def round_readers(
     if has_ties:
         notes.append(f"In the column {columns['won']}, -1 is a loss, so 0 is neither won nor lost.")
     return readers | {"won": lambda cell: _result(cell, has_ties)}, notes
+
+
+@lru_cache(maxsize=4096)
+def _is_sequence(cell: str) -> bool:
+    """Such as HTTHT, 0 1 1 0 1 or 38172946, but not a round sum such as 10000."""
+    words = re.findall(r"\w+", cell)
+    steps = words[0] if len(words) == 1 else words
+    is_long = len(steps) >= 8 and "".join(steps).isdecimal()
+    return (is_long or (len(steps) >= 5 and len({*steps}) <= 2)) and not cell.endswith("000")
 
 
 def _two_labels(seen: Counter[str]) -> list[str]:

@@ -1,11 +1,11 @@
 """Which of a file's columns holds what: as `--column` says, and where it could help."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from itertools import groupby, islice
 
-from greedy_sim.errors import BadInput, choices, quote
+from greedy_sim.errors import BadInput, choices, quote, some_of
 from greedy_sim.files.sheets import NoHeader, Sheet, column_name, number
 from greedy_sim.system import shell_command
 
@@ -16,7 +16,8 @@ Renames = Mapping[str, str] | Iterable[str] | str | None
 _ROWS_LOOKED_AT = 20_000
 # The first that matches counts, as `player_payoff` is a payoff and `trial_id` a round.
 _USUAL_NAMES = {
-    "": r"time|\brt\b|date|\bage\b|sex|gender|block|cond|role|side|rules|money|sitting|^session",
+    "": r"time|\brt\b|date|\bage\b|sex|gender|block|cond|role|side|rules|money|sitting|^session"
+    r"|\bid in ",  # oTree's id_in_group and id_in_session are shared by different people.
     "opponent_choice": r"opp|other|computer|partner",
     "won": r"pay|\bw[oi]n|reward|outcome|result|correct",
     "choice": r"choi|chos|decision|resp|action|answer|move|\bbet\b|key|pick|guess",
@@ -62,14 +63,25 @@ def _refusal(name: str, error: NoHeader, given: dict[str, str]) -> str:
     for theirs in given.values():
         if theirs not in header and header:
             return f"{name} has no column {quote(theirs)}; {choices(theirs, header[:30])}"
-    likely = {
-        ours: _named_like(ours, header)[:1]
-        for ours in COLUMNS
-        if ours not in given and ours not in header
-    }
-    likely["choice"] = likely.get("choice") or ["NAME"]
-    options = " ".join(_option(ours, theirs[0]) for ours, theirs in likely.items() if theirs)
-    return f"{str(error).removesuffix('.')}; if it has another name, try {options}."
+    problem = str(error).removesuffix(".")
+    if wide := _wide(_named_like("choice", header) + _named_like("round", header), header):
+        return f"{problem}. {wide} Otherwise, add {_option('choice', 'NAME')}."
+    likely = {ours: _named_like(ours, header) for ours in COLUMNS if ours not in [*given, *header]}
+    sure = {ours: theirs[0] for ours, theirs in likely.items() if len(theirs) == 1}
+    options = " ".join(_option(*pair) for pair in ({"choice": "NAME"} | sure).items())
+    return f"{problem}; if it has another name, try {options}."
+
+
+def _wide(columns: Iterable[str], header: list[str]) -> str:
+    """Advice, if one of the columns has others whose names differ from it only in a number."""
+    stems = {column: re.sub(r"\d+", "0", column) for column in header}
+    for column in columns:
+        if others := [one for one in stems if one != column and stems[one] == stems[column]]:
+            return (
+                f"If {column} and {others[0]} are different rounds, reshape the file to have "
+                "a row for each person and round."
+            )
+    return ""
 
 
 def _option(ours: str, theirs: str) -> str:
@@ -88,13 +100,13 @@ def _usual_meaning(column: str) -> str | None:
 def unread_column(sheet: Sheet, columns: dict[str, str]) -> str:
     """A column that is not being read, and looks as if it should be."""
     spare = [column for column in sheet.columns if column not in columns.values()]
-    order = _named_like("round", spare)[:1] if "round" not in columns else []
-    if "player" not in columns and (player := _likely_player(sheet, columns.values())):
-        options = " ".join([_option("player", player), *(_option("round", one) for one in order)])
-        return (
-            f"{sheet.name} has no column player, so it is read as one person. "
-            f"If {player} tells people apart, add {options}."
-        )
+    order = _named_like("round", spare) if "round" not in columns else []
+    alone = f"{sheet.name} has no column player, so it is read as one person."
+    if "player" not in columns and (wide := _wide([columns["choice"]], sheet.header)):
+        return f"{alone} {wide}"
+    if "player" not in columns and (players := _likely_players(sheet, spare)):
+        option = _option("player", players[0] if len(players) == 1 else "NAME")
+        return f"{alone} If {some_of(players, 5, 'or')} tells people apart, add {option}."
     if order and _is_shuffled(sheet, order[0], columns.get("player")):
         return (
             f"{sheet.name} has no column round, so its rows are taken as they come. "
@@ -115,16 +127,14 @@ def _is_shuffled(sheet: Sheet, column: str, player: str | None) -> bool:
     return False
 
 
-def _likely_player(sheet: Sheet, used: Collection[str]) -> str | None:
-    """A spare column that tells people apart: by its name, or as its rows come in long runs."""
-    spare = [c for c in sheet.columns if c not in used and _usual_meaning(c) in ("player", None)]
-    if not spare:
-        return None
+def _likely_players(sheet: Sheet, spare: list[str]) -> list[str]:
+    """The columns that may tell people apart: by their names, or as rows come in long runs."""
+    spare = [column for column in spare if _usual_meaning(column) in ("player", None)]
     rows = [[row.text(column) for column in spare] for row in islice(sheet, _ROWS_LOOKED_AT)]
     found = []
     for column, cells in zip(spare, zip(*rows, strict=True), strict=True):
         people, runs = len({*cells} - {""}), [len([*run]) for _, run in groupby(cells)]
         named = _usual_meaning(column) == "player"
         if 1 < people < len(cells) and (named or (len(runs) == people and min(runs) > 2)):
-            found.append((named, people, column))
-    return max(found, key=lambda one: one[:2])[2] if found else None
+            found.append(column)
+    return found
