@@ -195,8 +195,10 @@ def _notes(trials: Trials, best: Point, near: Sequence[Point]) -> list[str]:
     if trials.skipped:
         notes.append(grids.skipped_note(trials.skipped, "candidate", "candidates"))
     if not trials.final:
-        flattered = ", and its score is from the games that chose it" * bool(
-            trials.tried[best].measure.games
+        flattered = (
+            ", and its score is from the games that chose it"
+            if trials.tried[best].measure.games
+            else ""
         )
         return [*notes, f"This is only the best before the interruption{flattered}."]
     if trials.ran_out:

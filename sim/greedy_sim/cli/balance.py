@@ -66,7 +66,10 @@ def balance(game: str, as_json: bool, **given: Any) -> None:
 
 def _say_table(game: Game, table: pd.DataFrame) -> None:
     alone = table.attrs["alone"]
-    say(f"{game.name}, played by {table.attrs['strategy']}" + " in every seat" * (not alone))
+    say(
+        f"{game.name}, played by {table.attrs['strategy']}"
+        + (" in every seat" if not alone else "")
+    )
     columns = {
         "rules": table.rules,
         "score" if alone else "first seat": table.first_seat_score.map("{:.2%}".format),

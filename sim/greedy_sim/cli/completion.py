@@ -35,7 +35,7 @@ class Completed(click.types.StringParamType):
 def _games(ctx: click.Context) -> list[str]:
     from greedy_sim.games.registry import all_games
 
-    return [game.name for game in all_games()] + [HIGH_CARD] * (ctx.command.name == "play")
+    return [game.name for game in all_games()] + ([HIGH_CARD] if ctx.command.name == "play" else [])
 
 
 def _strategies(ctx: click.Context) -> list[str]:

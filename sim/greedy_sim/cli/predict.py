@@ -78,7 +78,7 @@ def predict(
 
 
 def _count(people: int, rounds: int) -> str:
-    return f"{plural(people, 'person', 'people')}, " * bool(people) + plural(rounds, "round")
+    return (f"{plural(people, 'person', 'people')}, " if people else "") + plural(rounds, "round")
 
 
 COMMANDS = [predict]

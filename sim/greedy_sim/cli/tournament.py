@@ -127,7 +127,7 @@ def _print_standings(rows: list[Standing], matchups: list[Matchup], seats: int) 
     print_table(list(columns), table, "><" + ">" * (len(columns) - 2), leaders)
     if any(close):
         say("~ The lead over the next row could be noise.")
-    fair = f"With {seats} seats, a fair share is {1 / seats:.2%}." * (seats > 2)
+    fair = f"With {seats} seats, a fair share is {1 / seats:.2%}." if seats > 2 else ""
     for line in filter(None, [fair, counts_caveat(matchups), upset(rows, matchups, seats)]):
         say(line)
 

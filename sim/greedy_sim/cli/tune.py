@@ -94,13 +94,13 @@ def _say_flatness(result: Tuning) -> None:
     rows, played = result._rows, result.seed is not None
     say(f"The best of {result.evaluations:,} tried, out of {result.combinations:,} combinations:")
     print_table(
-        ["strategy", "score", *["games"] * played],
+        ["strategy", "score", *(["games"] if played else [])],
         [
             [row["strategy"], f"{row['score']:.{2 if played else 4}%}"]
-            + [f"{row['games']:,}"] * played
+            + ([f"{row['games']:,}"] if played else [])
             for row in rows[:_TRIALS_SHOWN]
         ],
-        "<>" + ">" * played,
+        "<>" + (">" if played else ""),
         leaders=1,
     )
     if played:
@@ -113,7 +113,7 @@ def _say_flatness(result: Tuning) -> None:
         say(f"The best is {lead} ahead of every other that was tried.")
         return
     spans = [
-        f"{name} {show(values[0])}" + f" to {show(values[-1])}" * (len(values) > 1)
+        f"{name} {show(values[0])}" + (f" to {show(values[-1])}" if len(values) > 1 else "")
         for name, values in result.near_best.items()
     ]
     say(f"Around the best, {plural(others, 'other is', 'others are')} {close}: {listed(spans)}.")

@@ -34,10 +34,8 @@ def parameters_of(maker: Callable[..., Any]) -> list[Parameter]:
         required = parameter.default is parameter.empty
         hint = parameter.annotation
         kind = hint.__name__ if isinstance(hint, type) else str(hint).removeprefix("typing.")
-        if (kind := kind.removesuffix(" | None")) not in _KINDS and (kind, required) != (
-            _ANY,
-            True,
-        ):
+        kind = kind.removesuffix(" | None")
+        if kind not in _KINDS and not (kind == _ANY and required):
             # Not int: a default of 1 does not rule out 0.5.
             kind = {float: "float", bool: "bool", str: "str"}.get(type(parameter.default), "")
         default = None if required else show(parameter.default)
@@ -140,7 +138,7 @@ def suffix(parameters: Sequence[Parameter], setting: dict[str, Any]) -> str:
     setting = {name: value for name, value in setting.items() if value is not None}
     if len(parameters) == 1 and setting:
         return ":" + show(*setting.values())
-    return ":" * bool(setting) + ",".join(f"{k}={show(v)}" for k, v in setting.items())
+    return (":" if setting else "") + ",".join(f"{k}={show(v)}" for k, v in setting.items())
 
 
 def in_full(parameters: Sequence[Parameter], setting: dict[str, Any]) -> str:

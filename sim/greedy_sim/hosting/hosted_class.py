@@ -50,9 +50,8 @@ class HostedClass(Hosted):
     def _time_in_pieces(self, view: View, only: Collection[str] | None) -> None:
         """The size of a batch is our choice. If that explains a time-out, allow for it."""
         seconds = self._seconds_for(view, only)
-        if seconds > self.link.limits.call / 2 + _MARGIN / 2 * self._lessons.row_seconds * len(
-            view
-        ):
+        allowed = self.link.limits.call + _MARGIN * self._lessons.row_seconds * len(view)
+        if seconds > allowed / 2:
             self._lessons = replace(self._lessons, row_seconds=seconds / len(view))
             raise StartOver
 

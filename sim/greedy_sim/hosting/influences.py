@@ -80,7 +80,9 @@ class Influences:
         if event == "open":
             if not arguments[2] & os.O_WRONLY and not isinstance(arguments[0], int):
                 inside = os.path.abspath(os.fsdecode(arguments[0])).startswith(self._folder)
-                self._notice("it reads a file" + " outside its folder" * (not inside), inside)
+                self._notice(
+                    "it reads a file" + (" outside its folder" if not inside else ""), inside
+                )
         elif event.startswith(_OUTSIDE):
             self._notice("it reaches outside its process")
 

@@ -48,11 +48,9 @@ class Work:
     def add(self, steps: float, seconds: float) -> None:
         self.pending += seconds
         if steps:
-            self.done, self.seconds, self.pending = (
-                self.done + steps,
-                self.seconds + self.pending,
-                0,
-            )
+            self.done += steps
+            self.seconds += self.pending
+            self.pending = 0
 
     @property
     def each(self) -> float:

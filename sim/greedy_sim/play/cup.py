@@ -50,5 +50,5 @@ def _looks(rules: CoinsRules) -> tuple[str, list[tuple[str, int, int]]]:
         return "DICE", [(f"{a}+{b}", n, 1) for (a, b), n in zip(throws, points, strict=True)]
     is_die = (rules.faces, rules.wipe) == ONE_DIE  # Its bust is its 1.
     looks = [(str(points or int(is_die)), points, weight) for points, weight in rules.faces]
-    looks += [("WIPE", WIPE, rules.wipe)] * bool(rules.wipe)
+    looks += [("WIPE", WIPE, rules.wipe)] if rules.wipe else []
     return "COINS" if rules.coins else "DIE" if is_die else "FACE", looks

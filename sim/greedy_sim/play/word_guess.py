@@ -33,8 +33,8 @@ def play(session: Session, setter: str | None, guesser: str | None, once: bool =
         raise BadInput("--opponent is the computer's way of guessing; use --guesser computer.")
     rules = session.game.rules
     computer = session.computers(1)[0] if guesser == "computer" or session.specs else None
-    limit = f" Miss number {rules.lives} loses." * _is_limited(rules)
-    letters = [f"The letters are {rules.alphabet}."] * (rules.alphabet != ENGLISH)
+    limit = f" Miss number {rules.lives} loses." if _is_limited(rules) else ""
+    letters = [f"The letters are {rules.alphabet}."] if rules.alphabet != ENGLISH else []
     wins: Counter[bool] = Counter()
     with prompts.explaining(
         [f"Find the word one letter at a time; {HIDDEN} is hidden.{limit}", *letters]
@@ -93,7 +93,10 @@ def _play_for(secret: str, game: Game, rng: np.random.Generator, computer: Compu
         if computer:
             say(f"The computer guesses {guess.letter}.")
         if guess.missed:
-            say(f"There is no {guess.letter}." + " Try again." * bool(guess.lives and not computer))
+            say(
+                f"There is no {guess.letter}."
+                + (" Try again." if guess.lives and not computer else "")
+            )
         show(guess.pattern, guess.lives)
     if found := bool(match.board.tally.wins(0)):
         who = "The computer" if computer else "Congratulations, you"

@@ -43,7 +43,9 @@ def report(folder: str | os.PathLike[str], *, anonymous: bool = False) -> Path:
         if aliases:
             write_table(home / ALIASES, ["strategy", "alias"], sorted(aliases.of.items()))
             twins = list(aliases.twins(twins))
-            notes = ["The run's notes may hold names, so they are only in run.json."] * bool(notes)
+            notes = (
+                ["The run's notes may hold names, so they are only in run.json."] if notes else []
+            )
         write_page(
             home / PAGE,
             "reports/page.html",

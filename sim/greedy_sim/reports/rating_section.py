@@ -69,7 +69,7 @@ def _largest(shares: Floats, names: list[str]) -> str:
     named = [n for n in order[:_MOST_NAMED] if shares[n] >= 0.0005 or n == order[0]]
     parts = [f"{shares[n]:.1%} {names[n]}" for n in named]
     rest = 1 - shares[named].sum()
-    return listed([*parts, *[f"{rest:.1%} others"] * bool(rest >= 0.0005)])
+    return listed([*parts, *([f"{rest:.1%} others"] if rest >= 0.0005 else [])])
 
 
 def _plot(rated: Rated, names: list[str]) -> Plot:
@@ -94,5 +94,5 @@ def _plot(rated: Rated, names: list[str]) -> Plot:
         "The Nash score is an entrant's score against the unbeaten mix, so 50% is the best there "
         "is. Entering a strategy twice does not change it."
     )
-    cut = f" Only {_MOST_ROWS} are drawn; {RATINGS} has all." * (len(names) > _MOST_ROWS)
+    cut = f" Only {_MOST_ROWS} are drawn; {RATINGS} has all." if len(names) > _MOST_ROWS else ""
     return Plot("ratings", caption + cut, png(axes))

@@ -38,7 +38,7 @@ class BestPlay:
         totals = np.pad(totals, [(0, 0), (0, bool(rules.wipe_chance))], constant_values=-1)
         in_a_run = (np.diff(totals) == 1).all()  # Then their rows need no copying.
         self._after_flip = [slice(row[0], row[-1] + 1) if in_a_run else row for row in totals]
-        self._chances = np.append(rules.chances, [rules.wipe_chance] * bool(rules.wipe_chance))
+        self._chances = np.append(rules.chances, ([rules.wipe_chance] if rules.wipe_chance else []))
         # Both are (mover's score, other's score).
         self.my_turn, self.their_turn = np.zeros((2, target, target + 1))
         self.my_turn[:, target], self.their_turn[:, target] = after.loss, after.win

@@ -62,7 +62,7 @@ class Results:
 
     def _repr_html_(self) -> str:
         out = self.entrants[self.entrants.status != "ok"]
-        tables = [self.standings, *[out] * (not out.empty)]
+        tables = [self.standings, *([out] if not out.empty else [])]
         return as_html(f"Standings, with seed {self.seed}", *tables, notes=self.notes)
 
 

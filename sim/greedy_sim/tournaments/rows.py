@@ -40,8 +40,10 @@ class Logs:
         facts = dict.fromkeys(_fact_column(name) for g in games for name in g.asking.logged_facts)
         who = [f"{seat}_strategy" for seat in seats]
         columns = {
-            GAMES: [*GAME_COLUMNS, *extra, *more] * per_game,
-            MOVES: ["game", "game_number", *who, "round", "seat", *facts, "move"] * per_move,
+            GAMES: ([*GAME_COLUMNS, *extra, *more] if per_game else []),
+            MOVES: (
+                ["game", "game_number", *who, "round", "seat", *facts, "move"] if per_move else []
+            ),
         }
         return cls({file: names for file, names in columns.items() if names})
 

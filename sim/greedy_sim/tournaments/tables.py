@@ -130,7 +130,7 @@ def standings(field: Field, rows: list[Matchup], sampled: bool, rank_by: str) ->
         )
         for label, some in played.items()
     }
-    won = {label: records[label]["pairings_won"] * (rank_by == "pairings") for label in played}
+    won = {k: records[k]["pairings_won"] if rank_by == "pairings" else 0 for k in played}
     order = sorted(sorted(scores), key=lambda k: (-won[k], -round(scores[k].score, _DIGITS - 2)))
     place = 1
     for number, (label, chaser) in enumerate(zip(order, [*order[1:], None], strict=True), 1):

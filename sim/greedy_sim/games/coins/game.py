@@ -122,9 +122,8 @@ class Coins(Game):
         # The slowest players hold after every flip, or wait for one lucky turn.
         rules = self.rules
         scoring = float(rules.chances.sum())
-        holds = (
-            rules.target * scoring / float(rules.chances @ rules.points)
-        )  # To win by timid turns.
+        mean_gain = float(rules.chances @ rules.points)
+        holds = rules.target * scoring / mean_gain  # To win by timid turns.
         timid = holds / scoring + 1
         if rules.wipe:  # They must come in a run with no wipe, which can take for ever.
             run = math.expm1(min(holds * math.log1p(rules.wipe_chance / scoring), 100))
@@ -176,7 +175,11 @@ class Coins(Game):
 
     def position_facts(self, move_for_move: bool) -> Collection[str]:
         facts = ["score", "opponent", "pot", "target"]
-        return facts + ["flips"] * (not move_for_move) + ["opponents"] * (self.rules.players == 2)
+        return (
+            facts
+            + (["flips"] if not move_for_move else [])
+            + (["opponents"] if self.rules.players == 2 else [])
+        )
 
     def sweep(self, facts: Collection[str]) -> CoinsSweep:
         from greedy_sim.games.coins.sweep import CoinsSweep

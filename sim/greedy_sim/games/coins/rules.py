@@ -215,7 +215,7 @@ def possible_totals(rules: CoinsRules) -> Ints:
 @lru_cache(maxsize=8)
 def possible_scores(rules: CoinsRules) -> Ints:
     """Of any seat, while the game goes on."""
-    starts = {*rules.starting_scores, *[0] * bool(rules.wipe)}
+    starts = {*rules.starting_scores, *([0] if rules.wipe else [])}
     scores = np.unique([start + possible_totals(rules) for start in starts])
     return np.asarray(scores[scores < rules.target])
 

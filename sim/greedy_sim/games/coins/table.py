@@ -132,7 +132,7 @@ class CoinsTable(CoinsStrategy, Table):
         target, totals, outcomes = self.rules.target, possible_scores(self.rules), self.outcomes
         # The lowest opponent's score at which this strategy can have each score of its own.
         earliest = np.full(target + 1, target)
-        earliest[[*self.rules.starting_scores, *[0] * bool(self.rules.wipe)]] = 0
+        earliest[[*self.rules.starting_scores, *([0] if self.rules.wipe else [])]] = 0
         digest, wipes = hashlib.sha256(), self.rules.wipe  # With them, the opponent can fall back.
         for score in range(target):
             previous = b""
@@ -143,9 +143,8 @@ class CoinsTable(CoinsStrategy, Table):
                 turn = gains.tobytes() + outcomes.chances[plan, possible].tobytes()
                 if turn != previous:
                     digest.update(f"{score} {opponent}".encode() + turn)
-                    np.minimum.at(
-                        earliest, np.minimum(score + gains, target), opponent * (not wipes)
-                    )
+                    reached = np.minimum(score + gains, target)
+                    np.minimum.at(earliest, reached, 0 if wipes else opponent)
                     previous = turn
         return digest.hexdigest()
 

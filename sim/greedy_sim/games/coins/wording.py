@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from greedy_sim.core.arrays import Array, Ints
+from greedy_sim.errors import plural
 from greedy_sim.games.coins.rules import ONE_DIE, TWO_DICE, WIPE, CoinsRules, verb
 from greedy_sim.games.coins.strategy import CoinsView
 
@@ -37,9 +38,9 @@ class Flipped(NamedTuple):
         if self.points == WIPE:
             return f"  {verb(self.rules)}s a wipe, and goes back from {self.score} to 0"
         if not self.points:
-            return f"  {verb(self.rules)}s a bust" + f", and loses {self.pot}" * bool(self.pot)
+            return f"  {verb(self.rules)}s a bust" + (f", and loses {self.pot}" if self.pot else "")
         told = f"  {verb(self.rules)}s {self.points}, for a pot of {self.pot}"
-        return told + f", and reaches {self.score + self.pot}" * self.won
+        return told + (f", and reaches {self.score + self.pot}" if self.won else "")
 
 
 class Chose(NamedTuple):
@@ -66,7 +67,7 @@ def describe_plan(rules: CoinsRules, pots: Ints, holds: Array) -> str:
 def describe_rules(rules: CoinsRules) -> list[str]:
     go, wipe = verb(rules), f"A wipe, which has a chance of {rules.wipe_chance:.1%},"
     if rules.coins:
-        throw = f"{rules.coins} coin{'s' * (rules.coins > 1)}, and each head adds 1 to your pot"
+        throw = f"{plural(rules.coins, 'coin')}, and each head adds 1 to your pot"
         bust = "No heads at all"
     elif (rules.faces, rules.wipe) == TWO_DICE:
         throw, bust, wipe = "two dice, and add their sum to your pot", "A single 1", "Two 1s"
@@ -78,6 +79,10 @@ def describe_rules(rules: CoinsRules) -> list[str]:
     return [
         f"The first to {rules.target} wins. On your turn you {go} {throw}.",
         f"Then {go} again ({go[0].upper()}), or hold (H) to add the pot to your score.",
-        *[f"{bust} is a bust: you lose the pot, and your turn ends."] * bool(rules.bust_chance),
-        *[f"{wipe} will lose you the pot and your whole score."] * bool(rules.wipe),
+        *(
+            [f"{bust} is a bust: you lose the pot, and your turn ends."]
+            if rules.bust_chance
+            else []
+        ),
+        *([f"{wipe} will lose you the pot and your whole score."] if rules.wipe else []),
     ]

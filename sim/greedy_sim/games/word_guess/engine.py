@@ -19,7 +19,7 @@ class Guessed(NamedTuple):
     lives: int
 
     def told(self, names: Sequence[str]) -> str:
-        miss = f" (a miss; lives left: {self.lives})" * self.missed
+        miss = f" (a miss; lives left: {self.lives})" if self.missed else ""
         return f"{names[0]} guesses {self.letter}: {self.pattern}{miss}"
 
 
