@@ -16,7 +16,6 @@ from greedy_sim.core.playing import play
 from greedy_sim.entries.loading import Loading
 from greedy_sim.games.registry import find_game
 from greedy_sim.kinds.turn.explored import Explored
-from greedy_sim.kinds.turn.exploring import explore
 
 
 def solving() -> Iterator[Row]:
@@ -40,7 +39,7 @@ def exploring() -> Iterator[Row]:
                     pass
 
     with one_core():
-        (mine, _), (calls, _) = timed(partial(explore, game), only_calling, repeats=5)
+        (mine, _), (calls, _) = timed(lambda: Explored(game).graph, only_calling, repeats=5)
     detail = f"{mine:.2f} s against {calls:.2f} s, for {len(positions):,} positions"
     yield Row("time to explore, against only calling the game", mine / calls, detail, at_most=2)
 

@@ -32,7 +32,9 @@ from .games.word_guess.strategy import WordGuessView as WordGuessView
 from .kinds.protocol import DRAW as DRAW
 from .kinds.protocol import LOSS as LOSS
 from .kinds.protocol import WIN as WIN
+from .kinds.protocol import Chance as Chance
 from .kinds.protocol import NextPlayer as NextPlayer
+from .kinds.protocol import Points as Points
 from .kinds.protocol import TurnGame as TurnGame
 from .kinds.protocol import Winners as Winners
 from .play.cards.change import Change as Change

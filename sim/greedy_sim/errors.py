@@ -51,6 +51,18 @@ class NotStationary(Exception):
     """Why a strategy cannot safely be written out as a table."""
 
 
+class Unbounded(BadInput):
+    """A game's points have no finite mean."""
+
+
+class TooManyPositions(NotStationary):
+    """The game has no tables, but can follow a line-up through the positions that it reaches."""
+
+
+class Wavers(NotStationary):
+    """The strategy with this label has turned out not to be stationary."""
+
+
 class Unshown(BaseException):
     """A strategy that is being tabulated read this fact, which its view left out.
 

@@ -106,7 +106,6 @@ def test_an_interrupted_balance_prints_what_it_has(cli, monkeypatch):
         ("coins --head-start 0,0...4", "mistyped"),
         ("coins --target 10..11..0.5", "whole number"),
         ("coins --target -3..0", "--target must be"),
-        ("coins --players 3", "with -s"),
         ("coins -s hold-at:3..4", "2 strategies"),
     ],
 )

@@ -75,7 +75,7 @@ def test_rows_of_finished_games_stand_still(tabulate):
     won = board.totals >= 20
     assert (np.where(won[0], 0, np.where(won[1], 1, -1)) == winners(board)).all()
     assert not won.all(axis=0).any() and board.totals.max() == 22
-    assert board.tally == (Counter(board.ending.tolist()), board.rounds.sum())
+    assert board.tally[:2] == (Counter(board.ending.tolist()), board.rounds.sum())
     assert board.tally.unfinished and (board.rounds[board.ending == 0] == 9).all()
 
 

@@ -1,6 +1,7 @@
 """Entries' processes, on whichever system this is."""
 
 import os
+import pickle
 import subprocess
 import sys
 import tempfile
@@ -75,18 +76,23 @@ def test_a_time_out_names_the_line(write, how):
 
 def test_a_helper_is_the_process_that_we_measure_and_keeps_every_byte(temporary):
     helper, data = Child("greedy_sim.hosting.pool", str(temporary)), bytes(range(256)) * 4000
+
+    def call(job):
+        answer, error = helper.call((pickle.dumps((job, (), {})), {}))
+        return pickle.loads(answer), error
+
     try:
-        assert helper.call(os.getpid) == (helper.process.pid, None)
-        assert helper.call(partial(eval, "__import__('sys').prefix")) == (sys.prefix, None)
-        assert helper.call(partial(bytes, data)) == (data, None)
+        assert call(os.getpid) == (helper.process.pid, None)
+        assert call(partial(eval, "__import__('sys').prefix")) == (sys.prefix, None)
+        assert call(partial(bytes, data)) == (data, None)
         before = system.processor_seconds(helper.process.pid)
         work = "import time\nend = time.process_time() + 0.5\nwhile time.process_time() < end: pass"
-        helper.call(partial(exec, work))
+        call(partial(exec, work))
         assert system.processor_seconds(helper.process.pid) - before > 0.4
         wait_for(lambda: system.is_asleep(helper.process.pid) is not False)
-        used = helper.call(system.memory_used)[0]
-        helper.call(partial(exec, "import sys; sys.kept = b'x' * 10**8"))
-        assert helper.call(system.memory_used)[0] - used > 0.9 * 10**8
+        used = call(system.memory_used)[0]
+        call(partial(exec, "import sys; sys.kept = b'x' * 10**8"))
+        assert call(system.memory_used)[0] - used > 0.9 * 10**8
     finally:
         helper.close()
 

@@ -32,9 +32,8 @@ def test_gymnasiums_own_checker(write, game, opponent, rules):
             assert not info["illegal_action"]
 
 
-def test_a_game_too_large_to_explore(monkeypatch):
-    monkeypatch.setattr("greedy_sim.kinds.turn.exploring.MOST_POSITIONS", 100)
-    env = make_env("farkle", "random", target=1001)
+def test_a_game_too_large_to_explore():
+    env = make_env("farkle", "random", target=1001, max_positions=100)
     check_env(env, skip_render_check=True)
     assert env.reset(seed=1)[1]["action_mask"].sum() == 1
     assert env.step(np.int64(1))[4]["illegal_action"]

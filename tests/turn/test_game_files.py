@@ -88,7 +88,9 @@ def test_it_is_explored_once_in_a_run_and_never_to_play_against_random(cli, writ
     calls = Path("calls").absolute()
     counted = f"            open({str(calls)!r}, 'a').write('x')\n            return list(Go)"
     write("sprint.py", SPRINT.replace("            return list(Go)", counted))
-    assert "1. walk\n  2. leap" in cli("play sprint.py --length 50", typed="2\n").out
+    assert (
+        "1. walk\n  2. leap" in cli("play sprint.py --length 50 --opponent random", typed="2\n").out
+    )
     assert len(calls.read_text()) < 20
     cli("solve sprint.py --length 30")
     calls.write_text("")

@@ -1,6 +1,5 @@
 """Exact answers for games in one file, against the coins engine and against brute force."""
 
-from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
@@ -17,7 +16,7 @@ from greedy_sim.kinds.turn.table import TurnTable
 from greedy_sim.solvers import chains as chain
 from reference import HOG, agrees
 from support import within_sampling_error
-from turn_games import Race
+from turn_games import Listed, Race
 
 
 @pytest.mark.parametrize(("name", "two_dice"), [("pig", False), ("two-dice-pig", True)])
@@ -55,23 +54,6 @@ def test_farkles_chances_of_nothing_to_score():
     assert chances == pytest.approx([2 / 3, 4 / 9, 5 / 18, 17 / 108, 25 / 324, 5 / 162])
     kept = (1,), (5, 5), (1, 1, 1, 1), (2, 2, 2, 5), (3,) * 6, (2, 2, 2, 2), (1, 3)
     assert [points(dice) for dice in kept] == [100, 100, 1100, 250, 600, 0, 0]
-
-
-@dataclass(frozen=True)
-class Listed(TurnGame):
-    """For each position and move, its outcomes. Many of these games can go round for ever."""
-
-    table: tuple = ()
-    players: int = 2
-
-    def start(self):
-        return 0
-
-    def moves(self, position):
-        return range(len(self.table[position]))
-
-    def outcomes(self, position, move):
-        return enumerate(self.table[position][move], 1)
 
 
 def brute_score(game, policies):
@@ -145,15 +127,13 @@ def test_pairings_and_best_responses_in_random_games(seed, players):
     table, opponent = (
         TurnTable(explored, np.array([p[n] for n in positions])) for p in (one, other)
     )
-    endless, others = (players > 1) / players, [other] * (players - 1)
+    others = [other] * (players - 1)
     tallies = solver.evaluate(in_each_seat(table, opponent, players))
-    assert tallies[0].score(0, endless) == pytest.approx(
-        brute_score(game, [one, *others]), abs=1e-9
-    )
+    assert tallies[0].score(0) == pytest.approx(brute_score(game, [one, *others]), abs=1e-9)
     best = solver.solve(opponent)
     most = max(brute_score(game, [policy, *others]) for policy in policies)
     assert best.scores[0] == pytest.approx(most, abs=1e-9)
-    shortfall = np.mean([best.scores[n] - t.score(n, endless) for n, t in enumerate(tallies)])
+    shortfall = np.mean([best.scores[n] - t.score(n) for n, t in enumerate(tallies)])
     assert best.mistakes(table, opponent)["given_away"].sum() == pytest.approx(shortfall, abs=1e-9)
 
 
@@ -200,13 +180,12 @@ def test_games_too_long_to_iterate(length, back, monkeypatch):
 
 
 @pytest.mark.parametrize("players", [1, 2, 3])
-def test_simulated_games_agree_with_exact_ones(players, monkeypatch):
+def test_simulated_games_agree_with_exact_ones(players):
     field = ["always:(jump,2)", "always:(walk,1)", "random"]
     options = {"games": 30_000, "seed": 1, "jobs": 1, "players": players}
     exact, played = (tournament(Race, field, exact=e, **options).matchups for e in (True, False))
-    monkeypatch.setattr("greedy_sim.kinds.turn.exploring.MOST_POSITIONS", 3)
-    direct = tournament(Race, field, **options | {"games": 600})
-    assert "exact answers are not available" in direct.notes[0] and played.draws.sum() > 0
+    direct = tournament(Race, field, max_positions=3, **options | {"games": 600})
+    assert "played move by move" in direct.notes[0] and played.draws.sum() > 0
     for rows in played, direct.matchups:
         for truth, row in zip(exact.itertuples(), rows.itertuples(), strict=True):
             chance = min(max(truth.score, 0.02), 0.98)

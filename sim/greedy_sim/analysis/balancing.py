@@ -16,6 +16,7 @@ from greedy_sim.analysis.head_starts import fairest_head_start
 from greedy_sim.analysis.measuring import Measure, Referee, method
 from greedy_sim.analysis.rule_grid import rule_grid
 from greedy_sim.core.game import Game
+from greedy_sim.core.scoring import Scoring
 from greedy_sim.core.seeds import chosen_seed, seed_from
 from greedy_sim.entries.entrant import Entrant
 from greedy_sim.entries.loading import Loading
@@ -41,7 +42,11 @@ class Survey:
     strategy: Spec | None
     games: int | None
     seed: int
-    label: str = ""
+    labels: list[str] = field(default_factory=list)
+    """Of each row's strong player."""
+    units: list[str] = field(default_factory=list)
+    """Of each row's length."""
+    scoring: Scoring = Scoring.WINS
     rows: list[dict[str, Any]] = field(default_factory=list)
     options: list[dict[str, Any]] = field(default_factory=list)
     """Those of each row."""
@@ -72,9 +77,13 @@ class Survey:
 
     def _strong(self, game: Game) -> Entrant:
         loading = replace(self.loading, game=game)
-        if self.strategy is None:
-            return grids.optimal(loading, "name a strong one with -s")
-        return loading.one(self.strategy)
+        if self.strategy is not None:
+            return loading.one(self.strategy)
+        if optimal := grids.optimal(loading):
+            return optimal
+        if "search" not in game.last_strategies():
+            raise grids.no_optimal(game, "name a strong one with -s")
+        return loading.one(game.last_strategies()["search"]())
 
     def _add(self, game: Game, options: dict[str, Any]) -> None:
         referee, strong = Referee(game, self.games), self._strong(game)
@@ -84,18 +93,25 @@ class Survey:
             games = referee.usual_games([strong, weak])
             uneven = referee.against(strong, [weak], games, seed_from(self.seed, "skill"))
             skill = uneven.estimate.score
-        else:  # Each plays alone, and the better result wins.
+        else:  # Each plays alone. For wins, it is as if the better result won.
             uneven = referee.among_itself(weak, seed_from(self.seed, "seats"))
-            skill = (1 + even.estimate.score - uneven.estimate.score) / 2
+            gain = game.scoring.sign * (even.estimate.score - uneven.estimate.score)
+            skill = gain if game.scoring.in_points else (1 + gain) / 2
         scores = [cell.score for cell in even.cells]
         figures = scores[0], max(scores) - min(scores), even.mean_rounds, skill
         how = method(even.games + uneven.games), _margin(even)
         row = {
             "rules": game.spelled_rules,
-            **{column_of(name): _shown(value) for name, value in options.items()},
+            **{
+                column_of(name): _shown(value)
+                for name, value in options.items()
+                if game.options[name].is_a_rule
+            },
             **dict(zip(_FIGURES, (*figures, *how), strict=True)),
         }
-        self.label = strong.label
+        self.labels.append(strong.label)
+        self.units.append(game.round_name)
+        self.scoring = game.scoring
         self.options.append(options)
         self.seats.append(len(scores))
         self.rows.append(row)
@@ -105,7 +121,9 @@ class Survey:
         row = self.rows[place]
         if self.seats[place] > 1:
             return float(row["seat_spread"])
-        return float(abs(2 * row["first_seat_score"] - 1)) if max(self.seats) == 1 else math.inf
+        if max(self.seats) > 1:
+            return math.inf
+        return 0.0 if self.scoring.in_points else float(abs(2 * row["first_seat_score"] - 1))
 
     @property
     def fairest(self) -> int:
@@ -124,7 +142,9 @@ class Survey:
         reach = 2 * (table.margin**2 + table.margin[best] ** 2) ** 0.5 + SAME
         as_fair = sum(self.unfairness(n) - self.unfairness(best) <= reach[n] for n in table.index)
         table.attrs = {
-            "strategy": self.label,
+            "strategy": " or ".join(dict.fromkeys(self.labels)),
+            "scoring": self.scoring.value,
+            "round_name": " or ".join(dict.fromkeys(self.units)),
             "alone": max(self.seats) == 1,
             "fairest": self.rows[best]["rules"],
             "fairest_row": best,
@@ -138,7 +158,9 @@ class Survey:
                 from greedy_sim.analysis.grid_plots import balance_picture
 
                 swept = [
-                    name for name in map(column_of, self.options[0]) if table[name].nunique() > 1
+                    name
+                    for name in map(column_of, self.options[0])
+                    if name in table and table[name].nunique() > 1
                 ]
                 picture = balance_picture(table, swept, self._game(self.options[best]))
                 grids.write_files(folder, TABLE, table, {PICTURE: picture})
@@ -172,7 +194,7 @@ def balance(
     stationary: bool | None = None,
     **rules: Any,
 ) -> pd.DataFrame:
-    """A row for each set of rules, played by `strategy`, which is `optimal` by default.
+    """A row for each set of rules, played by `strategy`: by default `optimal`, or else `search`.
 
     A rule option may be a range, as text, or a list of values. The table's `attrs` name the
     `fairest` rules and their `fairest_head_start`. `out` gets balance.csv and balance.png.

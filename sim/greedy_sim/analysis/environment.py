@@ -14,7 +14,9 @@ from greedy_sim.errors import BadInput, quote
 
 
 class Environment(gymnasium.Env[Array, np.int64]):
-    """The only reward is the seat's score at the end: 1 for a win, and its share of a tie.
+    """The rewards add up to the seat's score. A win pays 1 at the end, and a tie its share.
+
+    Points are rewards as they are paid, and count as costs where the fewest are best.
 
     `facts` names the numbers of an observation, and `moves` the actions. `info["action_mask"]`
     marks those that are legal. Gymnasium lets an agent take any, so in place of an illegal one the
@@ -49,7 +51,7 @@ class Environment(gymnasium.Env[Array, np.int64]):
         self._match = game.start(
             deal, [Seat(rng, tables.get(n)) for n in range(seats)], rng, self._conditions
         )
-        self._observation = self._encoding.lowest
+        self._observation, self._paid = self._encoding.lowest, 0.0
         return self._until_our_turn(self._match)
 
     def step(self, action: np.int64) -> tuple[Array, float, bool, bool, dict[str, Any]]:
@@ -63,11 +65,17 @@ class Environment(gymnasium.Env[Array, np.int64]):
             match.step(self._encoding.move(match.question.view, chosen))
         observation, info = self._until_our_turn(match)
         info["illegal_action"] = not legal[action]
+        reward = self._reward(match)
         if match.question:
-            return observation, 0.0, False, False, info
-        tally, self._match = match.board.tally, None
-        score = tally.score(self._seat, self._game.unfinished_score)
-        return observation, score, not tally.unfinished, bool(tally.unfinished), info
+            return observation, reward, False, False, info
+        unfinished, self._match = bool(match.board.tally.unfinished), None
+        return observation, reward, not unfinished, unfinished, info
+
+    def _reward(self, match: Match) -> float:
+        if match.board.points is None:
+            return 0.0 if match.question else match.board.tally.score(self._seat)
+        before, self._paid = self._paid, float(match.board.points[self._seat, 0])
+        return self._game.scoring.sign * (self._paid - before) + 0.0
 
     def action_masks(self) -> Bools:
         if self._match and self._match.question:

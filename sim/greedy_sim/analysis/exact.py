@@ -4,20 +4,18 @@ from __future__ import annotations
 
 import math
 import os
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
-from greedy_sim.core.game import Game
-from greedy_sim.core.scoreboard import Tally
+from greedy_sim.core.scoring import Scoring
 from greedy_sim.core.solver import Columns, Mistakes, Solved, in_each_seat, ranked_mistakes
 from greedy_sim.core.strategy import Table
 from greedy_sim.entries.adapters import load_adapter
 from greedy_sim.entries.loading import Loading
-from greedy_sim.entries.specs import Spec
+from greedy_sim.entries.specs import Spec, entries
 from greedy_sim.errors import BadInput
 from greedy_sim.files import progress
 from greedy_sim.files.notebook import as_html, figures
@@ -40,8 +38,9 @@ class Solution:
     first_seat_win: float
     second_seat_win: float
     seat_scores: tuple[float, ...]
-    """From each seat in order, with its share of ties and endless games."""
+    """From each seat in order, with its share of ties and endless games; or its mean points."""
     _solved: Solved = field(repr=False)
+    scoring: str = Scoring.WINS.value
 
     @property
     def strategy(self) -> Any:
@@ -61,11 +60,12 @@ class Solution:
         return pd.concat(map(self._frame, self._solved.policy()), ignore_index=True)
 
     def move_values(self, **position: Any) -> dict[Any, float]:
-        """Each move's win chance at a position, which is given by its facts."""
+        """Each move's win chance, or points to come, at a position, which is given by its facts."""
         return self._solved.move_values(**position)
 
     def _repr_html_(self) -> str:
-        chances = figures(self, "first_seat_win", "second_seat_win")
+        wins = "first_seat_win", "second_seat_win"
+        chances = figures(self, *(wins if self.scoring == Scoring.WINS else ["seat_scores"]))
         title = f"The best response to {self.against}" if self.against else "Optimal play"
         return as_html(f"{title} ({self.rules})", chances, self.summary)
 
@@ -104,6 +104,7 @@ class Analysis:
     mistakes_against: str
     seat_scores: tuple[float, ...]
     _mistakes: Mistakes = field(repr=False)
+    scoring: str = Scoring.WINS.value
 
     @cached_property
     def mistakes(self) -> pd.DataFrame:
@@ -141,11 +142,19 @@ def solve(
         check_folder(Path(out))
         if (Path(out) / POLICY).exists():
             raise BadInput(f"{out} holds a {POLICY} already; choose another --out.")
-    solver = loading.game.solver()
+    loading.game.expect(math.inf, exact=True)
     label, opponent = (None, None) if against is None else table_of(loading, against)
-    solved = solver.solve(opponent)
+    solved = loading.game.solver().solve(opponent)
     first, second, *_ = *solved.wins, math.nan
-    solution = Solution(loading.game.spelled_rules, label, first, second, solved.scores, solved)
+    solution = Solution(
+        loading.game.spelled_rules,
+        label,
+        first,
+        second,
+        solved.scores,
+        solved,
+        loading.game.scoring.value,
+    )
     if out is not None:
         with progress.task(f"Writing {POLICY}"):
             solution._write(Path(out))
@@ -165,36 +174,35 @@ def analyse(
 ) -> Analysis:
     """A stationary strategy's exact strength against `against`, which is `optimal` by default."""
     loading = loading_for(game, rules, time_limit, time_budget, adapter, stationary)
-    solver, seats = loading.game.solver(), len(loading.game.seats)
+    loading.game.expect(math.inf, exact=True)
+    if against is not None:
+        entries(loading.game, ("", against), folder_options=loading.folder_options())
     label, table = table_of(loading, strategy)
     opponent_label, opponent = ("optimal", None) if against is None else table_of(loading, against)
+    solver, seats = loading.game.solver(), len(loading.game.seats)
     with progress.task(f"Analysing {label}"):
         is_optimal = opponent_label == "optimal"
         best = solver.solve(None if is_optimal else opponent)
         mistakes = ranked_mistakes(solver, best, table, None if is_optimal else opponent)
         tallies = solver.evaluate(in_each_seat(table, opponent or best.table, seats))
-        worst = solver.evaluate(in_each_seat(table, solver.solve(table).table, seats))
+        worst = solver.worst_case(table, seats)
     first, second, *_ = *(tally.wins(seat) for seat, tally in enumerate(tallies)), math.nan
-    scores = seat_scores(loading.game, tallies)
+    scores = tuple(tally.score(seat) for seat, tally in enumerate(tallies))
     return Analysis(
         rules=loading.game.spelled_rules,
         strategy=label,
         against=opponent_label,
         first_seat_win=first,
         second_seat_win=second,
-        score=fmean(scores),
-        worst_case_score=fmean(seat_scores(loading.game, worst)),
+        score=sum(scores) / seats,
+        worst_case_score=sum(worst) / seats,
         unfinished_share=fmean(tally.unfinished for tally in tallies),
         mean_rounds=fmean(tally.rounds for tally in tallies),
         mistakes_against="its best response" if mistakes.punished else opponent_label,
         seat_scores=scores,
         _mistakes=mistakes,
+        scoring=loading.game.scoring.value,
     )
-
-
-def seat_scores(game: Game, tallies: Sequence[Tally]) -> tuple[float, ...]:
-    """Of the one strategy in the tallies of `in_each_seat`."""
-    return tuple(tally.score(seat, game.unfinished_score) for seat, tally in enumerate(tallies))
 
 
 def loading_for(
@@ -215,6 +223,7 @@ def loading_for(
 def table_of(loading: Loading, spec: Spec) -> tuple[str, Table]:
     entrant = loading.one(spec)
     if not entrant.table:
+        loading.game.solver()  # The game may be to blame.
         raise BadInput(
             f"{entrant.label} has no exact value, because it has memory or chance of its own "
             f"({entrant.move_by_move}); simulate it with `greedy-sim tournament`."

@@ -10,12 +10,17 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from greedy_sim.core.game import Game
+from greedy_sim.core.scoring import Scoring
 from greedy_sim.files.canvas import BLUE, COLOURS, GREY, ORANGE, WIDTH, drawing, png, shortened
 from greedy_sim.files.text import printable
 
 _PANEL_HEIGHT = 3.2
 _MOST_IN_LEGEND = 16
 _MOST_TICKS = 11
+
+
+def _scale(scoring: Scoring) -> tuple[int, str]:
+    return (1, "points") if scoring.in_points else (100, "%")
 
 
 def _panels(title: str, count: int, across: int) -> tuple[Figure, list[Axes]]:
@@ -43,12 +48,15 @@ def _along(axes: Axes, values: pd.Series) -> pd.Series:
     return pd.Series(places, values.index)
 
 
-def trials_picture(trials: pd.DataFrame, parameters: Sequence[str], name: str) -> bytes:
+def trials_picture(
+    trials: pd.DataFrame, parameters: Sequence[str], name: str, scoring: Scoring
+) -> bytes:
     """Every trial's score against each parameter. The first trial is the best."""
     with drawing():
         title = f"Tuning {shortened(name)}"
         figure, panels = _panels(title, len(parameters), min(3, len(parameters)))
-        score, near = 100 * trials.score, trials.near_best
+        scale, unit = _scale(scoring)
+        score, near = scale * trials.score, trials.near_best
         groups = (
             ("tried", ~near, GREY, "."),
             ("about as good as the best", near, BLUE, "o"),
@@ -56,24 +64,27 @@ def trials_picture(trials: pd.DataFrame, parameters: Sequence[str], name: str) -
         )
         for axes, parameter in zip(panels, parameters, strict=True):
             along = _along(axes, trials[parameter])
-            axes.vlines(along, 100 * trials.ci_low, 100 * trials.ci_high, GREY, alpha=0.3)
+            axes.vlines(along, scale * trials.ci_low, scale * trials.ci_high, GREY, alpha=0.3)
             for label, rows, colour, marker in groups:
                 axes.plot(along[rows], score[rows], marker, color=colour, ms=4.5, label=label)
-        panels[0].set_ylabel("score, %")
+        panels[0].set_ylabel(f"score, {unit}")
         figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
         return png(panels[0])
 
 
 def balance_picture(table: pd.DataFrame, swept: Sequence[str], game: Game) -> bytes:
     """The option with most values runs along the bottom, and the others' values are lines."""
+    scale, unit = _scale(game.scoring)
     figures = {
-        "first_seat_score": ("The first seat's score, %", 100),
-        "seat_spread": ("Best seat minus worst, points", 100),
-        "mean_rounds": (f"Mean length, {game.round_name}", 1),
-        "skill": ("Skill: the score against random, %", 100),
+        "first_seat_score": (f"The first seat's score, {unit}", scale),
+        "seat_spread": ("Best seat minus worst, points", scale),
+        "mean_rounds": (f"Mean length, {table.attrs['round_name']}", 1),
+        "skill": (f"Skill: the score against random, {unit}", scale),
     }
     if table.attrs["alone"]:
-        figures["first_seat_score"] = "Score, %", 100
+        figures["first_seat_score"] = f"Score, {unit}", scale
+        if game.scoring.in_points:
+            figures["skill"] = "Skill: the points gained on random", 1
         del figures["seat_spread"]
     bottom = max(swept, key=lambda name: table[name].nunique(), default="rules")
     others = [name for name in swept if name != bottom]
@@ -93,10 +104,11 @@ def balance_picture(table: pd.DataFrame, swept: Sequence[str], game: Game) -> by
                 label = shortened(printable(line)) if named else None
                 axes.plot(along[rows], heights[rows], "o-", ms=3, c=colours[number], label=label)
             best = table.attrs["fairest_row"]
-            axes.plot(along[best], heights[best], "ko", ms=11, mfc="none", label="fairest")
-        figure.legend(
-            *panels[0].get_legend_handles_labels(),
-            loc="outside lower center",
-            ncols=5 if len(others) < 2 else 3,
-        )
+            if not (table.attrs["alone"] and game.scoring.in_points):
+                axes.plot(along[best], heights[best], "ko", ms=11, mfc="none", label="fairest")
+        handles, labels = panels[0].get_legend_handles_labels()
+        if labels:
+            figure.legend(
+                handles, labels, loc="outside lower center", ncols=5 if len(others) < 2 else 3
+            )
         return png(panels[0])

@@ -8,11 +8,12 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from greedy_sim.core.game import Game
 from greedy_sim.core.parameters import Parameter, read_values, show
 from greedy_sim.core.ranges import size_of
 from greedy_sim.entries.entrant import Entrant
 from greedy_sim.entries.loading import Loading
-from greedy_sim.errors import BadInput, plural
+from greedy_sim.errors import BadInput, Unbounded, plural
 from greedy_sim.files.text import check_folder, check_ordinary, inert, replacing, write_bytes
 
 if TYPE_CHECKING:
@@ -44,15 +45,20 @@ def values_of(title: str, parameter: Parameter, given: Any, most: int) -> list[A
     return list(dict.fromkeys(values))
 
 
-def optimal(loading: Loading, instead: str) -> Entrant:
-    """BadInput, which ends with what to do `instead`, if there is none."""
+def optimal(loading: Loading) -> Entrant | None:
+    """None if it is out of reach."""
     try:
         return loading.one("optimal")
+    except Unbounded:
+        raise
     except BadInput:
-        game = loading.game
-        raise BadInput(
-            f"{game.name} has no optimal strategy for the rules '{game.spelled_rules}'; {instead}."
-        ) from None
+        return None
+
+
+def no_optimal(game: Game, instead: str) -> BadInput:
+    return BadInput(
+        f"{game.name} has no optimal strategy for the rules '{game.spelled_rules}'; {instead}."
+    )
 
 
 def skipped_note(reasons: Sequence[str], one: str, many: str) -> str:

@@ -12,7 +12,7 @@ from greedy_sim.entries.entry import distinct
 from greedy_sim.errors import BadInput, StrategyError
 from greedy_sim.tournaments import runner, statistics
 from greedy_sim.tournaments.blocks import Member, Seating
-from greedy_sim.tournaments.schedule import Schedule
+from greedy_sim.tournaments.schedule import Schedule, games_for
 from greedy_sim.tournaments.statistics import Cell
 from greedy_sim.tournaments.totals import Result
 
@@ -45,11 +45,11 @@ class Referee:
 
     def __init__(self, game: Game, games: int | None) -> None:
         self.game, self._asked = game, games
-        game.games_to_play(games)
+        if games is not None:
+            game.games_to_play(games)
 
     def usual_games(self, entrants: Sequence[Entrant]) -> int:
-        hosted = any(one.player and one.player.hosted for one in entrants)
-        return self.game.games_to_play(self._asked, hosted)
+        return games_for(self.game, self._asked, [one.player for one in entrants if one.player])
 
     def against(self, entrant: Entrant, field: Sequence[Entrant], games: int, seed: int) -> Measure:
         """Each of the field in turn fills the other seats, for this many games."""
@@ -61,7 +61,7 @@ class Referee:
                 side or labels.index(entrant.label): v for (labels, side), v in results.items()
             }
             for seat, result in sorted(by_seat.items()):
-                cells.append(self._cell(result, seat))
+                cells.append(statistics.cell_of(self.game, result.tally, seat, result.exact))
                 rounds.append(result.tally.rounds / result.tally.games)
         return Measure(cells, sum(rounds) / len(rounds))
 
@@ -69,14 +69,9 @@ class Referee:
         """With a copy in every seat."""
         results = list(self._results(entrant, entrant, self.usual_games([entrant]), seed).values())
         tally = reduce(Tally.plus, (result.tally for result in results))
-        whole = Result(tally, results[0].exact)
-        cells = [self._cell(whole, seat) for seat in range(len(self.game.seats))]
+        seats = range(len(self.game.seats))
+        cells = [statistics.cell_of(self.game, tally, seat, results[0].exact) for seat in seats]
         return Measure(cells, tally.rounds / tally.games)
-
-    def _cell(self, result: Result, seat: int) -> Cell:
-        tally, exact = result
-        score = tally.score(seat, self.game.unfinished_score)
-        return statistics.cell(score, 0 if exact else int(tally.games), int(tally.wins(seat)))
 
     def _results(
         self, entrant: Entrant, opponent: Entrant, games: int, seed: int

@@ -1,5 +1,6 @@
 """Trying candidates: a search, a race among those that luck could have misplaced, and a final."""
 
+import math
 from collections.abc import Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple
@@ -19,14 +20,14 @@ _FIRST_ROUND = 4
 _LEAST_SHARE = 1 / 16
 _FEWEST_GAMES = 100
 _KEPT_LOADED = 32
-_IMPOSSIBLE = -1.0
 
 
 class Trial(NamedTuple):
     """All that is known of one candidate."""
 
     measure: Measure
-    estimate: Estimate
+    merit: Estimate
+    """Its estimate, turned so that more is better."""
     rounds: int
 
 
@@ -51,9 +52,7 @@ class Trials:
 
         def standing(point: Point) -> tuple[int, tuple[float, Point]]:
             trial = self.tried[point]
-            return trial.rounds if trial.measure.games else rounds, rank(
-                point, trial.estimate.score
-            )
+            return trial.rounds if trial.measure.games else rounds, rank(point, trial.merit.score)
 
         return sorted(self.tried, key=standing, reverse=True)
 
@@ -73,11 +72,11 @@ class Trials:
         """Successive halving: the better half goes on, to twice as many games."""
         running = self.ranked()
         while len(running) > 1:
-            leader = self.tried[running[0]].estimate
+            leader = self.tried[running[0]].merit
             running = [
                 point
                 for point in running[: -(-len(running) // 2)]
-                if not lead_is_clear(leader, self.tried[point].estimate, 0)
+                if not lead_is_clear(leader, self.tried[point].merit, 0)
             ]
             if len(running) < 2 or not any(self.tried[point].measure.games for point in running):
                 return
@@ -93,12 +92,14 @@ class Trials:
         measure = self._measure(point, rounds)
         task.done += 1
         if not measure:
-            return _IMPOSSIBLE
+            return -math.inf
         # Games that are drawn from a list may be the same ones again, and must not count twice.
         if before and self.referee.game.games_to_play(MOST_GAMES) == MOST_GAMES:
             measure = measure._replace(cells=[*map(_pooled, before.measure.cells, measure.cells)])
-        self.tried[point] = trial = Trial(measure, measure.estimate, rounds + 1)
-        return trial.estimate.score
+        self.tried[point] = trial = Trial(
+            measure, measure.estimate.by_aim(self.referee.game.scoring), rounds + 1
+        )
+        return trial.merit.score
 
     def _measure(self, point: Point, round_: int | None) -> Measure | None:
         """In a round, or with None the final. A candidate that fails is skipped, and gets None."""
@@ -129,4 +130,4 @@ def _pooled(one: Cell, other: Cell) -> Cell:
         return one
     mine, theirs = one.games / games, other.games / games
     variance = mine**2 * one.variance + theirs**2 * other.variance
-    return Cell(mine * one.score + theirs * other.score, games, variance)
+    return Cell(mine * one.score + theirs * other.score, games, variance, one.scoring)

@@ -15,6 +15,7 @@ from greedy_sim.analysis.exact import loading_for
 from greedy_sim.analysis.measuring import Referee, method
 from greedy_sim.analysis.search import Point
 from greedy_sim.analysis.trials import Trials
+from greedy_sim.core.scoring import Scoring
 from greedy_sim.core.seeds import chosen_seed
 from greedy_sim.entries.entrant import Entrant
 from greedy_sim.entries.entry import distinct
@@ -64,6 +65,7 @@ class Tuning:
     in_words: str
     notes: tuple[str, ...]
     _rows: list[dict[str, Any]] = field(repr=False)
+    scoring: str = Scoring.WINS.value
 
     @cached_property
     def trials(self) -> pd.DataFrame:
@@ -120,7 +122,9 @@ def _field(loading: Loading, against: Specs | None) -> list[Entrant]:
             raise BadInput(f"{game.name} is played alone, so it takes no --against.")
         return []
     if not specs:
-        return [grids.optimal(loading, "name an opponent with --against")]
+        if not (optimal := grids.optimal(loading)):
+            raise grids.no_optimal(game, "name an opponent with --against")
+        return [optimal]
     named = distinct(entry for spec in specs for entry in entries(game, spec))
     opponents = distinct(one for entry in named for one in loading(entry))
     for one in opponents:
@@ -132,7 +136,8 @@ def _field(loading: Loading, against: Specs | None) -> list[Entrant]:
 def _perfect_score(loading: Loading, opponents: Sequence[Entrant]) -> float | None:
     if opponents:  # Copies of one strategy share the seats' scores evenly.
         only_optimal = [one.identity for one in opponents] == ["optimal:"]
-        return 1 / len(loading.game.seats) if only_optimal else None
+        is_shared = only_optimal and not loading.game.scoring.in_points
+        return 1 / len(loading.game.seats) if is_shared else None
     try:
         return loading.game.solver().solve().scores[0]
     except BadInput:
@@ -144,7 +149,7 @@ def _finished(trials: Trials, perfect: float | None, folder: Path | None) -> Tun
     best, rows = ranked[0], [_row(trials, point, ranked[0]) for point in ranked]
     near = [point for point, row in zip(ranked, rows, strict=True) if row["near_best"]]
     final = trials.final or trials.tried[best].measure
-    score, low, high, _ = final.estimate
+    (score, low, high, _), scoring = final.estimate, trials.referee.game.scoring
     tuning = Tuning(
         rules=trials.referee.game.spelled_rules,
         against=tuple(one.label for one in trials.field),
@@ -159,7 +164,7 @@ def _finished(trials: Trials, perfect: float | None, folder: Path | None) -> Tun
         method=method(final.games),
         games=final.games,
         seed=trials.seed if any(row["games"] for row in rows) else None,
-        cost=None if perfect is None else max(0.0, perfect - score),
+        cost=None if perfect is None else max(0.0, scoring.sign * (perfect - score)),
         near_best={
             name: tuple(values[place] for place in sorted({point[axis] for point in near}))
             for axis, (name, values) in enumerate(candidates.axes.items())
@@ -167,22 +172,23 @@ def _finished(trials: Trials, perfect: float | None, folder: Path | None) -> Tun
         in_words=candidates.in_words(best),
         notes=tuple(_notes(trials, best, near)),
         _rows=rows,
+        scoring=scoring.value,
     )
     if folder:
         with progress.task(f"Writing {TRIALS}"):
             from greedy_sim.analysis.grid_plots import trials_picture
 
             columns = [grids.column_for(name, _COLUMNS) for name in candidates.axes]
-            picture = trials_picture(tuning.trials, columns, candidates.name)
+            picture = trials_picture(tuning.trials, columns, candidates.name, scoring)
             grids.write_files(folder, TRIALS, tuning.trials, {PICTURE: picture})
     return tuning
 
 
 def _row(trials: Trials, point: Point, best: Point) -> dict[str, Any]:
-    (measure, estimate, _), leader = trials.tried[point], trials.tried[best].estimate
-    near = leader.score - estimate.score <= NEAR or not lead_is_clear(leader, estimate, 0)
+    (measure, merit, _), leader = trials.tried[point], trials.tried[best].merit
+    near = leader.score - merit.score <= NEAR or not lead_is_clear(leader, merit, 0)
     setting = trials.candidates.setting(point)
-    figures = *estimate[:3], measure.games, method(measure.games), near
+    figures = *measure.estimate[:3], measure.games, method(measure.games), near
     return {
         "strategy": trials.candidates.spec(point),
         **{grids.column_for(name, _COLUMNS): value for name, value in setting.items()},

@@ -59,9 +59,10 @@ def strengths(again: Reread, options: Options, workers: Workers) -> Strengths | 
     schedule = schedule_for(contest, replace(options, exact=True, per_game=False), Logs({}))
     totals = runner.play(schedule, workers, title="Playing against optimal play")
     rows = tables.matchups(game, totals.results())
+    ranked = tables.standings(contest, rows, False, "score") if rows else ()
     return Strengths(
         fmean(solved.scores),
-        {row.strategy: row for row in tables.standings(contest, rows, False, "score")},
+        {row.strategy: row for row in ranked},
         dict(_all_mistakes(game, entrants, workers)),
         totals.failures,
     )

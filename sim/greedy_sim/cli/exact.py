@@ -27,11 +27,14 @@ def _say_chances(game: Game, result: Solution | Analysis) -> None:
     from greedy_sim.core.game import ORDINALS
 
     wins = [result.first_seat_win, result.second_seat_win]
-    by_wins = len(game.seats) <= 2
+    by_wins = len(game.seats) <= 2 and not game.scoring.in_points
+    what = "Wins" if by_wins else "Points" if game.scoring.in_points else "Score"
     for seat, figure in zip(game.seats, wins if by_wins else result.seat_scores, strict=False):
         where = f" from the {seat} seat" if seat in ORDINALS else f" as {seat.title()}"
-        title = f"{'Wins' if by_wins else 'Score'}{where * (len(game.seats) > 1)}:"
-        say(f"  {title:<28}{figure:9.4%}")
+        title = f"{what}{where * (len(game.seats) > 1)}:"
+        say(f"  {title:<28}{game.scoring.show(figure, 4):>9}")
+    if game.scoring.in_points:
+        say(f"  {game.scoring.meaning}")
     if by_wins and any(abs(a - b) > 1e-9 for a, b in zip(wins, result.seat_scores, strict=False)):
         scores = " and ".join(f"{score:.4%}" for score in result.seat_scores)
         say(f"  With ties and endless games shared, it scores {scores}.")
@@ -101,10 +104,17 @@ def analyse(game: str, spec: str, as_json: bool, **given: Any) -> None:
     if as_json:
         print_json({"game": found.name} | _figures(result) | {"mistakes": worst})
         return
-    say(f"{result.strategy} against {result.against} in {found.name} ({result.rules})")
+    show, in_points, alone = found.scoring.show, found.scoring.in_points, len(found.seats) == 1
+    against = "" if alone else f" against {result.against}"
+    say(f"{result.strategy}{against} in {found.name} ({result.rules})")
     _say_chances(found, result)
-    say("  Score:".ljust(30) + f"{result.score:9.4%}")
-    say("  Worst case:".ljust(30) + f"{result.worst_case_score:9.4%} (against its best response)")
+    if not (alone and in_points):
+        say("  Score:".ljust(30) + f"{show(result.score, 4):>9}")
+    if not alone:
+        hardest = "an opponent that only holds it back" if in_points else "its best response"
+        say(
+            "  Worst case:".ljust(30) + f"{show(result.worst_case_score, 4):>9} (against {hardest})"
+        )
     if math.isinf(result.mean_rounds):
         say("  Games that never end:".ljust(30) + f"{result.unfinished_share:9.4%}")
     else:
@@ -112,16 +122,18 @@ def analyse(game: str, spec: str, as_json: bool, **given: Any) -> None:
         say("  Mean game length:".ljust(30) + f"{result.mean_rounds:9,.2f} {unit}")
     say()
     if not worst:
-        say(f"It gives nothing away against {result.mistakes_against}.")
+        say(f"It gives nothing away{f' against {result.mistakes_against}' * (not alone)}.")
         return
-    say(f"Against {result.mistakes_against} it gives away {total:.3%} a game, most of all here:")
+    it = "It" if alone else f"Against {result.mistakes_against} it"
+    unit = " points" if alone or result.against != "optimal" else " points of its lead"
+    say(f"{it} gives away {show(total, 3)}{unit * in_points} a game, most of all here:")
     position = list(worst[0])[: list(worst[0]).index("better")]
     print_table(
         [*position, "cost", "times a game", "given away", "better"],
         [
             [
                 *(str(row[name]) for name in position),
-                *(f"{row['cost']:.2%}", f"{row['arises']:.3f}", f"{row['given_away']:.3%}"),
+                *(show(row["cost"]), f"{row['arises']:.3f}", show(row["given_away"], 3)),
                 row["better"],
             ]
             for row in worst

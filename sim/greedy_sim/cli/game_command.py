@@ -37,6 +37,10 @@ class GameCommand(click.Command):
             return FILES
         return click.Choice(option.choices, case_sensitive=False) if option.choices else option.kind
 
+    def yes_or_no(self, name: str, usual: bool, text: str) -> list[click.Option]:
+        names = f"{flag(name)}/{flag(f'no_{name}')}" if usual else flag(name)
+        return [click.Option([names, name], is_flag=True, default=None, help=text)]
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         from greedy_sim.games import registry
 
@@ -85,9 +89,9 @@ class GameCommand(click.Command):
         for game in games:
             for name in self.options_of(game):
                 owners[name].append(game)
-        return [self._click_option(name, some, len(games) > 1) for name, some in owners.items()]
+        return [one for pair in owners.items() for one in self._spellings(*pair, len(games) > 1)]
 
-    def _click_option(self, name: str, owners: list[Game], name_them: bool) -> click.Option:
+    def _spellings(self, name: str, owners: list[Game], name_them: bool) -> list[click.Option]:
         option = self.options_of(owners[0])[name]
         usual = {game.name: game.usual_value(name) for game in owners}
         values = dict.fromkeys(filter(None, usual.values()))
@@ -99,9 +103,8 @@ class GameCommand(click.Command):
         )
         text += f".  [{default}]" if 0 < len(default) < 70 and default != "False" else "."
         if option.kind is bool:
-            names = f"{flag(name)}/{flag(f'no_{name}')}" if "True" in values else flag(name)
-            return click.Option([names, name], is_flag=True, default=None, help=text)
-        return click.Option(
+            return self.yes_or_no(name, "True" in values, text)
+        valued = click.Option(
             [flag(name), name],
             type=self.kind_of(option),
             metavar=None if option.choices else option.placeholder,
@@ -109,11 +112,12 @@ class GameCommand(click.Command):
             callback=_last_value,
             help=text,
         )
+        return [valued]
 
 
 @cache
 def _respelled(option: click.Parameter) -> click.Parameter:
-    from greedy_sim.games.registry import OURS
+    from greedy_sim.core.rules import OURS
 
     other = copy.copy(option)
     other.name = f"{OURS}{option.name}"
@@ -132,7 +136,7 @@ def _last_value(ctx: click.Context, option: click.Parameter, values: tuple[Any, 
 
 def split_rules(given: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
     """A command's keywords, as those that come from the games and its own."""
-    from greedy_sim.games.registry import OURS
+    from greedy_sim.core.rules import OURS
 
     names = {option.name for option in click.get_current_context().meta[_RULES]}
     return (

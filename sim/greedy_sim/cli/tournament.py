@@ -9,6 +9,7 @@ import click
 
 from greedy_sim.cli import options
 from greedy_sim.cli.game_command import GameCommand, split_rules
+from greedy_sim.core.scoring import Scoring
 from greedy_sim.errors import plural
 from greedy_sim.files.names import short_names
 from greedy_sim.files.terminal import BAD, print_table, say, warn
@@ -108,14 +109,15 @@ def _print_results(finished: Finished) -> None:
 def _print_standings(rows: list[Standing], matchups: list[Matchup], seats: int) -> None:
     from greedy_sim.tournaments.tables import counts_caveat, upset
 
+    scoring = Scoring(rows[0].scoring)
     say(f"{rows[0].game} ({rows[0].rules})")
     close = [not row.lead_is_clear and row.place != chaser.place for row, chaser in pairwise(rows)]
     short = short_names(row.strategy for row in rows)
     columns = {
         "place": [str(row.place) for row in rows],
         "strategy": [short[row.strategy] for row in rows],
-        "score": [f"{row.score:.2%}" for row in rows],
-        "95% interval": [_interval(row) for row in rows],
+        "score": [scoring.show(row.score) for row in rows],
+        "95% interval": [_interval(row, scoring) for row in rows],
     }
     if seats > 1:
         columns["pairings_won"] = [str(row.pairings_won) for row in rows]
@@ -128,13 +130,20 @@ def _print_standings(rows: list[Standing], matchups: list[Matchup], seats: int) 
     if any(close):
         say("~ The lead over the next row could be noise.")
     fair = f"With {seats} seats, a fair share is {1 / seats:.2%}." if seats > 2 else ""
-    for line in filter(None, [fair, counts_caveat(matchups), upset(rows, matchups, seats)]):
+    for line in filter(
+        None,
+        [
+            scoring.meaning if scoring.in_points else fair,
+            counts_caveat(matchups),
+            upset(rows, matchups, seats),
+        ],
+    ):
         say(line)
 
 
-def _interval(row: Standing) -> str:
+def _interval(row: Standing, scoring: Scoring) -> str:
     is_exact = not row.games and row.ci_low == row.ci_high
-    return "exact" if is_exact else f"{row.ci_low:.2%} to {row.ci_high:.2%}"
+    return "exact" if is_exact else f"{scoring.show(row.ci_low)} to {scoring.show(row.ci_high)}"
 
 
 COMMANDS = [tournament]

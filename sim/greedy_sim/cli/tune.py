@@ -9,6 +9,7 @@ import click
 
 from greedy_sim.cli import options
 from greedy_sim.cli.game_command import GameCommand, opened
+from greedy_sim.core.scoring import Scoring
 from greedy_sim.errors import listed, plural
 from greedy_sim.files.terminal import print_json, print_table, say
 
@@ -66,19 +67,21 @@ def tune(game: str, spec: str, as_json: bool, **given: Any) -> None:
 
 
 def _say_best(game: str, result: Tuning) -> None:
-    field = result.against
+    field, scoring = result.against, Scoring(result.scoring)
+    show = scoring.show
     names = [plural(len(field), "opponent")] if len(field) > _OPPONENTS_NAMED else field
     say(f"Tuned{f' against {listed(names)}' if field else ''} in {game} ({result.rules})")
     say(f"  Best:   {result.best}")
     if result.games:
         say(
-            f"  Score:  {result.score:.2%} (95% interval {result.ci_low:.2%} to "
-            f"{result.ci_high:.2%}, from {plural(result.games, 'game')}; seed {result.seed})"
+            f"  Score:  {show(result.score)} (95% interval {show(result.ci_low)} to "
+            f"{show(result.ci_high)}, from {plural(result.games, 'game')}; seed {result.seed})"
         )
     else:
-        say(f"  Score:  {result.score:.4%} (exact)")
+        say(f"  Score:  {show(result.score, 4)} (exact)")
     if result.cost is not None:
-        say(f"  Cost:   {100 * result.cost:.2f} points less than perfect play scores")
+        worse = "less" if scoring.sign > 0 else "more"
+        say(f"  Cost:   {scoring.gap(result.cost)} {worse} than perfect play scores")
     if result.in_words:
         for line in wrap(
             result.in_words, 90, initial_indent="  Rule:   ", subsequent_indent=" " * 10
@@ -91,12 +94,13 @@ def _say_flatness(result: Tuning) -> None:
     from greedy_sim.analysis.tuning import NEAR
     from greedy_sim.core.parameters import show
 
-    rows, played = result._rows, result.seed is not None
+    rows, played, scoring = result._rows, result.seed is not None, Scoring(result.scoring)
+    near = f"{NEAR if scoring.in_points else 100 * NEAR:g} points"
     say(f"The best of {result.evaluations:,} tried, out of {result.combinations:,} combinations:")
     print_table(
         ["strategy", "score", *(["games"] if played else [])],
         [
-            [row["strategy"], f"{row['score']:.{2 if played else 4}%}"]
+            [row["strategy"], scoring.show(row["score"], 2 if played else 4)]
             + ([f"{row['games']:,}"] if played else [])
             for row in rows[:_TRIALS_SHOWN]
         ],
@@ -107,9 +111,9 @@ def _say_flatness(result: Tuning) -> None:
         say("These scores chose the best, so luck flatters them.")
     say()
     others = sum(row["near_best"] for row in rows) - 1
-    close = "too close to tell from it" if played else f"within {100 * NEAR:g} points of it"
+    close = "too close to tell from it" if played else f"within {near} of it"
     if not others:
-        lead = "clearly" if played else f"more than {100 * NEAR:g} points"
+        lead = "clearly" if played else f"more than {near}"
         say(f"The best is {lead} ahead of every other that was tried.")
         return
     spans = [

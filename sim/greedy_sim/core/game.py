@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import dataclasses
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
@@ -14,6 +14,8 @@ from greedy_sim.core.asking import Asking
 from greedy_sim.core.match import Conditions, Deal, Match, Seat
 from greedy_sim.core.player import Player
 from greedy_sim.core.rules import Option, options_of
+from greedy_sim.core.scoreboard import Tally
+from greedy_sim.core.scoring import Scoring
 from greedy_sim.core.sweep import Sweep
 from greedy_sim.errors import BadInput, NotStationary, whole_number
 
@@ -40,9 +42,10 @@ class Game(ABC):
     """Enough games to hide the cost of numpy calls, and few enough to stay in cache."""
     extra_columns: ClassVar[tuple[str, ...]] = ()
     """What the game adds to games.csv, through `Scoreboard.extra`."""
-    has_totals: ClassVar[bool] = True
+    has_totals = True
     """Whether a seat ends a game with a total, for games.csv."""
     usual_opponent: str
+    """Reading it may take some work."""
 
     def __init__(self, name: str, rules: Any, summary: str) -> None:
         self.name, self.rules, self.summary = name, rules, summary
@@ -102,7 +105,36 @@ class Game(ABC):
     def unfinished_score(self) -> float:
         return 1 / max(len(self.seats), 2)
 
+    @property
+    def scoring(self) -> Scoring:
+        return Scoring.WINS
+
+    @property
+    def largest_payment(self) -> float:
+        """In a game for points: about how much one stroke of luck can pay, for intervals."""
+        return 1.0
+
     # Play
+
+    def expect(self, games: float | None, exact: bool = False) -> None:
+        """Hear how many games a run is to play, if it was told. No long work is done yet.
+
+        Infinitely many means that every position is needed.
+        """
+        if exact:
+            self.solver()
+
+    @property
+    def setting(self) -> object:
+        """Whatever decides its luck, besides its rules."""
+        return None
+
+    @property
+    def is_slow_to_set_up(self) -> bool:
+        return False
+
+    def set_up(self, strategies: Iterable[Any]) -> None:  # noqa: B027
+        """Do what each worker would otherwise do again, for these trusted strategies."""
 
     @abstractmethod
     def start(
@@ -126,6 +158,10 @@ class Game(ABC):
         """Classes or plain functions that come with the game, by name."""
         return {}
 
+    def last_strategies(self) -> Mapping[str, Callable[..., Any]]:
+        """The same, for names that a user's own path, plug-in or strategy may have had first."""
+        return {}
+
     def games_to_play(self, asked: int | None, hosted: bool = False) -> int:
         """The games in each pairing, which is `hosted` if it must call a user's code."""
         if asked is None:
@@ -136,7 +172,7 @@ class Game(ABC):
         """Cut `games` into batches of at most `batch`."""
         return Deal(games).split(batch)
 
-    def notes(self) -> list[str]:
+    def notes(self, exact: bool) -> list[str]:
         """Sentences for the results, on anything unusual in how the game had to be played."""
         return []
 
@@ -174,6 +210,10 @@ class Game(ABC):
     def solver(self) -> Solver:
         """BadInput, before any long work, if these rules have no exact answers."""
         raise BadInput(f"{self.name} has no exact answers; run a plain tournament.")
+
+    def evaluate(self, seatings: Sequence[Sequence[Player]]) -> list[Tally]:
+        """Exactly, for players that each have a table or `may_be_stationary`."""
+        return self.solver().evaluate([[player.table for player in one] for one in seatings])
 
     def policy_format(self) -> PolicyFormat | None:
         return None

@@ -64,10 +64,14 @@ class Match(ABC):
 
     def __init__(self, deal: Deal, seats: Sequence[Seat], conditions: Conditions) -> None:
         self.deal, self.seats, self.conditions = deal, seats, conditions
-        self.board = Scoreboard(deal.games, len(seats), conditions.per_game)
+        self.board = Scoreboard(deal.games, len(seats), conditions.per_game, self.if_unfinished)
         self.events: list[Event] = []
         self._steps = self.steps()
         self.question = next(self._steps, None)
+
+    @property
+    def if_unfinished(self) -> float:
+        return 1 / max(len(self.seats), 2)
 
     @abstractmethod
     def steps(self) -> Steps:

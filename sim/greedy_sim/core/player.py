@@ -28,6 +28,10 @@ class Player(ABC):
     """Whether it is a user's code, which is slow to ask and can fail."""
     declared_stationary = False
     """Whether it plays under the rule that its choices depend on the facts alone."""
+    may_be_stationary = False
+    """Whether only the game's size kept it from being tried as a table."""
+    usual_games: int | None = None
+    """The most in a pairing by default, if its moves are costly."""
 
     @abstractmethod
     def start(self, games: int, rng: np.random.Generator) -> None:

@@ -55,7 +55,10 @@ class PolicyFormat(ABC):
 
 def looks_like_policy(text: str, form: PolicyFormat | None) -> bool:
     """For this game or another."""
-    return _has(text, ("rules", "win_chance")) or bool(form and _has(text, form.columns))
+    values = "win_chance", "mean_points", "mean_lead"
+    return any(_has(text, ("rules", value)) for value in values) or bool(
+        form and _has(text, form.columns)
+    )
 
 
 def _has(text: str, columns: tuple[str, ...]) -> bool:

@@ -11,6 +11,8 @@ from typing import Any
 
 from greedy_sim.errors import BadInput, flag, quote
 
+OURS = "our_"
+"""Begins the second spelling of an option whose name a game's own field has."""
 _METAVARS: dict[type, str] = {int: "N", float: "X", str: "TEXT", bool: ""}
 
 
@@ -30,6 +32,8 @@ class Option:
     metavar: str = ""
     choices: tuple[str, ...] = ()
     reads_file: bool = False
+    is_a_rule: bool = True
+    """Otherwise it only says how the game is worked on, and changes no answer."""
     quiet: bool = False
     """Whether `rules` leaves it out at its default, as stored policies from before it do."""
     as_text: Callable[[Any], str] | None = None

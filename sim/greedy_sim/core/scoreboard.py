@@ -1,16 +1,20 @@
 """How games ended: one batch as it is played, and the tally of many."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
+from operator import add
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from greedy_sim.core.arrays import Array, Bools, Ints
+from greedy_sim.core.arrays import Array, Bools, Floats, Ints
 
 UNFINISHED = 0
 """An ending is the set of seats that share the win, with a bit for each; this is the empty set."""
+UNKNOWN = -1
+"""In place of the endings of an exact game for points, where they would take too long to find."""
 HOUSE = 1
 """The seat that wins what the player of a solitaire loses."""
 
@@ -25,15 +29,40 @@ def by_seat(ending: Any, mover: Any, players: int) -> Any:
     return ending if players == 1 else (ending << mover | ending >> players - mover) % 2**players
 
 
-class Tally(NamedTuple):
-    """Counts are whole numbers, so batches add up to the same in any order.
+def best_totals(totals: Floats) -> Ints:
+    """The ending for each column of (seat, game) totals, of which more is better.
 
-    An exact answer is the tally of one game, with chances in place of counts.
+    A solitaire has nobody to beat, so it is a draw.
     """
+    if len(totals) == 1:
+        return np.full(totals.shape[1], won_by(0, HOUSE))
+    totals = totals.round(9)  # 0.1 + 0.2 ties with 0.3.
+    return np.asarray(2 ** np.arange(len(totals)) @ (totals == totals.max(axis=0)))
+
+
+class Tally(NamedTuple):
+    """An exact answer is the tally of one game, with chances in place of counts."""
 
     endings: dict[int, float]
+    """In a game for points, the winners are those with the best total."""
     rounds: float
     """Of all the games together. Infinite for an exact game that may never end."""
+    payoffs: Sequence[float]
+    """Each seat's sum, over all the games."""
+    squares: Sequence[float] = ()
+    """The sum of each seat's squared payoffs, for points that were played for."""
+
+    @classmethod
+    def of_wins(
+        cls, endings: dict[int, float], rounds: float, seats: int = 2, if_unfinished: float = 0.5
+    ) -> "Tally":
+        """A win pays 1, which a tie splits evenly."""
+        counts = sorted(endings.items())
+        payoffs = [
+            sum(count * _share(ending, seat, if_unfinished) for ending, count in counts)
+            for seat in range(seats)
+        ]
+        return cls(endings, rounds, payoffs)
 
     @property
     def games(self) -> float:
@@ -44,36 +73,47 @@ class Tally(NamedTuple):
         return self.endings.get(UNFINISHED, 0)
 
     def wins(self, seat: int) -> float:
-        return self.endings.get(won_by(seat), 0)
+        return math.nan if UNKNOWN in self.endings else self.endings.get(won_by(seat), 0)
 
     def draws(self, seat: int) -> float:
         return sum(n for end, n in self.endings.items() if end >> seat & 1 and end != won_by(seat))
 
-    def score(self, seat: int, if_unfinished: float) -> float:
-        """The seat's share of the games, a tie being split evenly."""
-        shares = (n / end.bit_count() for end, n in sorted(self.endings.items()) if end >> seat & 1)
-        return min((sum(shares) + if_unfinished * self.unfinished) / self.games, 1.0)
+    def win_share(self, seat: int, if_unfinished: float) -> float:
+        shares = (n * _share(end, seat, if_unfinished) for end, n in sorted(self.endings.items()))
+        return math.nan if UNKNOWN in self.endings else sum(shares) / self.games
+
+    def score(self, seat: int) -> float:
+        """Its mean payoff."""
+        return self.payoffs[seat] / self.games
 
     def plus(self, other: "Tally") -> "Tally":
         endings = {**other.endings}
         for ending, count in self.endings.items():
             endings[ending] = endings.get(ending, 0) + count
-        return Tally(endings, self.rounds + other.rounds)
+        payoffs, squares = (
+            list(map(add, mine, theirs)) for mine, theirs in zip(self[2:], other[2:], strict=True)
+        )
+        return Tally(endings, self.rounds + other.rounds, payoffs, squares)
+
+
+def _share(ending: int, seat: int, if_unfinished: float) -> float:
+    return if_unfinished if ending == UNFINISHED else (ending >> seat & 1) / ending.bit_count()
 
 
 class Scoreboard:
     """Counts games as they end and, if `per_game`, keeps a row for each."""
 
-    def __init__(self, games: int, seats: int, per_game: bool = False) -> None:
-        self.games = games
-        self.per_game = per_game
+    def __init__(self, games: int, seats: int, per_game: bool, if_unfinished: float) -> None:
+        self.games, self.per_game = games, per_game
         kept = games if per_game else 0
         self.ending = np.zeros(kept, np.int16)
         self.rounds = np.zeros(kept, np.int64)
-        self.totals = np.zeros((max(seats, 2), kept), np.int64)  # (seat, game)
+        self.totals: Array = np.zeros((max(seats, 2), kept), np.int64)  # (seat, game)
+        self.points: Floats | None = None
+        """(seat, game): what has been paid so far, in a game for points."""
         self.extra: dict[str, Array] = {}  # Columns that only one game has.
         self._endings: Counter[int] = Counter()
-        self._rounds = 0
+        self._rounds, self._seats, self._if_unfinished = 0, seats, if_unfinished
 
     def record(
         self, ending: int, rounds: int | Ints, ended: Bools, games: Ints, totals: Sequence[Ints]
@@ -95,4 +135,8 @@ class Scoreboard:
 
     @property
     def tally(self) -> Tally:
-        return Tally({**self._endings}, self._rounds)
+        if self.points is None:
+            return Tally.of_wins({**self._endings}, self._rounds, self._seats, self._if_unfinished)
+        # fsum rounds the same way on every processor.
+        sums = ([math.fsum(row) for row in one.tolist()] for one in (self.points, self.points**2))
+        return Tally({**self._endings}, self._rounds, *sums)

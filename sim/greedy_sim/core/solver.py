@@ -20,7 +20,7 @@ class Solved(ABC):
     wins: tuple[float, ...]
     """Its chance of winning from each seat."""
     scores: tuple[float, ...]
-    """The same, with its share of ties and of endless games."""
+    """The same, with its share of ties and of endless games; or its mean points."""
 
     @abstractmethod
     def summary(self) -> list[str]:
@@ -58,6 +58,11 @@ class Solver(ABC):
     @abstractmethod
     def solve(self, against: Any = None) -> Solved:
         """Optimal play, or the best response to a table in every other seat."""
+
+    def worst_case(self, table: Any, seats: int) -> list[float]:
+        """Its score from each seat, against its best response."""
+        tallies = self.evaluate(in_each_seat(table, self.solve(table).table, seats))
+        return [tally.score(seat) for seat, tally in enumerate(tallies)]
 
 
 class Mistakes(NamedTuple):

@@ -77,6 +77,9 @@ def listings(game: Game) -> list[Listing]:
             facts = function.facts_for(_parameters(maker))
             tunable = [p for p in _parameters(maker) if p.name not in facts]
             found.append(Listing(name, maker, tunable))
+    taken = {listing.name.lower() for listing in found}
+    last = ((name, maker) for name, maker in game.last_strategies().items() if name not in taken)
+    found += (Listing(name, maker, _parameters(maker)) for name, maker in last)
     return sorted(found, key=lambda listing: listing.name)
 
 

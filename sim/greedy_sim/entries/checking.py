@@ -89,7 +89,7 @@ def check_each(
 ) -> Iterator[Checked]:
     """Loads each entry just as a contest with the default number of games does."""
     limits = checked_limits(time_limit, time_budget)
-    contest = game.games_to_play(None, hosted=True), game.default_max_rounds()
+    contest = None, game.default_max_rounds()
     adapted = load_adapter(game, adapter, limits)
     loading = Loading(
         game, limits, adapted, contest=contest, listening=True, stationary=bool(stationary)

@@ -26,7 +26,9 @@ from greedy_sim.errors import (
     GreedySimError,
     NotStationary,
     StrategyError,
+    TooManyPositions,
     TooSlow,
+    Unbounded,
     explain,
     listed,
 )
@@ -53,12 +55,14 @@ class Loading:
     tabulate: bool = True
     move_for_move: bool = False
     """Whether a table must make its strategy's very moves, as for a log of them."""
-    contest: tuple[int, int] | None = None
-    """The games in a pairing and the most rounds, if users' code is to have trial games."""
+    contest: tuple[int | None, int] | None = None
+    """The games asked for and the most rounds, if users' code is to have trial games."""
     listening: bool = False
     """Whether to keep what users' code prints."""
     stationary: bool = False
     """Whether the contest's rule is that users' choices depend on the facts alone."""
+    at_a_glance: bool = False
+    """Whether to stop at finding the strategies, before any work on the game."""
 
     def __call__(self, entry: Entry) -> list[Entrant]:
         entrant = Entrant(entry.label, entry.identity, entry.label, entry.digest)
@@ -67,14 +71,15 @@ class Loading:
             task.on = entry.label
             if entry.source:
                 return self._load_source(entry, entrant)
-            if not entry.strategy:
+            if not entry.strategy or self.at_a_glance:
                 return [entrant]
             try:
                 return [self._load_trusted(entrant, entry.strategy)]
             except BadInput as error:
                 if entry.optional:
                     return []
-                raise BadInput(f"{entry.label}: {error}") from None
+                kind = Unbounded if isinstance(error, Unbounded) else BadInput
+                raise kind(f"{entry.label}: {error}") from None
 
     def folder_options(self, folder_options: FolderOptions | None = None) -> FolderOptions:
         """How to read the folders whose entries this will load."""
@@ -145,6 +150,8 @@ class Loading:
     def _ready(self, entrant: Entrant, player: Player) -> Entrant:
         entrant = replace(entrant, player=player)
         with closing(player):
+            if self.at_a_glance:
+                return entrant
             try:
                 if (self.tabulate or player.declared_stationary) and not player.table:
                     entrant = until_settled(lambda: self._tabulated(entrant, player))
@@ -163,11 +170,15 @@ class Loading:
                 raise NotStationary(why)
             table = tabulate(self.game, player, self.move_for_move)
         except NotStationary as why:
+            player.may_be_stationary = isinstance(why, TooManyPositions)
             return replace(entrant, move_by_move=str(why), unrepeatable=player.unrepeatable())
         table.prepare(self.game.rules)
         return replace(entrant, player=Local(entrant.label, self.game, table))
 
-    def _tried(self, entrant: Entrant, player: Hosted, games: int, max_rounds: int) -> Entrant:
+    def _tried(
+        self, entrant: Entrant, player: Hosted, asked: int | None, max_rounds: int
+    ) -> Entrant:
+        games = self.game.games_to_play(asked, hosted=True)
         rehearsal = Rehearsal(self.game, games, max_rounds, lambda: copy.copy(self._sparring))
         calls = rehearsal.calls_a_game()
         repeats = rehearsal.run(player, calls)

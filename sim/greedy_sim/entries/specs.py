@@ -126,10 +126,11 @@ def _from_text(
     """The entries, and whether a NAME is a prefix for them rather than a label."""
     cut = min(_colons(text), default=len(text))
     name, arguments = text[:cut].strip(), text[cut + 1 :].strip()
-    if listing := catalogue.find(game, name):
+    listing, split = catalogue.find(game, name), _split_file(text, base)
+    if listing and not (split and listing.maker in game.last_strategies().values()):
         found = _from_listing(game, listing, arguments)
         return found, len(found) > 1
-    if split := _split_file(text, base):
+    if split:
         path = _path(base, split[0])
         if path.is_dir() or path.suffix.lower() == ".zip":
             return _from_folder(game, path, *split, folder_options), True

@@ -90,7 +90,9 @@ def _held_to_its_word(game: Game, sweep: Sweep, player: Player, facts: set[str])
         rounds = -(-_LEAST_DOUBTED_ANSWERS // max(sweep.size, 1)) if player.doubt() else 1
         for _ in range(rounds):
             for part, view, again in _asked_again(sweep, player, facts):
-                for row, *_ in np.argwhere(again != first[part]):
+                for row, *_ in (
+                    np.argwhere(again != first[part]) if again.ndim == first[part].ndim else [[0]]
+                ):
                     answers = [_told(game, view, one, row) for one in (first[part], again)]
                     both = f"answered both {listed(answers)} at {game.asking.position(view, row)}"
                     raise StrategyError(f"{both}, but {STATIONARY_RULE}", player.label)

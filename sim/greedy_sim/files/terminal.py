@@ -1,6 +1,5 @@
 """Tables and figures for a terminal."""
 
-import math
 import os
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -30,10 +29,7 @@ def print_json(figures: Mapping[str, Any]) -> None:
     """JSON has no infinity, so an endless figure is null, as is one that does not apply."""
     import json
 
-    finite = {
-        name: None if value == math.inf or value != value else value
-        for name, value in figures.items()
-    }
+    finite = json.loads(json.dumps(figures), parse_constant=lambda _: None)
     click.echo(json.dumps(finite, indent=2, allow_nan=False))
 
 

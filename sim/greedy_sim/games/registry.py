@@ -11,7 +11,7 @@ from typing import Any
 
 from greedy_sim.core.asking import PlainFunction
 from greedy_sim.core.game import Game
-from greedy_sim.core.rules import ListFile
+from greedy_sim.core.rules import OURS, ListFile, Option
 from greedy_sim.errors import BadInput, choices, explain, flag
 from greedy_sim.files.text import read_text
 
@@ -24,10 +24,10 @@ _BUILT_IN = {
     "word-guess": "word_guess.game:WORD_GUESS",
     "hog": "hog:Hog",
     "farkle": "farkle:Farkle",
+    "shut-the-box": "shut_the_box:ShutTheBox",
 }
 GROUP = "greedy_sim.games"
 _FILE = re.compile(r"(?P<path>.+\.py)(?::(?P<name>\w+))?", re.IGNORECASE)
-OURS = "our_"
 DEFAULT_GAMES = ("coins", "odd-even")
 _MOST_LIST_MEGABYTES = 50
 
@@ -119,7 +119,7 @@ def set_rules(games: Sequence[Game], options: Mapping[str, Any], base: Path = Pa
 
 def not_a_rule(option: str, games: Sequence[Game]) -> BadInput:
     owners = " or ".join(game.name for game in games)
-    valid = ", ".join(flag(name) for game in games for name in game.options)
+    valid = ", ".join(flag(k) for game in games for k, one in game.options.items() if one.is_a_rule)
     rest = f"whose rules are {valid}" if valid else "which has no rule options"
     return BadInput(f"{flag(option)} is not a rule of {owners}, {rest}.")
 
@@ -130,11 +130,11 @@ def as_named(game: Any, options: Mapping[str, Any]) -> tuple[Any, dict[str, Any]
     if game is None or isinstance(game, str | os.PathLike | type | Game):
         return game, given
     found = find_game(game)
-    if given:
+    if any(found.options.get(name, Option()).is_a_rule for name in given):
         raise BadInput("Give a game's name with rule options, or its rules alone.")
     if not names_a_game(found.name) or type(find_game(found.name).rules) is not type(game):
-        return game, {}
-    return found.name, find_game(found.name).options_for(game)
+        return game, given
+    return found.name, find_game(found.name).options_for(game) | given
 
 
 def open_game(game: Any, options: Mapping[str, Any]) -> Game:

@@ -8,12 +8,12 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from greedy_sim.core.code.importing import caller, forget_aliases
+from greedy_sim.core.code.memory import Memory
 from greedy_sim.hosting import calls
 from greedy_sim.hosting.copies import Copier
 from greedy_sim.hosting.crowding import Allowance, Crowded
 from greedy_sim.hosting.histories import Histories
 from greedy_sim.hosting.influences import RANDOM, Influences
-from greedy_sim.hosting.memory import Memory
 from greedy_sim.hosting.messages import COPIES, COPYING, DRAWS_AS_IT_LOADS, ROW, Doubts, Order
 
 _CHEAP_LOOK = 20_000  # A larger memory is compared less often.
@@ -121,7 +121,7 @@ class Batch:
         arguments = zip(*columns, strict=False) if columns else repeat(())
         waiting = zip(range(rows), arguments, strict=False)
         answers = self._ask_copies(waiting, games) if apart and games else self._ask_shared(waiting)
-        return calls.plain(answers)
+        return calls.plain(answers, self._order.any_move)
 
     def _ask_shared(self, waiting: Iterator[Any]) -> list[Any]:
         answers: list[Any] = []

@@ -6,7 +6,7 @@ from types import MethodType
 from typing import Any
 
 from greedy_sim.core.parameters import Parameter
-from greedy_sim.core.values import PLAIN, plain_value
+from greedy_sim.core.values import PLAIN, move_or_mix, plain_value
 
 
 def by_position(
@@ -25,5 +25,7 @@ def by_position(
     return lambda *values: function(**dict(zip(facts, values, strict=True)), **given)
 
 
-def plain(answers: list[Any]) -> list[Any]:
-    return answers if set(map(type, answers)) <= PLAIN else list(map(plain_value, answers))
+def plain(answers: list[Any], any_move: bool) -> list[Any]:
+    if set(map(type, answers)) <= PLAIN:
+        return answers
+    return list(map(move_or_mix if any_move else plain_value, answers))

@@ -36,7 +36,10 @@ class HostedFunction(Hosted):
 
     def _order(self, order: Order) -> Order:
         history = self._game.asking.history
-        return order._replace(facts=self._facts, history=history if history in self._facts else "")
+        any_move = not self._game.asking.function(self._definition.role).answers
+        return order._replace(
+            any_move=any_move, facts=self._facts, history=history if history in self._facts else ""
+        )
 
     def ask(self, view: View) -> Array:
         try:

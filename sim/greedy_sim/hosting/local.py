@@ -6,11 +6,11 @@ from collections.abc import Collection
 import numpy as np
 
 from greedy_sim.core.arrays import Array
+from greedy_sim.core.code.memory import Memory
 from greedy_sim.core.game import Game
 from greedy_sim.core.player import Player
 from greedy_sim.core.strategy import Strategy, Table, View
 from greedy_sim.errors import StrategyError, explain
-from greedy_sim.hosting.memory import Memory
 
 
 class Local(Player):
@@ -21,6 +21,7 @@ class Local(Player):
         self._original = self._strategy = strategy
         self._memory: Memory | None = None
         self._failed = False
+        self.usual_games = getattr(strategy, "usual_games", None)
 
     def forget(self) -> None:
         """Even if its `start` is careless."""

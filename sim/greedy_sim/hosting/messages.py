@@ -22,6 +22,8 @@ class Order(NamedTuple):
     """That a function asks for, in order."""
     history: str = ""
     """The one among them, if any, that arrives a round at a time."""
+    any_move: bool = False
+    """Whether it may answer with a value of any type, or with a mix of them."""
     asking: Any = None
     rules: Any = None
     """Both only for a class, as they would load numpy."""

@@ -4,6 +4,7 @@ import copyreg
 import dataclasses
 import hashlib
 import inspect
+import io
 import os
 import sys
 import types
@@ -12,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from greedy_sim.core.code.folders import DiskFolder
-from greedy_sim.core.code.running import entered
+from greedy_sim.core.code.running import entered, running
 from greedy_sim.core.code.sources import Source, Used, source_at
 from greedy_sim.core.code.workspace import PACKAGES, Workspace, owner_of
 from greedy_sim.errors import BadInput, choices, explain, listed
@@ -22,12 +23,13 @@ from greedy_sim.kinds.protocol import TurnGame
 class GameFile(Workspace):
     """A file that has been run. Unpickling one runs it, so that its types can be unpickled too."""
 
-    def __init__(self, source: Source, package: str = "") -> None:
+    def __init__(self, source: Source, package: str = "", quietly: bool = False) -> None:
         assert isinstance(source.folder, DiskFolder)
         super().__init__(source, source.folder.top)
         self.package, self.filename = package or f"_game_{os.urandom(8).hex()}", source.filename
-        try:
-            with entered(self), redirect_stdout(sys.stderr):  # Standard output may be JSON.
+        self._is_a_spare = quietly
+        try:  # Its prints cannot go to standard output, which may be JSON.
+            with entered(self), redirect_stdout(io.StringIO() if quietly else sys.stderr):
                 self.module = self.run(self.package)
         except (Exception, SystemExit) as error:
             del PACKAGES[self.package]
@@ -45,7 +47,7 @@ class GameFile(Workspace):
         place = str(path.parent.resolve()), source.filename, source.digest
         for known in reversed([one for one in PACKAGES.values() if isinstance(one, GameFile)]):
             is_same = (known.home, known.filename, known.source.digest) == place
-            if is_same and not source.changed(known.used):
+            if is_same and not known._is_a_spare and not source.changed(known.used):
                 return known
         return cls(source)
 
@@ -60,6 +62,12 @@ class GameFile(Workspace):
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "GameFile":
         return self
+
+    def afresh(self, rules: TurnGame) -> TurnGame:
+        """The same game, from running the file once more."""
+        kind = GameFile(self.source, quietly=True).game_class(type(rules).__name__)
+        with running(kind):
+            return kind(**_set(rules))
 
     def game_class(self, wanted: str) -> type[TurnGame]:
         found = _games_in(self.module)
@@ -103,7 +111,8 @@ def _set(rules: Any) -> dict[str, Any]:
 
 
 def _rebuild(file: GameFile, name: str, fields: dict[str, Any]) -> TurnGame:
-    return file.game_class(name)(**fields)
+    with running(kind := file.game_class(name)):
+        return kind(**fields)
 
 
 def send_by_value(kind: type) -> None:

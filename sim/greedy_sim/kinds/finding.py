@@ -23,7 +23,9 @@ def game_of(thing: Any, name: str = "") -> Turns:
         raise BadInput(f"{quote(thing)} is not a game's name, its rules or a TurnGame.")
     send_by_value(kind)
     rules = made(kind, {}) if thing is kind else checked(thing)
-    return Turns(name or _as_name(kind.__name__.lower()), rules, GameFile.of(kind))
+    return Turns(
+        name or _as_name(kind.__name__.lower()), rules, GameFile.of(kind), is_ours=thing is kind
+    )
 
 
 def _as_name(text: str) -> str:

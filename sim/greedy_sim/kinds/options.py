@@ -22,7 +22,8 @@ TAKEN = frozenset(
     """.split()  # noqa: SIM905
 )
 """The commands' own options and keywords, and the game's methods."""
-_KINDS: dict[str, type] = {"bool": bool, "tuple": tuple, "float": float, "int": int, "str": str}
+_COLLECTIONS = (tuple, frozenset, list, set)
+_KINDS = {kind.__name__: kind for kind in (bool, float, int, str, dict, *_COLLECTIONS)}
 
 
 def fields(kind: type) -> list[dataclasses.Field[Any]]:
@@ -32,6 +33,8 @@ def fields(kind: type) -> list[dataclasses.Field[Any]]:
 
 def _kind(field: dataclasses.Field[Any], usual: Any) -> type:
     """By its annotation, which may be text, and else by its usual value."""
+    if type(usual) in _COLLECTIONS:
+        return type(usual)
     words = [*re.findall(r"\w+", str(field.type).lower()), type(usual).__name__]
     return next((_KINDS[word] for word in words if word in _KINDS), object)
 
@@ -47,8 +50,18 @@ def turn_options(usual: TurnGame) -> dict[str, Option]:
         text = comment[1].strip().removesuffix(".") if comment else "a rule of the game"
         text, kind = text[:1].lower() + text[1:], _kind(field, getattr(usual, field.name))
         typed = kind in (int, float, bool, str)
-        options[field.name] = Option(text, kind) if typed else Option(text, str, metavar="LIST")
+        options[field.name] = (
+            Option(text, kind) if typed else Option(text, str, "LIST", as_text=_as_text)
+        )
     return options
+
+
+def _as_text(items: Iterable[Any]) -> str:
+    """A set's own order can differ from run to run, but not for whole numbers added in order."""
+    if isinstance(items, set | frozenset):
+        whole = all(type(item) is int for item in items)
+        items = frozenset(sorted(items)) if whole else sorted(items, key=repr)
+    return ",".join(map(str, items))
 
 
 def made(kind: type[TurnGame], given: Mapping[str, Any]) -> TurnGame:
@@ -84,9 +97,9 @@ def converted(usual: TurnGame, options: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _value(name: str, kind: type, value: Any) -> Any:
-    if kind is tuple and isinstance(value, Iterable):
+    if kind in _COLLECTIONS and isinstance(value, Iterable):
         items = filter(None, value.split(",")) if isinstance(value, str) else value
-        return tuple(_number_or_text(item) if isinstance(item, str) else item for item in items)
+        return kind(_number_or_text(item) if isinstance(item, str) else item for item in items)
     if kind is int:
         return whole_number(flag(name), value, -(10**18), 10**18)
     wrong_number = kind is float and (isinstance(value, str) or not hasattr(value, "__float__"))

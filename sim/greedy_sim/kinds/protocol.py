@@ -1,8 +1,10 @@
 """What a game's author writes against."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from typing import Any, ClassVar
+
+from greedy_sim.core.values import fields_of
 
 
 class NextPlayer:
@@ -60,6 +62,36 @@ DRAW: Winners = _Named("DRAW")
 """Everyone shares it."""
 
 
+class Points:
+    """A number for each seat, counting from the mover. The game ends, unless `then` says where
+    play goes on: a position, or `NextPlayer(position)`."""
+
+    __slots__ = ("points", "then")
+
+    def __init__(self, *points: float, then: Any = None) -> None:
+        self.points, self.then = points, then
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Points) and (other.points, other.then) == (self.points, self.then)
+
+    def __hash__(self) -> int:
+        return hash((self.points, self.then))
+
+    def __repr__(self) -> str:
+        then = [] if self.then is None else [f"then={self.then!r}"]
+        return f"Points({', '.join([*map(repr, self.points), *then])})"
+
+
+class Chance:
+    """For `start` to return: each way that a game can begin, as (weight, outcome)."""
+
+    def __init__(self, outcomes: Iterable[tuple[float, Any]]) -> None:
+        self.outcomes = list(outcomes) if isinstance(outcomes, Iterator) else outcomes
+
+    def __repr__(self) -> str:
+        return f"Chance({self.outcomes!r})"
+
+
 class TurnGame(ABC):
     """A game of turns and chance. Make it a frozen dataclass, and each field is a rule option.
 
@@ -73,7 +105,7 @@ class TurnGame(ABC):
 
     @abstractmethod
     def start(self) -> Any:
-        """The first position."""
+        """The first position, or a `Chance` of several."""
 
     @abstractmethod
     def moves(self, position: Any) -> Iterable[Any]:
@@ -84,7 +116,8 @@ class TurnGame(ABC):
         """Each way that the move can turn out, as (weight, outcome). Never draw at random here.
 
         An outcome is a position in which the same player moves again, `NextPlayer(position)`,
-        `WIN`, `LOSS`, `DRAW` or `Winners(...)`.
+        `WIN`, `LOSS`, `DRAW` or `Winners(...)`. A game may pay `Points(...)` instead of wins, and
+        then sets `aim = "fewest"` if fewer are better.
         """
 
     def describe(self, position: Any) -> str:
@@ -93,12 +126,6 @@ class TurnGame(ABC):
 
     def describe_move(self, position: Any, move: Any) -> str:
         return str(move)
-
-
-def fields_of(position: Any) -> tuple[str, ...]:
-    return tuple(
-        getattr(position, "_fields", None) or getattr(position, "__dataclass_fields__", ())
-    )
 
 
 def spell_position(position: Any) -> str:

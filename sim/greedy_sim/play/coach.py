@@ -1,13 +1,14 @@
 """Splitting a game's result into luck and skill, as GNU Backgammon does.
 
-Every step changes the person's win chance under optimal play. A choice can only lose some of it,
-which is skill; the rest of the change is luck. So start + luck - own errors + opponent's errors
-is the result.
+Every step changes the person's win chance, or points, under optimal play. A choice can only lose
+some, which is skill; the rest of the change is luck. So start + luck - own errors + opponent's
+errors is the result.
 """
 
 from dataclasses import dataclass
 from typing import Any
 
+from greedy_sim.core.scoring import Scoring
 from greedy_sim.files.terminal import say
 
 _NOTICEABLE = 1e-7
@@ -25,6 +26,9 @@ class Account:
     now: float
     own_errors: float = 0.0
     opponent_errors: float = 0.0
+    scoring: Scoring = Scoring.WINS
+    of: str = "win chance"
+    """What `start` and `now` measure."""
 
     @property
     def skill(self) -> float:
@@ -32,11 +36,11 @@ class Account:
 
     @property
     def luck(self) -> float:
-        return self.now - self.start - self.skill
+        return self.scoring.sign * (self.now - self.start) - self.skill
 
     def charge(self, persons: bool, values: dict[Any, float], move: object) -> float:
         """What a move gave away, of the values of all the moves."""
-        cost = max(values.values()) - values[move]
+        cost = max(self.scoring.sign * (value - values[move]) for value in values.values())
         cost = cost if cost > _NOTICEABLE else 0.0
         if persons:
             self.own_errors += cost
@@ -45,15 +49,19 @@ class Account:
         return cost
 
 
-def point_out(mistake: Mistake | None) -> None:
-    if mistake:
+def point_out(mistake: Mistake | None, scoring: Scoring = Scoring.WINS) -> None:
+    if mistake and scoring.in_points:
+        say(f"Coach: better to {mistake.better}; that cost you {scoring.gap(mistake.cost)}.")
+    elif mistake:
         cost = f"{mistake.cost:.2%}" if mistake.cost >= 5e-5 else "under 0.01%"
         say(f"Coach: better to {mistake.better}; that cost you {cost} of win chance.")
 
 
-def sum_up(account: Account) -> None:
-    say(f"Coach: your win chance went from {account.start:.2%} to {account.now:.2%}.")
+def sum_up(account: Account, alone: bool = False) -> None:
+    show = account.scoring.show
+    others = "" if alone else f", the computer's {show(account.opponent_errors)}"
+    say(f"Coach: your {account.of} went from {show(account.start)} to {show(account.now)}.")
     say(
-        f"Coach: luck {account.luck:+.2%}, skill {account.skill:+.2%} (your mistakes cost "
-        f"{account.own_errors:.2%}, the computer's {account.opponent_errors:.2%})."
+        f"Coach: luck {show(account.luck, signed=True)}, skill {show(account.skill, signed=True)} "
+        f"(your mistakes cost {show(account.own_errors)}{others})."
     )

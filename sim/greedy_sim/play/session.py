@@ -23,11 +23,16 @@ if TYPE_CHECKING:
 class Computer:
     """A strategy in games that are played one at a time, and cannot be played again."""
 
-    def __init__(self, session: Session, spec: Spec, rng: np.random.Generator) -> None:
-        self._session, self.spec, self.rng = session, spec, rng
+    def __init__(self, session: Session, spec: Spec | None, rng: np.random.Generator) -> None:
+        self._session, self._spec, self.rng = session, spec, rng
         self._players: dict[str, Player] = {}
         self._playing: Player | None = None
         self.last_view: Any = None
+
+    @property
+    def spec(self) -> Spec:
+        """The game's usual opponent may take work to choose, so that waits until it is needed."""
+        return self._session.game.usual_opponent if self._spec is None else self._spec
 
     def check(self, possible: Sequence[Game]) -> None:
         """A bare name has only to exist. A file or a parameter can be wrong in more ways."""
@@ -94,7 +99,7 @@ class Session(ExitStack):
             raise BadInput(
                 f"This game has room for {count} --opponent, not {len(self.specs)}{advice}."
             )
-        specs = list(self.specs) or [self.game.usual_opponent]
+        specs: list[str | None] = [*self.specs] or [None]
         if len(specs) == 1:
             specs *= count
         computers = [

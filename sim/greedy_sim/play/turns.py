@@ -6,10 +6,11 @@ from functools import cached_property
 from typing import Any
 
 from greedy_sim.core.match import Conditions, Deal, Question, Seat
+from greedy_sim.core.scoreboard import Tally
 from greedy_sim.errors import BadInput, listed
 from greedy_sim.files.terminal import GOOD, say
+from greedy_sim.kinds.calls import guarded
 from greedy_sim.kinds.protocol import TurnGame
-from greedy_sim.kinds.turn import steps
 from greedy_sim.kinds.turn.any_game import loosely
 from greedy_sim.kinds.turn.engine import Moved
 from greedy_sim.play import coach, prompts
@@ -58,21 +59,21 @@ class _OneGame:
             Deal(1), seats, rng, Conditions(game.default_max_rounds(), narrated=True)
         )
         for event in events_of(game, match, self._computers, self._ask):
-            assert isinstance(event, Moved)
-            if event.seat != self._seat:
+            if not isinstance(event, Moved) or event.seat != self._seat:
                 say(event.told([names[seat] for seat in sorted(names)]))
-            if self._session.coached:
+            if self._session.coached and isinstance(event, Moved):
                 self._judge(event)
+        result = self._close(match.board.tally)
         if self._session.coached:
-            self._account.now = match.board.tally.score(self._seat, game.unfinished_score)
-        return self._close(*match.board.tally.endings)
+            self._sum_up(match.board.tally)
+        return result
 
     def _ask(self, question: Question) -> int:
         position, moves = question.view.position[0], question.view.moves[0]
         say()
-        for line in str(steps.guarded(self._rules.describe, position)).splitlines():
+        for line in str(guarded(self._rules.describe, position)).splitlines():
             say(line)
-        words = [str(steps.guarded(self._rules.describe_move, position, move)) for move in moves]
+        words = [str(guarded(self._rules.describe_move, position, move)) for move in moves]
         for number, text in enumerate(words, 1):
             say(f"  {number}. {text}")
         # A number means the line, even where the moves are numbers themselves.
@@ -92,18 +93,34 @@ class _OneGame:
 
     @cached_property
     def _account(self) -> Account:
-        return Account(self._solved.scores[self._seat], self._solved.scores[self._seat])
+        start, scoring = self._solved.start_values[self._seat], self._session.game.scoring
+        of = "expected lead" if self._solved.for_the_lead else "expected points"
+        return Account(start, start, scoring=scoring, of=of if scoring.in_points else Account.of)
+
+    def _sum_up(self, tally: Tally) -> None:
+        rival = tally.score(1 - self._seat) if self._solved.for_the_lead else 0
+        self._account.now = tally.score(self._seat) - rival
+        coach.sum_up(self._account, alone=not self._computers)
 
     def _judge(self, moved: Moved) -> None:
-        values, persons = self._solved.values_at(moved.position), moved.seat == self._seat
-        if (cost := self._account.charge(persons, values, moved.move)) and persons:
-            better = steps.guarded(
-                self._rules.describe_move, moved.position, max(values, key=values.get)
-            )
-            coach.point_out(Mistake(f'choose "{better}"', cost))
+        values, scoring = (
+            dict(enumerate(self._solved.values_at(moved.position))),
+            self._account.scoring,
+        )
+        persons = moved.seat == self._seat
+        if (cost := self._account.charge(persons, values, moved.place)) and persons:
+            best = moved.moves[max(values, key=lambda place: scoring.sign * values[place])]
+            better = guarded(self._rules.describe_move, moved.position, best)
+            coach.point_out(Mistake(f'choose "{better}"', cost), scoring)
 
-    def _close(self, ending: int) -> str:
+    def _close(self, tally: Tally) -> str:
+        [ending], in_points = tally.endings, self._session.game.scoring.in_points
         winners = [name for seat, name in self._names.items() if ending >> seat & 1]
+        if in_points:
+            totals = (f"{name.lower()} {tally.score(seat):g}" for seat, name in self._names.items())
+            say(f"Final points: {listed(totals) if self._computers else f'{tally.score(0):g}'}.")
+            if ending and not self._computers:
+                return "played"
         if not ending:
             result, line = "unfinished", "The game is stopped, as it may never end."
         elif "You" not in winners:
@@ -116,6 +133,4 @@ class _OneGame:
         else:
             result, line = "won", "Congratulations, you won!"
         say(line, GOOD if result == "won" else None)
-        if self._session.coached:
-            coach.sum_up(self._account)
         return result

@@ -99,6 +99,11 @@ def _result(game: Game, match: Match, names: Sequence[str]) -> str:
     winners = [name for seat, name in enumerate(names) if ending >> seat & 1]
     if ending == UNFINISHED:
         return f"The game is stopped, unfinished {after}."
+    if game.scoring.in_points:
+        points = " to ".join(f"{one:g}" for one in match.board.tally.payoffs)
+        if len(names) == 1:
+            return f"{names[0]} scores {points} {after}."
+        after = f"(points: {points}; {after[1:]}"
     if not winners:
         return f"{names[0]} loses {after}."
     if ending.bit_count() > 1:

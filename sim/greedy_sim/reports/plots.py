@@ -1,5 +1,6 @@
 """The plots of one game's results."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -7,9 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from greedy_sim.core.arrays import Floats, Ints
+from greedy_sim.core.scoring import Scoring
 from greedy_sim.files.canvas import (
     BLUE,
     COLOURS,
@@ -47,12 +50,14 @@ def plots(
     lengths: Ints | None,
 ) -> list[Plot]:
     """`lengths` counts the games of each length, if they were recorded."""
+    finite = [row for row in standings if math.isfinite(row.score)]
     with drawing():
-        drawn = [_standings(standings, len(game.seats))]
-        if len(game.seats) > 1:
+        drawn = [_standings(finite, len(game.seats))] if finite else []
+        if len(game.seats) > 1 and not any(math.isnan(row.share) for row in matchups):
             drawn += [_head_to_head(standings, matchups, len(game.seats))]
-            drawn += [_seats(standings, matchups, game.seats)]
-        drawn += _ranges(standings)
+        if len(game.seats) > 1 and finite:
+            drawn += [_seats(finite, [m for m in matchups if math.isfinite(m.score)], game.seats)]
+        drawn += _ranges(finite)
         if lengths is not None:
             drawn.append(_lengths(game.round_name, lengths))
     return drawn
@@ -63,12 +68,17 @@ def _names(rows: Sequence[Standing], room: int = WIDEST_NAME) -> list[str]:
     return [f"{row.place}. {short[row.strategy]}" for row in rows]
 
 
+def _mark_scores(axis: Axis, row: Standing) -> None:
+    if row.scoring == Scoring.WINS:
+        axis.set_major_formatter(PercentFormatter(1))
+
+
 def _ladder(title: str, rows: Sequence[Standing]) -> Axes:
     """A line for each entrant. The figure grows, so that names never shrink."""
     axes = new_axes(title, 1.5 + len(rows) * (0.3 if len(rows) <= 25 else 0.19))
     axes.set_yticks(range(len(rows)), _names(rows))
     axes.set_ylim(len(rows) - 0.4, -0.6)
-    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    _mark_scores(axes.xaxis, rows[0])
     axes.tick_params(labeltop=len(rows) > 25, top=len(rows) > 25)
     axes.grid()
     return axes
@@ -92,8 +102,9 @@ def _standings(rows: Sequence[Standing], seats: int) -> Plot:
         score, range(len(shown)), xerr=reach, fmt="o", color=BLUE, markersize=4, capsize=3
     )
     axes.set_xlabel("score, with its 95% interval")
-    caption = "A score is the share of games won, over all opponents and seats."
-    if seats > 2:
+    scoring = Scoring(rows[0].scoring)
+    caption = scoring.meaning + " It is over all opponents and seats." * (seats > 1)
+    if seats > 2 and not scoring.in_points:
         axes.axvline(1 / seats, color=GREY, linestyle="--", linewidth=1)
         caption += f" The dashed line is a fair share, {1 / seats:.1%}."
     return Plot("standings", caption + _cut_note(rows), png(axes))
@@ -124,7 +135,8 @@ def _head_to_head(rows: Sequence[Standing], matchups: Sequence[Matchup], seats: 
         vmax=0.5 + reach,
         extent=edges,
     )
-    axes.figure.colorbar(image, format=PercentFormatter(1), label="the row's score")
+    what = "score" if rows[0].scoring == Scoring.WINS else "share of wins"
+    axes.figure.colorbar(image, format=PercentFormatter(1), label=f"the row's {what}")
     size = 10 if len(rows) <= 25 else 8
     if named:
         axes.set_yticks(range(1, len(rows) + 1), _names(rows), size=size)
@@ -147,7 +159,7 @@ def _head_to_head(rows: Sequence[Standing], matchups: Sequence[Matchup], seats: 
             ink = "white" if abs(score - 0.5) > 0.6 * reach else "black"
             text = f"{score:.0%}" if len(column_of) > 9 else f"{score:.1%}"
             axes.text(column + 1, row + 1, text, ha="center", va="center", color=ink, size=8)
-    caption = "The row's score against the column, over both seats: purple wins and orange loses."
+    caption = f"The row's {what} against the column, over both seats: purple wins and orange loses."
     if seats > 2:
         caption = (
             "The row's share of what it and the column scored in the games that they both played: "
@@ -161,8 +173,8 @@ def _seats(rows: Sequence[Standing], matchups: Sequence[Matchup], seats: Sequenc
     for matchup in matchups:
         cells[matchup.strategy, matchup.seat].append(matchup.cell)
     overall = estimate([matchup.cell for matchup in matchups if matchup.seat == seats[0]])
-    shown = rows[:_MOST_ROWS]
-    axes = _ladder(f"The {seats[0]} seat scores {overall.score:.1%} overall", shown)
+    shown, scoring = rows[:_MOST_ROWS], Scoring(rows[0].scoring)
+    axes = _ladder(f"The {seats[0]} seat scores {scoring.show(overall.score, 1)} overall", shown)
     scores = [[estimate(cells[row.strategy, seat]).score for row in shown] for seat in seats]
     axes.hlines(range(len(shown)), np.min(scores, 0), np.max(scores, 0), color=GREY, linewidth=1)
     for seat, values, colour, marker in zip(seats, scores, COLOURS, "ox^sDv+*", strict=False):
@@ -171,11 +183,14 @@ def _seats(rows: Sequence[Standing], matchups: Sequence[Matchup], seats: Sequenc
         )
     axes.set_xlabel("score from each seat")
     axes.figure.legend(loc="outside upper right", ncols=min(len(seats), 4))
-    spread = f" ({overall.low:.2%} to {overall.high:.2%})" if overall.high > overall.low else ""
-    caption = (
-        f"The first seat's advantage: {seats[0]} scores {overall.score:.2%}{spread}; "
-        f"{100 / len(seats):.3g}% is fair."
-    )
+    score, low, high = map(scoring.show, overall[:3])
+    spread = f" ({low} to {high})" if overall.high > overall.low else ""
+    fair = f"{100 / len(seats):.3g}% is fair"
+    if scoring.in_points:
+        fair = (
+            f"the mean of all seats is {scoring.show(estimate([m.cell for m in matchups]).score)}"
+        )
+    caption = f"The first seat's advantage: {seats[0]} scores {score}{spread}; {fair}."
     return Plot("first-seat", caption + _cut_note(rows), png(axes))
 
 
@@ -195,16 +210,18 @@ def _ranges(rows: Sequence[Standing]) -> Iterator[Plot]:
         score, reach = _bars(members)
         axes = new_axes(f"Score of {shortened(pattern)}", 4)
         axes.errorbar(values, score, reach, fmt="o-", color=BLUE, markersize=4, linewidth=1)
-        best = int(score.argmax())
-        axes.plot(
-            values[best], score[best], "*", color=ORANGE, markersize=13, label="highest", zorder=3
+        scoring = Scoring(rows[0].scoring)
+        best, top = (
+            int((scoring.sign * score).argmax()),
+            "highest" if scoring.sign > 0 else "lowest",
         )
+        axes.plot(values[best], score[best], "*", color=ORANGE, markersize=13, label=top, zorder=3)
         axes.xaxis.set_major_locator(MaxNLocator(integer=all(v.is_integer() for v in values)))
-        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        _mark_scores(axes.yaxis, rows[0])
         axes.set(xlabel="N", ylabel="score")
         axes.grid()
         axes.figure.legend(loc="outside upper right")
-        caption = f"The highest score is {members[best].strategy}'s, {score[best]:.2%}."
+        caption = f"The {top} score is {members[best].strategy}'s, {scoring.show(score[best])}."
         yield Plot(f"parameter-{number}", caption, png(axes))
 
 

@@ -96,6 +96,11 @@ def rate(game: str, labels: Sequence[str], matchups: Sequence[Matchup], seats: i
     """Unrated unless each of these entrants has met all the others."""
     if seats == 1:
         raise Unrated(f"There are no ratings for {game}, as it is played alone.")
+    if any(np.isnan(row.share) for row in matchups):
+        raise Unrated(
+            f"There are no ratings for {game}, as its totals are too many to work out exactly who "
+            "wins; run it without --exact."
+        )
     met = duels(matchups, seats)
     scores = np.array([[met[mine].get(other, np.nan) for other in labels] for mine in labels])
     np.fill_diagonal(scores, 0.5)
@@ -109,7 +114,7 @@ def rate(game: str, labels: Sequence[str], matchups: Sequence[Matchup], seats: i
     won: dict[tuple[str, str], float] = defaultdict(float)
     for row in matchups:
         for other in row.opponents(seats) if row.games else ():
-            won[row.strategy, other] += row.games * row.score
+            won[row.strategy, other] += row.games * row.share
     decided = np.array([[won[a, b] + won[b, a] for b in labels] for a in labels], float)
     return Rated(game, labels, seats, scores, decided, nash_weights(scores))
 
@@ -128,7 +133,9 @@ def ratings(results: Results | str | os.PathLike[str]) -> pd.DataFrame:
     unrated = []
     for game, ranked in results.standings.groupby("game", sort=False):
         met = results.matchups[results.matchups["game"] == game]
-        matchups = list(map(Matchup, *(met[column].tolist() for column in Matchup._fields)))
+        matchups = list(
+            map(Matchup, *(met[column].tolist() for column in Matchup._fields if column in met))
+        )
         try:
             labels, seats = ranked["strategy"].tolist(), met["seat"].nunique()
             rows += rate(str(game), labels, matchups, seats).rows()

@@ -7,6 +7,7 @@ from typing import Any
 
 import jinja2
 
+from greedy_sim.core.scoring import Scoring
 from greedy_sim.files.text import replacing
 
 
@@ -14,6 +15,10 @@ def write_page(path: Path, template: str, **content: Any) -> None:
     """`template` is a path within the package."""
     with replacing(path) as file:
         file.write(_environment().get_template(template).render(content))
+
+
+def _score(score: float, scoring: str, digits: int = 2) -> str:
+    return Scoring(scoring).show(score, digits)
 
 
 def _percent(share: float, digits: int = 2) -> str:
@@ -31,6 +36,8 @@ def _environment() -> jinja2.Environment:
     environment.filters |= {
         "base64": lambda data: base64.b64encode(data).decode(),
         "percent": _percent,
+        "score": _score,
+        "meaning": lambda scoring: Scoring(scoring).meaning,
         "count": "{:,}".format,
     }
     return environment

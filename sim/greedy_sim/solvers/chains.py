@@ -85,9 +85,54 @@ class Chain:
         rewards, totals = rewards * ~self.stuck, guess * ~self.stuck
         for _ in range(_MOST_STEPS if self._most_moves else 0):
             before, totals = totals, rewards + self._live @ totals
-            if abs(totals - before).max() <= max(_AIM / 10 / self._most_moves, 2e-16):
+            scale = max(1.0, abs(totals).max())
+            if abs(totals - before).max() <= scale * max(_AIM / 10 / self._most_moves, 2e-16):
                 return np.asarray(totals)
         return self._direct(rewards, False)
+
+    def worths(self, rewards: Floats, guess: Floats) -> tuple[Floats, Floats]:
+        """Like `totals`, where endless loops may pay: the drift, and the sum of rewards beyond it.
+
+        The drift is the mean reward of a step in the long run. Where it is not 0, the true total
+        is infinite, and the second figure only compares one state with another.
+        """
+        if not rewards[self.stuck].any():
+            return np.zeros(len(rewards)), self.totals(rewards, guess)
+        (looping,) = (in_a_loop := self._loops >= 0).nonzero()
+        drift: Floats = np.zeros(len(rewards))
+        sums = np.zeros(len(rewards))
+        drift[looping], sums[looping] = self._in_loops(looping, rewards[looping])
+        onward = (sparse.diags_array(1.0 - in_a_loop) @ self._moves).tocsr()
+        before = Chain(onward, self._ending + in_a_loop)
+        drift = before.totals(drift, drift)
+        drift[abs(drift) < _AIM * abs(rewards).max()] = 0
+        return drift, before.totals(np.where(in_a_loop, sums, rewards - drift), guess)
+
+    @cached_property
+    def _loops(self) -> Ints:
+        """For each state, the number of the loop that can never be left, or -1."""
+        part = csgraph.connected_components(self._moves, connection="strong")[1]
+        origin, after = self._moves.nonzero()
+        is_left = np.zeros(len(part), bool)
+        is_left[part[origin[part[origin] != part[after]]]] = True
+        return np.where(self.stuck & ~is_left[part], part, -1)
+
+    def _in_loops(self, states: Ints, rewards: Floats) -> tuple[Floats, Floats]:
+        """Solve sums + drift = rewards + moves @ sums, with the long-run mean of `sums` at 0.
+
+        In each loop one state's sum is held at 0, and its column stands for the drift instead.
+        """
+        from scipy.sparse.linalg import splu
+
+        _, first, loop = np.unique(self._loops[states], return_index=True, return_inverse=True)
+        size, is_free = len(states), np.ones(len(states))
+        is_free[first] = 0
+        staying = sparse.eye_array(size) - self._moves[states][:, states]
+        drifts = sparse.csc_array((np.ones(size), (np.arange(size), first[loop])), (size, size))
+        factors: Any = splu((staying @ sparse.diags_array(is_free) + drifts).tocsc())
+        solved, shares = factors.solve(rewards), factors.solve(1 - is_free, "T")
+        sums = solved * is_free
+        return solved[first[loop]], sums - np.bincount(loop, shares * sums)[loop]
 
     @cached_property
     def _most_moves(self) -> int:

@@ -1,5 +1,6 @@
 """Every reachable position of a game, as arrays."""
 
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from typing import Any
@@ -19,32 +20,34 @@ def starts_of(counts: Array) -> Ints:
     return np.concatenate([[0], np.cumsum(counts)]).astype(np.int32)
 
 
+@dataclass(eq=False)
 class Graph:
-    """Position 0 is the start. A choice is one move in one position, numbered in order.
+    """A choice is one move in one position, numbered in order. After the last comes the deal,
+    whose outcomes are the ways that a game begins. Most choices share a few lists of weights."""
 
-    `leads_to` has a code for each outcome of each choice: twice the next position, plus 1 if the
-    turn passes; or below 0, minus an ending. Most choices share a few lists of moves and weights.
-    """
+    positions: Array
+    move_lists: Array
+    list_of: Ints
+    """The number of each position's list of moves."""
+    patterns: list[list[float]]
+    pattern_of: Ints
+    """The number of each choice's weights."""
+    leads_to: Ints
+    """For each outcome of each choice: twice the next position, plus 1 if the turn passes; or
+    below 0, minus an ending."""
+    payments: Floats | None = None
+    """(payment, seat from the mover), in a game for points. The first is nothing."""
+    paid: Ints | None = None
+    """The number of each outcome's payment."""
 
-    def __init__(
-        self,
-        positions: list[Any],
-        move_lists: list[tuple[Any, ...]],
-        list_of: Ints,
-        patterns: list[tuple[Any, ...]],
-        pattern_of: Ints,
-        leads_to: Ints,
-    ) -> None:
-        """`list_of` numbers each position's moves, and `pattern_of` each choice's weights."""
-        self.positions, self.move_lists = objects(positions), objects(move_lists)
-        self.list_of, self.pattern_of, self.leads_to = list_of, pattern_of, leads_to
-        self.move_counts = np.array([len(moves) for moves in self.move_lists], np.int32)[
-            self.list_of
-        ]
+    def __post_init__(self) -> None:
+        lengths = np.array([len(moves) for moves in self.move_lists], np.int32)
+        self.move_counts = lengths[self.list_of]
         self.first_choice = starts_of(self.move_counts)
-        self._widths = np.array([len(weights) for weights in patterns], np.int32)
+        self.deal = int(self.first_choice[-1])
+        self._widths = np.array([len(weights) for weights in self.patterns], np.int32)
         self._first_chance = starts_of(self._widths)
-        weights = np.fromiter(chain.from_iterable(patterns), float)
+        weights = np.fromiter(chain.from_iterable(self.patterns), float)
         sums = np.add.reduceat(weights, self._first_chance[:-1])
         self._chances = weights / sums.repeat(self._widths)
         self.first_outcome = starts_of(self._widths[self.pattern_of])
@@ -52,19 +55,17 @@ class Graph:
     def __len__(self) -> int:
         return len(self.positions)
 
-    @cached_property
-    def number_of(self) -> dict[Any, int]:
-        return {position: number for number, position in enumerate(self.positions)}
-
     def moves_at(self, at: Any) -> Any:
         return self.move_lists[self.list_of[at]]
 
-    def chances(self) -> Floats:
-        """Of each outcome."""
-        shift = self._first_chance[self.pattern_of] - self.first_outcome[:-1]
-        places = shift.repeat(np.diff(self.first_outcome))
-        places += np.arange(len(places), dtype=np.int32)
-        return np.asarray(self._chances.take(places))
+    def outcomes_of(self, choices: Ints) -> tuple[Ints, Ints, Floats]:
+        """For all their outcomes: the place of its choice among these, its number and chance."""
+        patterns = self.pattern_of[choices]
+        widths = self._widths[patterns]
+        whose = np.arange(len(choices), dtype=np.int32).repeat(widths)
+        within = np.arange(len(whose), dtype=np.int32) - starts_of(widths)[whose]
+        chances = self._chances[self._first_chance[patterns][whose] + within]
+        return whose, self.first_outcome[choices][whose] + within, chances
 
     @cached_property
     def _lottery(self) -> Lottery:
@@ -72,7 +73,12 @@ class Graph:
         return Lottery(places, self._chances, self._widths)
 
     def draw(self, choices: Ints, chance: np.random.Generator) -> Ints:
-        """The code of one outcome of each choice."""
+        """The number of one outcome of each choice."""
         outcomes = self.first_outcome.take(choices)
         outcomes += self._lottery.draw(self.pattern_of.take(choices), chance)
-        return self.leads_to.take(outcomes)
+        return outcomes
+
+    def deals(self, games: int, chance: np.random.Generator) -> Ints:
+        if self.first_outcome[self.deal] + 1 == len(self.leads_to):
+            return np.full(games, self.first_outcome[self.deal])
+        return self.draw(np.full(games, self.deal), chance)

@@ -96,7 +96,7 @@ def evaluate(seatings: Sequence[Sequence[Plans]]) -> list[Tally]:
 
 def _tally(seat: int, win: float, turns: float) -> Tally:
     win = min(win, 1.0)  # Every run of turns has a chance to reach the target, so games end.
-    return Tally({won_by(seat): win, won_by(1 - seat): 1 - win}, turns)
+    return Tally.of_wins({won_by(seat): win, won_by(1 - seat): 1 - win}, turns)
 
 
 def _from_each_seat(table: Plans, opponents: Sequence[Plans]) -> Floats:

@@ -1,10 +1,12 @@
-"""Optimal play and best responses in a `TurnGame`.
+"""Optimal play and best responses in a graph of turns.
 
-A worth is our score less that of an endless game, and we are the seat of layer 0. Value iteration
-makes a good guess. It can be wrong where play may circle, so policy iteration on exact values
-(Hoffman and Karp's, for two players) then improves the guess until nothing can.
+A worth is what is still to be paid, counted by an aim, less the payoff of an endless game. Value
+iteration makes a good guess. It can be wrong where play may circle, so policy iteration on exact
+values (Hoffman and Karp's, for two sides) then improves the guess until nothing can. A circle that
+pays has a drift, and any difference in drift outweighs every difference in worth.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -13,7 +15,7 @@ from scipy.sparse import csgraph
 
 from greedy_sim.core.arrays import Bools, Floats, Ints
 from greedy_sim.files import progress
-from greedy_sim.solvers.layers import Layers, Picks
+from greedy_sim.solvers.layers import Choices, Layers, Picks
 
 TIE = 1e-12
 _MOST_SWEEPS = 3_000
@@ -21,50 +23,84 @@ _SETTLED = 1e-15
 
 
 class BestPlay:
-    def __init__(self, layers: Layers, against: Any, if_endless: float) -> None:
-        self._layers, self.if_endless = layers, if_endless
-        players, endings = layers.players, layers.endings
+    def __init__(
+        self, layers: Layers, aim: Floats, sides: Sequence[int], fixed: Picks = None
+    ) -> None:
+        """`aim` counts each layer's payoff. A layer's side is 1 if it plays for the aim, -1 if it
+        plays against it, and 0 if it makes the `fixed` picks."""
+        self._layers, self._sides, self._fixed, self._aim = layers, sides, fixed, aim
         self._first = layers.graph.first_choice[:-1]
-        self._duel = players == 2 and against is None  # The opponent then plays its best too.
-        shares = [
-            (endings >> -layer % players & 1) / np.bitwise_count(endings)
-            for layer in range(players)
-        ]
-        self._rewards = [layers.ends @ (share - if_endless) for share in shares]
-        self._others = layers.picks_of(against)
+        rewards = [layers.choices.rewards(layer, aim) for layer in range(layers.players)]
+        self._unit = max(float(abs(one).max()) for one in rewards) or 1.0
+        self._rewards = [one / self._unit for one in rewards]
+        self._drift, self._worths = np.zeros((2, layers.players, layers.size))
         with progress.task("Solving"):
-            self.worths = self._guess()
-            """(layer, position)"""
-            self.choices = [self._best(self.choice_worths(0))] * (1 + self._duel)
-            """Ours for each position, and then in a duel the opponent's."""
-            self._chain = layers.chain(self._picks())
+            self._guess()
+            self.choices = {
+                layer: self._best(side * self._choice_worths(layer))
+                for layer, side in enumerate(sides)
+                if side
+            }
+            """By layer, for each position."""
+            if -1 in sides:  # The game is the same from either side.
+                self.choices[1] = self.choices[0]
+            self._chain = layers.chain(self.picks())
             if self._chain.stuck.any():
-                self._make_progress(np.ones(layers.size, bool), len(self.choices))
+                self._make_progress(np.ones(self._worths.shape, bool), list(self.choices))
             self._evaluate()
-            self._improve(0)
+            self._improve(1)
             if self._chain.stuck.any():
-                self._make_progress(abs(self.worths[0]) <= TIE, 1)
+                level = (abs(self._worths) <= self._tie) & (self._drift == 0)
+                self._make_progress(level, self._layers_of(1))
 
-    def choice_worths(self, layer: int) -> Floats:
-        both = self.worths[[layer, (layer + 1) % len(self.worths)]].ravel()
-        return np.asarray(self._rewards[layer] + self._layers.onward @ both)
+    @property
+    def _tie(self) -> float:
+        return TIE * max(1.0, float(abs(self._worths).max()))
 
-    def _guess(self) -> Floats:
-        layers = self._layers
-        self.worths = worths = np.zeros((layers.players, layers.size))
+    @property
+    def tie(self) -> float:
+        """Worths that differ by no more than this are equal."""
+        return self._tie * self._unit
+
+    @property
+    def worths(self) -> Floats:
+        """(layer, position)"""
+        return _with_drift(self._drift, self._worths * self._unit)
+
+    def worths_of(self, choices: Choices, layer: int) -> Floats:
+        worths = choices.rewards(layer, self._aim) + choices.after(layer, self._worths) * self._unit
+        return (
+            _with_drift(choices.after(layer, self._drift), worths) if self._drift.any() else worths
+        )
+
+    def picks(self) -> list[Picks]:
+        layers = range(self._layers.players)
+        return [
+            self._layers.picks(self.choices[n]) if self._sides[n] else self._fixed for n in layers
+        ]
+
+    def _layers_of(self, side: int) -> list[int]:
+        return [layer for layer, its in enumerate(self._sides) if its == side]
+
+    def _choice_worths(self, layer: int) -> Floats:
+        return self._rewards[layer] + self._layers.choices.after(layer, self._worths)
+
+    def _guess(self) -> None:
+        worths = self._worths
         for sweep in range(_MOST_SWEEPS):
-            for layer in reversed(range(1, 1 if self._duel else layers.players)):
-                worths[layer] = self._others @ self.choice_worths(layer)
-            best = np.maximum.reduceat(self.choice_worths(0), self._first)
-            settled = (
-                not sweep % 8 and sweep > layers.players and abs(best - worths[0]).max() < _SETTLED
+            before = worths.copy() if not sweep % 8 else None
+            for layer, side in reversed(list(enumerate(self._sides))):
+                if side > 0:
+                    worths[layer] = np.maximum.reduceat(self._choice_worths(layer), self._first)
+                elif not side:
+                    worths[layer] = self._fixed @ self._choice_worths(layer)
+            if -1 in self._sides:
+                worths[1] = -worths[0]
+            change = (
+                np.inf if before is None or sweep <= len(worths) else abs(worths - before).max()
             )
-            worths[0] = best
-            if self._duel:
-                worths[1] = -best
-            if settled:
-                break
-        return worths
+            if change < np.inf and change < _SETTLED * max(1.0, abs(worths).max()):
+                return
 
     def _best(self, worths: Floats) -> Ints:
         """The first choice in each position that is worth most."""
@@ -72,84 +108,99 @@ class BestPlay:
         numbers = np.where(worths >= most, np.arange(len(worths)), len(worths))
         return np.asarray(np.minimum.reduceat(numbers, self._first))
 
-    def _picks(self) -> list[Picks]:
-        picks = [self._layers.picks(choices) for choices in self.choices]
-        return picks + [self._others] * (self._layers.players - len(picks))
-
     def _evaluate(self) -> None:
-        rewards = np.concatenate([p @ r for p, r in zip(self._picks(), self._rewards, strict=True)])
-        self.worths = self._chain.totals(rewards, self.worths.ravel()).reshape(self.worths.shape)
+        rewards = np.concatenate([p @ r for p, r in zip(self.picks(), self._rewards, strict=True)])
+        found: Any = self._chain.worths(rewards, self._worths.ravel())
+        self._drift, self._worths = (one.reshape(self._worths.shape) for one in found)
 
     def _switch(self, layer: int, choices: Ints) -> None:
         self.choices[layer] = choices
-        self._chain = self._layers.chain(self._picks())
+        self._chain = self._layers.chain(self.picks())
 
     def _gains(self, layer: int) -> Floats:
-        """What each choice would gain for the seat that makes it."""
-        gains = self.choice_worths(layer) - self.worths[layer][self._layers.position_of]
-        return np.asarray(-gains if layer else gains)
+        """What each choice would gain for the side that makes it."""
+        position = self._layers.position_of
+        gains = self._choice_worths(layer) - self._worths[layer][position]
+        if self._drift.any():
+            drift = self._drift[layer][position]
+            more_drift = self._layers.choices.after(layer, self._drift) - drift
+            gains = _with_drift(more_drift, gains - drift)
+        return np.asarray(self._sides[layer] * gains)
 
-    def _improve(self, layer: int) -> None:
-        """Make a seat's choices the best. Ours are judged against the best reply to them."""
-        tried = set()
-        while (key := hash(self.choices[layer].tobytes())) not in tried:  # Rounding could circle.
+    def _improve(self, side: int) -> None:
+        """Make a side's choices the best. The first side's are judged against the best reply."""
+        own, tried = self._layers_of(side), set()
+        # Rounding could lead round in a circle.
+        while own and (key := hash(b"".join(self.choices[n].tobytes() for n in own))) not in tried:
             tried.add(key)
-            if self._duel and not layer:
-                self._improve(1)
-            gains = self._gains(layer)
-            best = self._best(gains)
-            if not (better := gains[best] > TIE).any():
-                better, best = self._stalls(layer, gains)
-            if not better.any():
+            if side > 0:
+                self._improve(-1)
+            gains = {layer: self._gains(layer) for layer in own}
+            best = {layer: self._best(gains[layer]) for layer in own}
+            better = {layer: gains[layer][best[layer]] > self._tie for layer in own}
+            if not any(one.any() for one in better.values()):
+                better, best = self._stalls(side, gains)
+            if not any(one.any() for one in better.values()):
                 return
-            self._switch(layer, np.where(better, best, self.choices[layer]))
+            for layer in own:
+                self._switch(layer, np.where(better[layer], best[layer], self.choices[layer]))
             self._evaluate()
 
-    def _stalls(self, layer: int, gains: Floats) -> tuple[Bools, Ints]:
-        """Where a seat that is behind can keep the game going for ever, and by which choices.
+    def _stalls(
+        self, side: int, gains: dict[int, Floats]
+    ) -> tuple[dict[int, Bools], dict[int, Ints]]:
+        """Where a side that is behind can keep the game going for ever, and by which choices.
 
         No single move shows that gain. The other seats are held to their own choices, or if they
         will reply, to those that cost them nothing.
         """
-        layers, replying = self._layers, self._duel and not layer
-        behind = self.worths * (-1 if layer else 1) < -TIE
-        others = self._picks()
-        if replying:
-            others[1] = layers.picks((self._gains(1) >= -TIE) | self._is(self.choices[1]))
+        layers, tie, picks = self._layers, self._tie, self.picks()
+        behind = side * self._worths < -tie
+        for layer in self._layers_of(-1) if side > 0 else ():
+            picks[layer] = layers.picks(
+                (self._gains(layer) >= -tie) | self._is(self.choices[layer])
+            )
 
-        def leaving(mover: int) -> Floats:
-            outside = ~behind[[mover, (mover + 1) % len(behind)]].ravel()
-            return np.asarray(layers.ending + layers.onward @ outside.astype(float))
+        def leaving(layer: int) -> Floats:
+            return np.asarray(layers.ending + layers.choices.after(layer, 1.0 - behind))
 
         while True:
-            before, stays = behind.sum(), (leaving(layer) == 0) & (gains >= -TIE)
-            behind[layer] &= np.logical_or.reduceat(stays, self._first)
-            for other in set(range(layers.players)) - {layer}:
-                behind[other] &= others[other] @ leaving(other) == 0
+            before = behind.sum()
+            stays = {layer: (leaving(layer) == 0) & (gains[layer] >= -tie) for layer in gains}
+            for layer in range(layers.players):
+                if layer in stays:
+                    behind[layer] &= np.logical_or.reduceat(stays[layer], self._first)
+                else:
+                    behind[layer] &= picks[layer] @ leaving(layer) == 0
             if not behind.any() or behind.sum() == before:
-                return behind[layer], self._best(stays * 1.0)
+                return {n: behind[n] for n in stays}, {n: self._best(stays[n] * 1.0) for n in stays}
 
     def _is(self, choices: Ints) -> Bools:
         chosen = np.zeros(len(self._layers.position_of), bool)
         chosen[choices] = True
         return chosen
 
-    def _make_progress(self, where: Bools, seats: int) -> None:
+    def _make_progress(self, where: Bools, changing: list[int]) -> None:
         """Among choices of equal worth, take one on a shortest way to an end of the game."""
-        layers, picks = self._layers, self._picks()
-        equal: list[Any] = [
-            (self._gains(layer) >= -TIE) & where[layers.position_of] | self._is(choices)
-            for layer, choices in enumerate(self.choices)
-        ]
-        picks[: len(equal)] = map(layers.picks, equal)
+        layers, picks, onward = self._layers, self.picks(), self._layers.choices.onward
+        equal = {}
+        for layer, choices in self.choices.items():
+            as_good = (self._gains(layer) >= -self._tie) & where[layer][layers.position_of]
+            equal[layer] = as_good | self._is(choices)
+            picks[layer] = layers.picks(equal[layer])
         last = np.flatnonzero(np.concatenate([one @ layers.ending for one in picks]))
         if not len(last):
             return
         backwards = sparse.csr_array(layers.moves(picks).T)
         far: Any = csgraph.dijkstra(backwards, indices=last, unweighted=True, min_only=True)
         far = np.minimum(far, len(far)).reshape(-1, layers.size)
-        for layer in range(seats):
-            after = far[[layer, (layer + 1) % len(far)]].ravel()[layers.onward.indices]
-            nearest = np.minimum.reduceat(np.append(after, far.size), layers.onward.indptr[:-1])
+        for layer in changing:
+            after = far[[layer, (layer + 1) % len(far)]].ravel()[onward.indices]
+            nearest = np.minimum.reduceat(np.append(after, far.size), onward.indptr[:-1])
             steps = np.where(np.asarray(layers.ending) > 0, -1, nearest)
-            self._switch(layer, self._best(np.where(equal[layer], -steps, -np.inf)))
+            nearer = self._best(np.where(equal[layer], -steps, -np.inf))
+            self._switch(layer, np.where(far[layer] < far.size, nearer, self.choices[layer]))
+
+
+def _with_drift(drift: Floats, worths: Floats) -> Floats:
+    return np.where(abs(drift) > TIE, np.copysign(np.inf, drift), worths)

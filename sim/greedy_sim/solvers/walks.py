@@ -68,7 +68,7 @@ class Walk:
     def tally(self, purse: int) -> Tally:
         win, loss, endless, rounds = self._ends[purse].tolist()
         endings = {won_by(self._seat): win, won_by(1 - self._seat): loss, UNFINISHED: endless}
-        return Tally(
+        return Tally.of_wins(
             {end: min(n, 1.0) for end, n in endings.items()}, np.inf if endless else rounds
         )
 

@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -90,7 +91,7 @@ def run_task(task: Task) -> list[Outcome | None]:
     seated: dict[tuple[str, int], Player] = {}  # Kept, so that a process serves many blocks.
     try:
         for block in task.blocks:
-            if not block.deal or failed.intersection(block.labels):
+            if block.key in outcomes or failed.intersection(block.labels):
                 continue
             keys = [(label, block.labels[:n].count(label)) for n, label in enumerate(block.labels)]
             for key in set(seated) - set(keys):
@@ -99,7 +100,7 @@ def run_task(task: Task) -> list[Outcome | None]:
                 seated[key] = copy.copy(task.members[key[0]].player)
             players = [seated[key] for key in keys]
             try:
-                outcome = play_block(task, block, players)
+                outcome = (play_block if block.deal else _follow)(task, block, players)
             except StrategyError as error:
                 if error.label not in block.labels:
                     raise
@@ -124,9 +125,7 @@ def play_block(task: Task, block: Block, players: Sequence[Player]) -> Outcome:
         log = steps.append if task.logs.per_move else None
         boards = play(task.game, players, block.deal, task.conditions, key, log)
         rows = task.logs.rows(task.game, block.labels, block.first_game, boards, steps)
-    tally = Tally({}, 0)
-    for board in boards:
-        tally = tally.plus(board.tally)
+    tally = reduce(Tally.plus, (board.tally for board in boards))
     unrepeatable = {player.label: why for player in players if (why := player.unrepeatable())}
     return Outcome([tally], None, unrepeatable, rows)
 
@@ -144,8 +143,17 @@ def _newly_used(task: Task, players: Sequence[Player]) -> dict[str, dict[str, st
 
 
 def _solve(task: Task) -> dict[str, Outcome]:
-    exact = [block for block in task.blocks if not block.deal]
+    """The exact blocks between tables, which are quicker together."""
+    players = {label: member.player for label, member in task.members.items()}
+    exact = [b for b in task.blocks if not b.deal and all(players[k].table for k in b.labels)]
     orders = list(dict.fromkeys(one.labels for block in exact for one in block.seatings))
-    tables = [[task.members[label].player.table for label in order] for order in orders]
-    tallies = dict(zip(orders, task.game.solver().evaluate(tables) if exact else (), strict=True))
+    seatings = [[players[label] for label in order] for order in orders]
+    tallies = dict(zip(orders, task.game.evaluate(seatings) if exact else (), strict=True))
     return {one.key: Outcome([tallies[seat.labels] for seat in one.seatings]) for one in exact}
+
+
+def _follow(task: Task, block: Block, players: Sequence[Player]) -> Outcome:
+    """An exact block with a player that has no table. Wavers if it cannot have an exact value."""
+    player_of = dict(zip(block.labels, players, strict=True))
+    seatings = [[player_of[label] for label in one.labels] for one in block.seatings]
+    return Outcome(task.game.evaluate(seatings))

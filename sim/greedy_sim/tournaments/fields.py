@@ -1,5 +1,6 @@
 """The field of each game in a run: who was named, who loaded, and who may play."""
 
+import math
 import warnings
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -18,12 +19,14 @@ from greedy_sim.entries.specs import Named, WrongGame, entries
 from greedy_sim.errors import BadInput, listed, quote, whole_number
 from greedy_sim.games.registry import DEFAULT_GAMES, find_game, set_rules
 from greedy_sim.hosting.limits import checked_limits
+from greedy_sim.tournaments.line_ups import MEETINGS
 from greedy_sim.tournaments.options import Options
 
 BETWEEN = " | "
 """Joins the opponents of a line-up."""
 RANKINGS = ("score", "pairings")
 _REASONS_SHOWN = 5
+_USUAL_FIELD = 6
 
 Loader = Callable[["Field", Sequence[Entry]], Iterable[list[Entrant]]]
 
@@ -68,8 +71,42 @@ class Field:
         return start + "".join(reasons[:_REASONS_SHOWN]) + ending + "."
 
 
-def name_fields(options: Options, base: Path) -> list[Field]:
-    """Check the options and read the specs, without running any entry's code."""
+def name_fields(options: Options, base: Path, glance: bool = False) -> list[Field]:
+    """Check the options, read the specs, and only then let each game set itself up.
+
+    No entry's code is run, but with `glance`, to find a run that cannot start before that work.
+    """
+    return [_set_up(field, options, glance) for field in _named(options, base)]
+
+
+def _set_up(field: Field, options: Options, glance: bool) -> Field:
+    game, count = field.game, len(field.entries) or _USUAL_FIELD
+    line_ups = (
+        count if options.against else min(math.comb(count, len(game.seats)), count * MEETINGS)
+    )
+    game.expect(options.games and options.games * max(line_ups, 1), options.exact)
+    if not options.strategies:
+        field = replace(field, entries=_default_entries(field))
+    elif glance and game.is_slow_to_set_up:
+        _glance_at(field)
+    game.set_up(entry.strategy for entry in field.named if entry.strategy)
+    scale = max(1, game.games_to_play(options.games) / game.games_to_play(None))
+    limits = checked_limits(options.time_limit, options.time_budget, scale)
+    return replace(field, loading=replace(field.loading, limits=limits))
+
+
+def _glance_at(field: Field) -> None:
+    """Loads no more entries than it takes to see that there will be a game."""
+    load = replace(field.loading, at_a_glance=True)
+    wanted = 1 if field.opponent_entry else len(field.game.seats)
+    for entry in field.entries:
+        if wanted > 0 or entry.selector:
+            wanted -= sum(not one.reason for one in load(entry))
+    if wanted > 0 or (field.opponent_entry and load(field.opponent_entry)[0].reason):
+        load_fields([replace(field, loading=load)], lambda _, entries: map(load, entries))
+
+
+def _named(options: Options, base: Path) -> list[Field]:
     if options.rank_by not in RANKINGS:
         raise BadInput(f"--rank-by takes score or pairings, not {quote(options.rank_by)}.")
     if options.adapter and not options.game:
@@ -81,22 +118,22 @@ def name_fields(options: Options, base: Path) -> list[Field]:
         options.entry, options.by_student, options.zip_encoding, also=functions
     )
     for game in set_rules(games, options.rules, base):
-        if options.exact:
-            game.solver()
+        game.expect(None, options.exact)
         if options.against and len(game.seats) == 1:
             raise BadInput(f"{game.name} is played alone, so it takes no --against.")
         max_rounds = game.default_max_rounds()
         if options.max_rounds is not None:
             max_rounds = whole_number("--max-rounds", options.max_rounds, 1, MOST_ROUNDS)
-        scale = max(1, game.games_to_play(options.games) / game.games_to_play(None))
-        limits = checked_limits(options.time_limit, options.time_budget, scale)
+        if options.games is not None:
+            game.games_to_play(options.games)
+        limits = checked_limits(options.time_limit, options.time_budget)
         loading = Loading(
             game,
             limits,
             load_adapter(game, options.adapter, limits, base),
             options.seed or 0,
             move_for_move=options.per_move,
-            contest=(game.games_to_play(options.games, hosted=True), max_rounds),
+            contest=(options.games, max_rounds),
             stationary=options.stationary,
         )
         fields.append(
@@ -109,7 +146,7 @@ def name_fields(options: Options, base: Path) -> list[Field]:
         pairs = zip(fields, found, strict=True)
         fields = [replace(field, opponent_entry=some[0]) for field, some in pairs if some]
     if not options.strategies:
-        return [replace(field, entries=_default_entries(field)) for field in fields]
+        return fields
     by_field = zip(*(_in_each(fields, named, base) for named in options.strategies), strict=True)
     return [
         _with_entries(field, [entry for some in found for entry in some])

@@ -27,7 +27,7 @@ def notes(games: Sequence[Played], options: Options) -> Iterator[str]:
                 f"In {game}, there are too many line-ups to play them all, so each entrant is in "
                 f"a sample of about {MEETINGS}. The intervals allow for that."
             )
-        yield from field.game.notes()
+        yield from field.game.notes(schedule.exact)
     if options.per_move:
         yield (
             "--per-move plays each move singly, so its luck differs from the same seed without it."
@@ -46,6 +46,12 @@ def _on_entrants(field: Field, schedule: Schedule, totals: Totals) -> Iterator[s
             f"than {usual:,}, because such code is called move by move. "
             "--games sets one number for all."
         )
+    for label, one in playing.items() if asked is None else ():
+        if one.player and (most := one.player.usual_games) and most < usual:
+            yield (
+                f"pairings with {label} have at most {most:,} games, as its moves take time. "
+                "--games sets one number for all."
+            )
     reasons = defaultdict(list)
     for label, one in playing.items():
         if why := one.unrepeatable or totals.unrepeatable.get(label):

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
+from greedy_sim.core.rules import OURS
 from greedy_sim.entries.specs import Named, Spec
 from greedy_sim.errors import flag
-from greedy_sim.games.registry import OURS
 from greedy_sim.hosting.limits import TIME_LIMIT
 from greedy_sim.system import shell_command
 

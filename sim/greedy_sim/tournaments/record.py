@@ -52,6 +52,7 @@ def _game(field: Field) -> dict[str, Any]:
     return {
         "seats": game.seats,
         "round_name": game.round_name,
+        "scoring": game.scoring.value,
         "source_hash": game.code.source.digest if game.code else "",
         "adapter_hash": adapter.source.digest if adapter else "",
         "files": {f"{GAME}:{k}": v for k, v in sorted(game.code.used.items())} if game.code else {},

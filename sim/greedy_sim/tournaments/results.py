@@ -14,6 +14,7 @@ import numpy as np
 from greedy_sim.core.arrays import Ints
 from greedy_sim.core.game import ORDINALS
 from greedy_sim.core.match import MOST_ROUNDS
+from greedy_sim.core.scoring import Scoring
 from greedy_sim.errors import BadInput
 from greedy_sim.files import sheets
 from greedy_sim.files.notebook import as_html
@@ -22,7 +23,14 @@ from greedy_sim.games.registry import find_game
 from greedy_sim.system import shell_command
 from greedy_sim.tournaments import folder as files
 from greedy_sim.tournaments.rows import GAME_COLUMNS, GAMES, MOVES
-from greedy_sim.tournaments.tables import Matchup, Standing, Verdict, duels, record_against
+from greedy_sim.tournaments.tables import (
+    Matchup,
+    Standing,
+    Verdict,
+    columns_of,
+    duels,
+    record_against,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -33,11 +41,12 @@ _MOST_MEGABYTES = 2_000
 _GAMES_AT_ONCE = 500_000
 # A label or a word may look like a number.
 _TEXT_COLUMNS = dict.fromkeys(["word", *(f"{seat}_strategy" for seat in ORDINALS)], "str")
+_NO_NUMBERS = "inf", "-inf", "nan"
 _READERS: dict[type, Callable[[str], Any]] = {
     str: str,
     int: sheets.whole,
     bool: sheets.yes_or_no,
-    float: lambda cell: float("inf") if cell.lower() == "inf" else sheets.number(cell),
+    float: lambda cell: float(cell) if cell.lower() in _NO_NUMBERS else sheets.number(cell),
 }
 
 
@@ -93,6 +102,11 @@ class Finished:
     def rank_by(self) -> str:
         options = self.run.get("options")
         return str(options.get("rank_by", "score")) if isinstance(options, dict) else "score"
+
+    @property
+    def in_points(self) -> bool:
+        games = [one for one in self.run.get("games", {}).values() if isinstance(one, dict)]
+        return any(game.get("scoring", Scoring.WINS) != Scoring.WINS for game in games)
 
     def described(self) -> list[Described]:
         found = []
@@ -190,9 +204,10 @@ class Finished:
         path = self.folder / name
         if not path.is_file():
             raise files.damaged(self.folder, f"{name} is missing")
-        readers = {column: _READERS[hint] for column, hint in get_type_hints(kind).items()}
+        hints = get_type_hints(kind)
+        readers = {column: _READERS[hints[column]] for column in columns_of(kind, self.in_points)}
         for column in kind._field_defaults if self.run["format_version"] == 1 else ():
-            del readers[column]
+            readers.pop(column, None)
         known = {(row.get("game"), row.get("strategy")) for row in self.run["entrants"]}
         rows = []
         for line in sheets.Sheet(str(path), read_text(path, _MOST_MEGABYTES), readers):
@@ -210,7 +225,9 @@ def _adds_up(row: Standing | Matchup | Verdict) -> bool:
     if isinstance(row, Verdict):
         return row.status in ("ok", "disqualified")
     counted = row.games == row.wins + row.losses + row.unfinished + row.draws
-    return counted and 0 <= row.ci_low <= row.score <= row.ci_high <= 1
+    is_in_range = row.scoring != Scoring.WINS or 0 <= row.ci_low <= row.ci_high <= 1
+    is_ordered = row.ci_low <= row.score <= row.ci_high
+    return counted and row.scoring in list(Scoring) and is_in_range and is_ordered
 
 
 def read_results(folder: str | os.PathLike[str]) -> Results:
@@ -220,8 +237,8 @@ def read_results(folder: str | os.PathLike[str]) -> Results:
     finished = Finished(Path(folder))
     games = list(finished.games())
     return Results(
-        pd.DataFrame(finished.standings()),
-        pd.DataFrame(finished.matchups()),
+        pd.DataFrame(finished.standings())[columns_of(Standing, finished.in_points)],
+        pd.DataFrame(finished.matchups())[columns_of(Matchup, finished.in_points)],
         pd.DataFrame(finished.verdicts()),
         pd.concat(games) if games else None,
         finished.run["seed"],

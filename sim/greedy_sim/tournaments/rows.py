@@ -78,7 +78,10 @@ class Logs:
 def _games(game: Game, board: Scoreboard) -> dict[str, Array]:
     names = [*game.seats, HOUSE]
     winners = [_winner(ending, names) for ending in range(2 ** len(board.totals))]
-    totals = zip(ORDINALS, board.totals if game.has_totals else (), strict=False)
+    figures: Any = board.totals if game.has_totals else ()
+    if board.points is not None:
+        figures = [_whole_if_so(points.round(9)) for points in board.points]
+    totals = zip(ORDINALS, figures, strict=False)
     return {
         "game_number": np.arange(board.games),
         "winner": np.array(winners, object)[board.ending],
@@ -86,6 +89,10 @@ def _games(game: Game, board: Scoreboard) -> dict[str, Array]:
         **{f"{seat}_total": total for seat, total in totals},
         **{name: _cells(column.tolist()) for name, column in board.extra.items()},
     }
+
+
+def _whole_if_so(points: Array) -> Array:
+    return np.array([int(one) if one.is_integer() else one for one in points.tolist()], object)
 
 
 def _winner(ending: int, names: Sequence[str]) -> str:

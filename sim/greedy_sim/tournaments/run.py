@@ -45,10 +45,10 @@ class Tournament:
 
     def start(self, options: Options, out: Path | None) -> Path:
         options = replace(options, seed=chosen_seed(options.seed))
-        fields = name_fields(options, Path())
         if out:
             files.check_free(out)
         check_folder(out or files.DEFAULT_PARENT)
+        fields = name_fields(options, Path(), glance=not self._scheduler)
         with self._workers(fields) as workers:
             fields, said = load_fields(fields, partial(load_entries, workers))
             plans = _plans(fields, options)

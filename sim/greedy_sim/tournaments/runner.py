@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from itertools import tee
 
+from greedy_sim.errors import Wavers
 from greedy_sim.files import progress
 from greedy_sim.hosting.pool import Inline
 from greedy_sim.tournaments.blocks import Block, Outcome, run_task
@@ -26,6 +27,20 @@ def play(
     So the failure that puts an entrant out is always the same one. In a sample it ends the play,
     as the line-ups must then be drawn again. What the journal has already is not played.
     """
+    while True:
+        try:
+            return _play(schedule, workers, journal, check, title)
+        except Wavers as wavering:  # So all its pairings are simulated.
+            schedule.members[str(wavering)].player.may_be_stationary = False
+
+
+def _play(
+    schedule: Schedule,
+    workers: Workers,
+    journal: Journal | None,
+    check: Callable[[Outcome], None],
+    title: str,
+) -> Totals:
     totals, stored = Totals(), journal.keys() if journal else frozenset()
     blocks, ahead = tee(schedule.blocks())
     with progress.task(title, schedule.total_size()) as bar:

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from greedy_sim.core.game import Game
 from greedy_sim.core.match import Conditions, Deal
+from greedy_sim.core.player import Player
 from greedy_sim.hosting.hosted import HOSTED_GAMES
 from greedy_sim.tournaments import line_ups
 from greedy_sim.tournaments.blocks import Block, Member, Seating, Task
@@ -19,6 +20,12 @@ _LOGGED_ROUNDS = 2_000_000  # At most, in a block, whose log waits in memory.
 _TASK_WORK = 24
 _SLOW_BLOCK = 20
 _BLOCK_OVERHEAD = 0.3
+
+
+def games_for(game: Game, asked: int | None, players: Sequence[Player]) -> int:
+    """In a pairing. Unless a number is asked for, it is lower the more that their moves cost."""
+    games = game.games_to_play(asked, any(player.hosted for player in players))
+    return min([games, *(one.usual_games for one in players if one.usual_games and not asked)])
 
 
 @dataclass(frozen=True)
@@ -55,10 +62,15 @@ class Schedule:
         return all(self.members[label].player.table for label in line_up)
 
     def _games(self, line_up: LineUp) -> int:
-        return self.game.games_to_play(self.games, self._is_hosted(line_up))
+        return games_for(self.game, self.games, [self.members[label].player for label in line_up])
+
+    def _is_exact(self, line_up: LineUp) -> bool:
+        players = (self.members[label].player for label in line_up)
+        return self.exact and all(one.table or one.may_be_stationary for one in players)
 
     def _batch(self, line_up: LineUp) -> int:
         limits = [HOSTED_GAMES] if self._is_hosted(line_up) else []
+        limits += filter(None, (self.members[label].player.usual_games for label in line_up))
         if self.logs.per_move:
             limits += [2_000, max(10, _LOGGED_ROUNDS // self.conditions.max_rounds)]
         return min([self.game.batch_games, *limits])
@@ -69,7 +81,7 @@ class Schedule:
             orders = line_ups.seatings(line_up, total, self.seed, self.is_sampled)
             alone = len(set(line_up)) == 1 < len(line_up)
             seatings = [Seating(o, side if alone else None) for side, (o, _) in enumerate(orders)]
-            if self.exact and self._has_tables(line_up):
+            if self._is_exact(line_up):
                 yield self._block(tuple(seatings))
                 continue
             blocks, played = Counter[LineUp](), Counter[LineUp]()
@@ -96,7 +108,7 @@ class Schedule:
 
     @cached_property
     def _shared(self) -> str:
-        game = self.game.name, self.game.spelled_rules
+        game = self.game.name, self.game.spelled_rules, self.game.setting
         return repr([game, self.seed, self.conditions, self.logs, self.setting])
 
     def size(self, block: Block) -> int:
@@ -108,7 +120,9 @@ class Schedule:
 
     def _work(self, block: Block) -> float:
         if not block.deal:
-            return 1
+            return 1 if self._has_tables(block.labels) else _TASK_WORK
+        if any(self.members[label].player.usual_games for label in block.labels):
+            return _TASK_WORK
         quick = self._has_tables(block.labels) and not self.logs.columns
         share = block.deal.games / self._batch(block.labels)
         return (share + _BLOCK_OVERHEAD) * (1 if quick else _SLOW_BLOCK)

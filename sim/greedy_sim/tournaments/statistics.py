@@ -1,8 +1,12 @@
-"""Scores with 95% intervals that stay right at 0% and 100%."""
+"""Scores with 95% intervals that stay right at 0% and 100%, and where a payoff is rare."""
 
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
+
+from greedy_sim.core.game import Game
+from greedy_sim.core.scoreboard import Tally
+from greedy_sim.core.scoring import Scoring
 
 Z = 1.959963984540054
 SAME = 1e-11
@@ -16,6 +20,7 @@ class Cell(NamedTuple):
     games: int = 0
     variance: float = 0.0
     """Of `score`."""
+    scoring: Scoring = Scoring.WINS
 
 
 class Estimate(NamedTuple):
@@ -23,6 +28,11 @@ class Estimate(NamedTuple):
     low: float
     high: float
     variance: float
+
+    def by_aim(self, scoring: Scoring) -> "Estimate":
+        """So that more is better."""
+        score, low, high, variance = self
+        return self if scoring.sign > 0 else Estimate(-score, -high, -low, variance)
 
 
 def cell(score: float, games: int, wins: int) -> Cell:
@@ -34,36 +44,63 @@ def cell(score: float, games: int, wins: int) -> Cell:
     return Cell(score, games, max(0, mean_square - score**2) / games)
 
 
+def cell_of(game: Game, tally: Tally, seat: int, exact: bool) -> Cell:
+    """For points, the variance is widened to give Student's interval, and for a payoff unseen."""
+    score, games = tally.score(seat), 0 if exact else int(tally.games)
+    if exact:
+        return Cell(score, scoring=game.scoring)
+    if not game.scoring.in_points:
+        return cell(score, games, int(tally.wins(seat)))
+    freedom = max(games - 1, 1)
+    seen = max(0.0, tally.squares[seat] / games - score**2) / freedom
+    unseen = (Z * game.largest_payment / games) ** 2
+    return Cell(score, games, (_student(freedom) / Z) ** 2 * (seen + unseen), game.scoring)
+
+
+def _student(freedom: int) -> float:
+    from scipy.special import stdtrit
+
+    return float(stdtrit(freedom, 0.975))
+
+
 def estimate(cells: Sequence[Cell]) -> Estimate:
     """The mean of the cells' scores. Only the simulated ones widen its interval.
 
-    It is Wilson's interval, narrowed by the design effect: games against a known opponent from a
-    known seat vary less than games picked from them all.
+    For wins it is Wilson's interval, narrowed by the design effect: games against a known opponent
+    from a known seat vary less than games picked from them all.
     """
+    scoring = cells[0].scoring
+    if endless := [scoring.sign * cell.score for cell in cells if math.isinf(cell.score)]:
+        return Estimate(*[scoring.sign * min(endless)] * 3, 0.0)  # type: ignore[call-arg]
     score = math.fsum(cell.score for cell in cells) / len(cells)
     played = [cell for cell in cells if cell.games]
     if not played:
         return Estimate(score, score, score, 0.0)
     mean = math.fsum(cell.score for cell in played) / len(played)
     variance = math.fsum(cell.variance for cell in played) / len(played) ** 2
+    share = len(played) / len(cells)
+    if scoring.in_points:
+        reach = Z * share * math.sqrt(variance)
+        return Estimate(score, score - reach, score + reach, variance * share**2)
     games = len(played) ** 2 / math.fsum(1 / cell.games for cell in played)
     unseen = Z**2 / games  # What a result that has not come up yet could add.
     effect = min(1, (variance * games + unseen) / (mean * (1 - mean) + unseen))
     low, high = wilson(mean, games / effect)
-    share = len(played) / len(cells)
     low, high = score - share * (mean - low), score + share * (high - mean)
     return Estimate(score, max(0.0, low), min(1.0, high), variance * share**2)
 
 
-def of_a_sample(played: Estimate, line_ups: Sequence[float]) -> Estimate:
+def of_a_sample(played: Estimate, line_ups: Sequence[float], scoring: Scoring) -> Estimate:
     """Widened for the luck of which line-ups were drawn, given the score in each."""
-    from scipy.special import stdtrit
-
     count, score = len(line_ups), played.score
+    if math.isinf(score):
+        return played
     variance = math.fsum((one - score) ** 2 for one in line_ups) / (count - 1) / count
-    reach = float(stdtrit(count - 1, 0.975)) * math.sqrt(variance)
+    reach = _student(count - 1) * math.sqrt(variance)
     low, high = min(played.low, score - reach), max(played.high, score + reach)
-    return Estimate(score, max(0.0, low), min(1.0, high), max(played.variance, variance))
+    if not scoring.in_points:
+        low, high = max(0.0, low), min(1.0, high)
+    return Estimate(score, low, high, max(played.variance, variance))
 
 
 def wilson(share: float, games: float) -> tuple[float, float]:
@@ -75,6 +112,8 @@ def wilson(share: float, games: float) -> tuple[float, float]:
 
 def lead_is_clear(leader: Estimate, chaser: Estimate, shared_variance: float) -> bool:
     """Newcombe's test of a difference. In games against each other, luck counts twice."""
+    if math.isinf(leader.score) or math.isinf(chaser.score):
+        return leader.score > chaser.score
     down, up = leader.score - leader.low, chaser.high - chaser.score
     spread = math.sqrt(leader.variance * chaser.variance)
     opposed = shared_variance / spread if spread else float(shared_variance > 0)

@@ -1,10 +1,12 @@
 """The rows of standings.csv, matchups.csv and entrants.csv. The classes are their columns."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from greedy_sim.core.game import Game
+from greedy_sim.core.scoring import Scoring
 from greedy_sim.tournaments import statistics
 from greedy_sim.tournaments.blocks import Seating
 from greedy_sim.tournaments.fields import BETWEEN, Field
@@ -31,6 +33,7 @@ class Standing(NamedTuple):
     draws: int = 0
     pairings_won: int = 0
     worst_score: float = 0.0
+    scoring: str = Scoring.WINS.value
 
 
 class Matchup(NamedTuple):
@@ -50,10 +53,20 @@ class Matchup(NamedTuple):
     mean_rounds: float
     unfinished_share: float
     draws: int = 0
+    scoring: str = Scoring.WINS.value
+    win_share: float = math.nan
+
+    @property
+    def share(self) -> float:
+        """Of the games: its wins, and its part of the draws."""
+        return self.score if self.scoring == Scoring.WINS else self.win_share
 
     @property
     def cell(self) -> Cell:
-        return statistics.cell(self.score, self.games, self.wins)
+        if not (scoring := Scoring(self.scoring)).in_points:
+            return statistics.cell(self.score, self.games, self.wins)
+        reach = self.ci_high - self.score if self.games else 0.0
+        return Cell(self.score, self.games, (reach / statistics.Z) ** 2, scoring)
 
     def opponents(self, seats: int) -> list[str]:
         return self.opponent.split(BETWEEN) if seats > 2 else [self.opponent]
@@ -68,6 +81,11 @@ class Verdict(NamedTuple):
     late: bool = False
 
 
+def columns_of(kind: Any, in_points: bool) -> list[str]:
+    """Only a game for points has the last ones."""
+    return [name for name in kind._fields if in_points or name not in ("scoring", "win_share")]
+
+
 def _rounded(*figures: float) -> list[float]:
     return [round(figure, _DIGITS) + 0.0 for figure in figures]
 
@@ -79,24 +97,30 @@ def matchups(game: Game, results: Mapping[Seating, Result]) -> list[Matchup]:
         for seat in range(len(labels)) if side is None else [side]:
             counted = tally.games, tally.wins(seat), tally.unfinished, tally.draws(seat)
             games, wins, unfinished, draws = (0 if exact else int(count) for count in counted)
-            cell = statistics.cell(tally.score(seat, game.unfinished_score), games, wins)
+            cell = statistics.cell_of(game, tally, seat, exact)
             others = BETWEEN.join(labels[seat + 1 :] + labels[:seat]) or HOUSE
             who = labels[seat], others, game.seats[seat], "exact" if exact else "simulated"
             counts = games, wins, games - wins - unfinished - draws, unfinished
             figures: list[Any] = _rounded(*statistics.estimate([cell])[:3], *lengths)
-            rows.append(Matchup(game.name, rules, *who, *counts, *figures)._replace(draws=draws))
+            share = tally.win_share(seat, game.unfinished_score)
+            figures += (
+                draws,
+                game.scoring.value,
+                *_rounded(share),
+            )
+            rows.append(Matchup(game.name, rules, *who, *counts, *figures))
     return sorted(rows, key=lambda row: (row.strategy, row.opponent, game.seats.index(row.seat)))
 
 
 def duels(rows: Iterable[Matchup], seats: int) -> dict[str, dict[str, float]]:
-    """Each strategy's score against each other one, over all seats. Above a half, it beats it.
+    """Each strategy's share of wins against each other, over all seats. Above a half beats it.
 
     With more than two seats, it is its share of what the two scored in the games that they shared.
     """
     scores: dict[tuple[str, str], list[float]] = defaultdict(list)
     for row in rows:
         for opponent in set(row.opponents(seats)):
-            scores[row.strategy, opponent].append(row.score)
+            scores[row.strategy, opponent].append(row.share)
     means = {pair: sum(some) / len(some) for pair, some in scores.items()}
     found: dict[str, dict[str, float]] = defaultdict(dict)
     for (label, opponent), mean in sorted(means.items()):
@@ -130,22 +154,26 @@ def standings(field: Field, rows: list[Matchup], sampled: bool, rank_by: str) ->
         )
         for label, some in played.items()
     }
+    scoring = field.game.scoring
+    for label, some in played.items() if scoring.in_points else ():
+        [records[label]["worst_score"]] = _rounded(_worst_points(some, seats, scoring))
+    merits = {label: score.by_aim(scoring) for label, score in scores.items()}
     won = {k: records[k]["pairings_won"] if rank_by == "pairings" else 0 for k in played}
-    order = sorted(sorted(scores), key=lambda k: (-won[k], -round(scores[k].score, _DIGITS - 2)))
+    order = sorted(sorted(scores), key=lambda k: (-won[k], -round(merits[k].score, _DIGITS - 2)))
     place = 1
     for number, (label, chaser) in enumerate(zip(order, [*order[1:], None], strict=True), 1):
         mine, clear = played[label], False
         if chaser:
             shared = _opposed(mine, played[chaser], seats)
-            clear = statistics.lead_is_clear(scores[label], scores[chaser], shared)
+            clear = statistics.lead_is_clear(merits[label], merits[chaser], shared)
         score, low, high = _rounded(*scores[label][:3])
         counts = {name: sum(getattr(row, name) for row in mine) for name in _COUNTS}
         yield Standing(
             field.game.name, mine[0].rules, place, label, score, low, high, clear,
-            **counts, **records[label],  # type: ignore[arg-type]
+            **counts, **records[label], scoring=scoring.value,  # type: ignore[arg-type]
         )  # fmt: skip
         if chaser and (
-            won[label] > won[chaser] or scores[label].score - scores[chaser].score > SAME
+            won[label] > won[chaser] or merits[label].score - merits[chaser].score > SAME
         ):
             place = number + 1
 
@@ -160,15 +188,31 @@ def _estimate(rows: Sequence[Matchup], seats: int, sampled: bool) -> Estimate:
     by_line_up = defaultdict(list)
     for row in rows:
         by_line_up[frozenset(row.opponents(seats))].append(row.score)
-    return statistics.of_a_sample(estimate, [sum(s) / len(s) for s in by_line_up.values()])
+    means = [sum(scores) / len(scores) for scores in by_line_up.values()]
+    return statistics.of_a_sample(estimate, means, Scoring(rows[0].scoring))
+
+
+def _worst_points(rows: Sequence[Matchup], seats: int, scoring: Scoring) -> float:
+    cells = defaultdict(list)
+    for row in rows:
+        for opponent in set(row.opponents(seats)):
+            cells[opponent].append(row.cell)
+    return scoring.sign * min(scoring.sign * statistics.estimate(c).score for c in cells.values())
 
 
 def _opposed(mine: Sequence[Matchup], theirs: Sequence[Matchup], seats: int) -> float:
-    """Minus the covariance of two strategies' scores: where they meet, only one can win."""
+    """Minus the covariance of two strategies' scores: where they meet, only one can win.
+
+    For points it is the most that it could be.
+    """
     label, other = mine[0].strategy, theirs[0].strategy
     met = [row for row in mine if row.games and other in row.opponents(seats)]
     back = [row.score for row in theirs if label in row.opponents(seats)]
-    if seats == 2 or not back:
+    if Scoring(mine[0].scoring).in_points:
+        own = sum(row.cell.variance for row in met)
+        others = sum(row.cell.variance for row in theirs if label in row.opponents(seats))
+        shared = math.sqrt(own * others)
+    elif seats == 2 or not back:
         shared = sum(row.cell.variance for row in met)
     else:
         shared = sum(row.score * sum(back) / len(back) / row.games for row in met)
@@ -196,19 +240,21 @@ def upset(ranked: Sequence[Standing], rows: Sequence[Matchup], seats: int) -> st
     """A sentence, if the leader loses to another entrant by more than noise."""
     leader, labels = ranked[0].strategy, {row.strategy for row in ranked}
     met = [row for row in rows if leader in (row.strategy, *row.opponents(seats))]
-    scores = duels(met, seats)[leader]
+    scores, scoring = duels(met, seats)[leader], Scoring(ranked[0].scoring)
     for other in sorted(
         scores.keys() & labels - {leader}, key=lambda label: (scores[label], label)
     ):
         mine, theirs = (
             statistics.estimate(
                 [r.cell for r in met if r.strategy == a and b in r.opponents(seats)]
-            )
+            ).by_aim(scoring)
             for a, b in ((leader, other), (other, leader))
         )
         if mine.high < theirs.low - SAME:
+            points = (scoring.show(scoring.sign * one.score, 0) for one in (mine, theirs))
+            result = " to ".join(points) if scoring.in_points else f"only {scores[other]:.1%}"
             return (
-                f"{leader} leads, yet scores only {scores[other]:.1%} against {other}. Its place "
+                f"{leader} leads, yet scores {result} against {other}. Its place "
                 "comes from how it does against the rest of this field."
             )
     return ""

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from greedy_sim.files.text import replacing
 from greedy_sim.tournaments import folder as files
@@ -46,11 +46,13 @@ def write_tables(folder: Path, games: Sequence[Played], rank_by: str) -> dict[st
         verdicts += tables.verdicts(field, totals.failures)
         matchups += rows
         standings += tables.standings(field, rows, schedule.is_sampled, rank_by)
-    files.write_table(folder / files.ENTRANTS, tables.Verdict._fields, verdicts)
-    files.write_table(folder / files.MATCHUPS, tables.Matchup._fields, matchups)
-    files.write_table(folder / files.STANDINGS, tables.Standing._fields, standings)
-    return {
-        files.ENTRANTS: len(verdicts),
-        files.MATCHUPS: len(matchups),
-        files.STANDINGS: len(standings),
+    in_points = any(game.field.game.scoring.in_points for game in games)
+    written: dict[str, list[Any]] = {
+        files.ENTRANTS: verdicts,
+        files.MATCHUPS: matchups,
+        files.STANDINGS: standings,
     }
+    for name, some in written.items():
+        columns = tables.columns_of(some[0], in_points)
+        files.write_table(folder / name, columns, (row[: len(columns)] for row in some))
+    return {name: len(some) for name, some in written.items()}

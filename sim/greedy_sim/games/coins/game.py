@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -117,6 +117,11 @@ class Coins(Game):
             *("never-hold", "flips:5", "random", f"scoring-turns:{turns}", "keep-pace"),
             "optimal",
         ]
+
+    def last_strategies(self) -> dict[str, Callable[..., Any]]:
+        from greedy_sim.games.coins.search import Search
+
+        return {"search": Search}
 
     def default_max_rounds(self) -> int:
         # The slowest players hold after every flip, or wait for one lucky turn.

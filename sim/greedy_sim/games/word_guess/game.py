@@ -57,7 +57,7 @@ class WordGuess(Game):
             warnings.warn(note, stacklevel=1)
         return game
 
-    def notes(self) -> list[str]:
+    def notes(self, exact: bool) -> list[str]:
         letters = self.rules.alphabet
         alphabet = f"{self.name} is played in an alphabet of {len(letters)} letters: {letters}."
         return [*filter(None, [self._list_note, alphabet * (letters != ENGLISH)])]

@@ -2,15 +2,17 @@
 
 import re
 from functools import lru_cache
+from statistics import fmean
 from typing import Any
 
 import numpy as np
 
-from greedy_sim.core.arrays import Array, Ints
+from greedy_sim.core.arrays import Array, Floats, Ints
 from greedy_sim.errors import BadInput, choices
+from greedy_sim.kinds.calls import Caller
 from greedy_sim.kinds.protocol import TurnGame
 from greedy_sim.kinds.turn.explored import Explored
-from greedy_sim.kinds.turn.steps import first_position, legal_moves
+from greedy_sim.kinds.turn.search import TreeSearch, checked_rollouts
 from greedy_sim.kinds.turn.strategy import TurnStrategy, TurnView
 from greedy_sim.kinds.turn.table import TurnTable
 
@@ -20,8 +22,10 @@ _MOVES_LISTED = 30
 class RandomMove(TurnTable):
     """Makes any legal move, all alike."""
 
+    needs_every_position = False
+
     def __init__(self) -> None:
-        self.places = None
+        pass
 
     def meet(self, explored: Explored) -> None:
         self.explored, self.rules = explored, explored.rules
@@ -29,8 +33,15 @@ class RandomMove(TurnTable):
     def move(self, view: TurnView) -> Ints:
         return view.rng.integers([len(moves) for moves in view.moves])
 
+    def mixes(self, view: TurnView) -> Floats:
+        counts = np.array([[len(moves)] for moves in view.moves])
+        return np.asarray((np.arange(counts.max()) < counts) / counts)
+
     def places_at(self, at: Ints, rng: np.random.Generator) -> Array:
         return np.asarray(rng.random(len(at)) * self.explored.graph.move_counts.take(at), np.int32)
+
+    def picks(self) -> Any:
+        return self.explored.layers.any_choice()
 
     def behaviour(self) -> str:
         return "random"
@@ -45,27 +56,33 @@ class Always(TurnStrategy):
     @staticmethod
     def ranges_to_tune(rules: TurnGame) -> dict[str, list[Any]]:
         """The opening moves that a spec can spell as they are."""
-        moves = legal_moves(rules, first_position(rules))
+        moves = Caller(rules).moves(Caller(rules).first_position())
         plain = [move for move in moves if re.fullmatch(r"[\w -]+", str(move))]
         return {"move": [*map(str, plain)]} if plain else {}
 
     def meet(self, explored: Explored) -> None:
-        if graph := vars(explored).get("found"):
+        if graph := explored.known:
             names = {str(move): loosely(move) for moves in graph.move_lists for move in moves}
             if loosely(self._wanted) not in names.values():
                 offered = choices(self._wanted, list(names)[:_MOVES_LISTED])
                 raise BadInput(f"that is never a legal move; {offered}")
 
     def move(self, view: TurnView) -> Ints:
-        return np.array([_place_of(self._wanted, moves) for moves in view.moves])
+        lists = {id(moves): moves for moves in view.moves}
+        places = {key: _place_of(self._wanted, moves) for key, moves in lists.items()}
+        return np.array([places[id(moves)] for moves in view.moves])
+
+
+@lru_cache(maxsize=4096)
+def _loosely(text: str) -> str:
+    return re.sub(r"""[\s'"()\[\]]|,(?=\))|(?<=\d)\.0\b""", "", text).casefold()
 
 
 def loosely(move: Any) -> str:
     """A move as a person might type it: without case, spaces, quotes or brackets."""
-    return re.sub(r"""[\s'"()\[\]]|,(?=\))|(?<=\d)\.0\b""", "", str(move)).casefold()
+    return _loosely(str(move))
 
 
-@lru_cache(maxsize=4096)
 def _place_of(wanted: str, moves: tuple[Any, ...]) -> int:
     exact = [place for place, move in enumerate(moves) if str(move) == wanted]
     close = [place for place, move in enumerate(moves) if loosely(move) == loosely(wanted)]
@@ -75,6 +92,8 @@ def _place_of(wanted: str, moves: tuple[Any, ...]) -> int:
 class OptimalMove(TurnStrategy):
     """Plays perfectly, by solving the game."""
 
+    needs_every_position = True
+
     def meet(self, explored: Explored) -> None:
         from greedy_sim.kinds.turn.solver import TurnSolver
 
@@ -82,3 +101,19 @@ class OptimalMove(TurnStrategy):
 
     def move(self, view: TurnView) -> Ints:
         return np.asarray(self.table.move(view))
+
+
+class Search(TurnStrategy):
+    """Looks ahead by playing ROLLOUTS random games for each move that it makes."""
+
+    def __init__(self, rollouts: int | None = None) -> None:
+        self.rollouts = checked_rollouts(rollouts)
+
+    def meet(self, explored: Explored) -> None:
+        length = fmean(len(game.positions) for game in explored.sample)
+        self._tree = TreeSearch(explored.caller, explored.scoring, length, self.rollouts)
+        self.usual_games = self._tree.usual_games
+
+    def move(self, view: TurnView) -> Ints:
+        seeds = view.rng.integers(2**62, size=len(view)).tolist()
+        return np.array(list(map(self._tree.best_place, view.position, seeds)))

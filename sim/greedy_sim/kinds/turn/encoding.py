@@ -1,11 +1,14 @@
 """A `TurnGame` as numbers: the parts of its position in order, padded with zeros.
 
-Each move has an action of its own. If the game is too large to list them, an action is instead the
-place of a move among the legal ones.
+Where that would make two positions one, a last number tells them apart. Each move has an action of
+its own, or if the game is too large to list them, an action is a place among the legal moves.
 """
 
+import hashlib
 import zlib
+from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from numbers import Real
 from typing import Any
 
@@ -13,56 +16,129 @@ import numpy as np
 
 from greedy_sim.core.arrays import Array, Bools
 from greedy_sim.core.encoding import Encoding
-from greedy_sim.kinds.protocol import fields_of
-from greedy_sim.kinds.turn import steps
+from greedy_sim.core.values import fields_of, identity, spelled
+from greedy_sim.kinds.calls import in_order
 from greedy_sim.kinds.turn.explored import Explored
-from greedy_sim.kinds.turn.exploring import sampled_positions
+from greedy_sim.kinds.turn.sampling import random_games
 from greedy_sim.kinds.turn.strategy import TurnView
 
-_SAMPLE = 200, 2_000  # Games, and the most moves in each.
+# Trained agents rely on what an action means, so these two never follow the limits on exploring.
+_MOST_LISTED = 1_000_000, 25_000_000  # Positions and outcomes.
+_SAMPLED_GAMES, _SAMPLED_MOVES = 200, 2_000
 _FAR = 1e15
+_MOST_WORDS = 50
 
 
-def _numbers(part: Any) -> Iterator[float]:
+def _parts(value: Any) -> tuple[Any, ...] | None:
+    if names := fields_of(value):
+        return tuple(getattr(value, name) for name in names)
+    return in_order(value) if isinstance(value, tuple | frozenset) else None
+
+
+def _leaves(value: Any) -> Iterator[Any]:
+    if (parts := _parts(value)) is None:
+        yield value
+    for part in parts or ():
+        yield from _leaves(part)
+
+
+def _is_a_number(value: Any) -> bool:
+    return isinstance(value, Real)
+
+
+def _numbers(position: Any) -> list[float]:
     """Anything else becomes a whole number made from its spelling."""
-    if isinstance(part, Real):
-        yield part if isinstance(part, int) else float(part)
-    elif isinstance(part, tuple | frozenset) or fields_of(part):
-        fields = [getattr(part, name) for name in fields_of(part)]
-        for inner in fields or steps.in_order(part):
-            yield from _numbers(inner)
-    else:
-        yield zlib.crc32(repr(part).encode()) % 2**20
+    numbers: list[Any] = []
+    for leaf in _leaves(position):
+        if not _is_a_number(leaf):
+            leaf = zlib.crc32(spelled(leaf).encode(errors="replace")) % 2**20
+        elif abs(leaf) >= 2**62:
+            leaf = _FAR if leaf > 0 else -_FAR
+        numbers.append(leaf if isinstance(leaf, int) else float(leaf))
+    return numbers
+
+
+def _shape(value: Any, is_last: bool = True) -> Any:
+    """Positions of one shape differ in their numbers. Padding shows the length of a last tuple."""
+    if (parts := _parts(value)) is None:
+        return isinstance(value, bool | np.bool_)
+    is_padded = is_last and not fields_of(value) and all(type(one) is int and one for one in parts)
+    inner = (_shape(part, is_last and n == len(parts)) for n, part in enumerate(parts, 1))
+    return type(value), () if is_padded else tuple(inner)
 
 
 class TurnEncoding(Encoding):
     def __init__(self, explored: Explored) -> None:
-        rules, graph = explored.rules, explored.found
-        met: Any = graph.positions if graph else sum(sampled_positions(rules, *_SAMPLE), [])  # noqa: RUF017
-        rows = [list(_numbers(position)) for position in met]
+        self._explored = explored
+        self._by_place = not explored.has_at_most(*_MOST_LISTED)
+        met = self._sample() if self._by_place else explored.graph.positions.tolist()
+        rows = list(map(_numbers, met))
         self._width = max(1, *map(len, rows))
-        seen = np.array([row + [0] * (self._width - len(row)) for row in rows])
+        seen = np.array([row + [0] * (self._width - len(row)) for row in rows]) + 0
         names = list(fields_of(met[0]))
         self.facts = (
             names if len(names) == self._width else [f"part_{n + 1}" for n in range(self._width)]
         )
-        self._by_place = not graph
-        if graph:
-            self.lowest, self.highest = np.minimum(seen.min(axis=0), 0), seen.max(axis=0) + 1
-            self.actions = list(dict.fromkeys(move for moves in graph.move_lists for move in moves))
+        if self._by_place:
+            self._describe_a_sample(met)
         else:
-            self.lowest, self.highest = np.outer([-_FAR, _FAR], np.ones(self._width))
-            self.actions = list(range(2 * max(len(steps.legal_moves(rules, one)) for one in met)))
-        self._action_of = {move: action for action, move in enumerate(self.actions)}
+            self._describe_all(seen)
+
+    def _sample(self) -> list[Any]:
+        games = islice(random_games(self._explored.caller, _SAMPLED_MOVES), _SAMPLED_GAMES)
+        return [position for game in games for position in game.positions]
+
+    def _describe_all(self, seen: Array) -> None:
+        earlier, variants = Counter[Any](), []
+        for row in map(tuple, seen.tolist()):
+            variants.append(earlier[row])
+            earlier[row] += 1
+        if any(variants):
+            seen, self.facts = np.column_stack([seen, variants]), [*self.facts, "variant"]
+        self._seen = seen
+        self.lowest, self.highest = np.minimum(seen.min(axis=0), 0), seen.max(axis=0) + 1
+        moves = [move for moves in self._explored.graph.move_lists for move in moves]
+        # A move that merely equals an earlier one goes last, and so renumbers no other.
+        distinct = {identity(move): move for move in [*dict.fromkeys(moves), *moves]}
+        self.actions = list(distinct.values())
+        self._action_of = {move: action for action, move in enumerate(distinct)}
+
+    def _describe_a_sample(self, met: list[Any]) -> None:
+        words = {
+            leaf for position in met for leaf in _leaves(position) if not isinstance(leaf, Real)
+        }
+        self._words, self._shape = words if len(words) <= _MOST_WORDS else set(), _shape(met[0])
+        if not all(map(self._is_told_by_its_numbers, met)):
+            self.facts = [*self.facts, "variant"]
+        self.lowest, self.highest = np.outer([-_FAR, _FAR], np.ones(len(self.facts)))
+        self.actions = list(range(2 * max(len(self._explored.caller.moves(one)) for one in met)))
+
+    def _is_told_by_its_numbers(self, position: Any) -> bool:
+        leaves = list(_leaves(position))
+        exact = (abs(x) < _FAR if _is_a_number(x) else x in self._words for x in leaves)
+        return len(leaves) <= self._width and all(exact) and _shape(position) == self._shape
 
     def observe(self, view: TurnView) -> Array:
-        numbers = list(_numbers(view.position[0]))[: self._width]
-        return np.array(numbers + [0] * (self._width - len(numbers)))
+        position = view.position[0]
+        if not self._by_place:
+            return np.array(self._seen[self._explored.numbering.find([position])[0]])
+        numbers = np.zeros(len(self.facts))
+        own = _numbers(position)[: self._width]
+        numbers[: len(own)] = np.clip(own, -_FAR, _FAR)
+        if not self._is_told_by_its_numbers(position):
+            digest = hashlib.sha256(spelled(position).encode(errors="replace")).digest()
+            numbers[-1] = int.from_bytes(digest[:6])
+        return numbers
 
     def legal(self, view: TurnView) -> Bools:
         legal, moves = np.zeros(len(self.actions), bool), view.moves[0]
-        legal[slice(len(moves)) if self._by_place else [self._action_of[m] for m in moves]] = True
+        legal[slice(len(moves)) if self._by_place else self._actions_for(moves)] = True
         return legal
 
+    def _actions_for(self, moves: tuple[Any, ...]) -> list[int]:
+        return [self._action_of[identity(move)] for move in moves]
+
     def move(self, view: TurnView, action: int) -> Array:
-        return np.array([action if self._by_place else view.moves[0].index(self.actions[action])])
+        return np.array(
+            [action if self._by_place else self._actions_for(view.moves[0]).index(action)]
+        )

@@ -9,30 +9,58 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from greedy_sim.core.arrays import Array, Bools, Ints
+from greedy_sim.core.arrays import Array, Bools, Floats, Ints
+from greedy_sim.core.code.running import running
 from greedy_sim.core.match import Conditions, Deal, Match, Question, Seat, Steps
-from greedy_sim.core.scoreboard import UNFINISHED, by_seat
-from greedy_sim.kinds.protocol import NextPlayer, TurnGame, Winners
-from greedy_sim.kinds.turn import steps
+from greedy_sim.core.scoreboard import UNFINISHED, best_totals, by_seat
+from greedy_sim.errors import listed
+from greedy_sim.kinds.calls import Step, guarded
+from greedy_sim.kinds.numbering import Numbering
+from greedy_sim.kinds.protocol import TurnGame
+from greedy_sim.kinds.steadiness import noticing_draws
 from greedy_sim.kinds.turn.explored import Explored
-from greedy_sim.kinds.turn.strategy import TurnView
+from greedy_sim.kinds.turn.strategy import TurnView, draw_places
 from greedy_sim.solvers.graph import objects
 
 _MOVES_A_TURN = 10  # On average, before a game that stays in one turn is stopped too.
 _LONG_GAME = 500  # Moves.
+_REVIEWED = 200  # Positions of a batch.
 
 
 class Moved(NamedTuple):
     rules: TurnGame
     seat: int
     position: Any
-    move: Any
-    outcome: Any
+    moves: tuple[Any, ...]
+    place: int
 
     def told(self, names: Sequence[str]) -> str:
-        position = steps.guarded(self.rules.describe, self.position)
-        move = steps.guarded(self.rules.describe_move, self.position, self.move)
+        position = guarded(self.rules.describe, self.position)
+        move = guarded(self.rules.describe_move, self.position, self.moves[self.place])
         return f"{names[self.seat]} ({' / '.join(str(position).splitlines())}): {move}"
+
+
+class Paid(NamedTuple):
+    points: list[float]
+    totals: list[float]
+    """Both are by seat."""
+
+    def told(self, names: Sequence[str]) -> str:
+        figures = zip(names, self.points, self.totals, strict=True)
+        return "  Points: " + listed(
+            f"{who} {n:+g} (now {total:g})" for who, n, total in figures if n
+        )
+
+
+class _After(NamedTuple):
+    """How a move has turned out in each game."""
+
+    at: Array
+    passes: Bools
+    endings: Ints
+    """Counted from the mover, and below 0; anything else means that the game goes on."""
+    points: Floats | None
+    """(game, seat from the mover)"""
 
 
 class TurnMatch(Match):
@@ -40,64 +68,97 @@ class TurnMatch(Match):
 
     def __init__(
         self,
-        rules: TurnGame,
+        explored: Explored,
         chance: np.random.Generator,
         deal: Deal,
         seats: Sequence[Seat],
         conditions: Conditions,
     ) -> None:
-        self.rules, self._chance = rules, chance
+        self._explored, self.rules, self._chance = explored, explored.rules, chance
         super().__init__(deal, seats, conditions)
 
+    @property
+    def if_unfinished(self) -> float:
+        return 1 / self.rules.players if self.rules.players > 1 else 0.0
+
     @abstractmethod
-    def _start(self) -> Array: ...
+    def _dealt(self) -> _After: ...
 
     @abstractmethod
     def _view(self, games: Ints, at: Array, seat: int) -> TurnView: ...
 
     @abstractmethod
-    def _advance(self, at: Array, places: Ints, mover: Ints) -> tuple[Array, Bools, Ints]:
-        """The next positions, whether the turn passes, and the endings as numbers below 0."""
+    def _advance(self, at: Array, places: Ints, mover: Ints) -> _After: ...
 
     def _from_table(self, games: Ints, at: Array, seat: int) -> Array:
-        return np.asarray(self.seats[seat].table.move(self._view(games, at, seat)))
+        rng, table = self.seats[seat]
+        answer = table.move(self._view(games, at, seat))
+        return draw_places(answer, rng) if answer.ndim > 1 else np.asarray(answer)
 
     def _endless(self, at: Array, mover: Ints) -> Bools | bool:
         return False
 
     def steps(self) -> Steps:
+        yield from self._moves()
+        if self._explored.scoring.in_points:  # Even if no game got as far as a payment.
+            self._points()
+
+    def _points(self) -> Floats:
+        if self.board.points is None:
+            self.board.points = np.zeros((len(self.seats), self.deal.games))
+        return self.board.points
+
+    def _moves(self) -> Steps:
         players, most, board = len(self.seats), self.conditions.max_rounds, self.board
-        games, at = np.arange(self.deal.games, dtype=np.int32), self._start()
+        games = np.arange(self.deal.games, dtype=np.int32)
         mover: Array = np.zeros(len(games), np.int8)
         rounds: Array = np.ones(len(games), np.int32)
-        for moves in range(1, _MOVES_A_TURN * most + _LONG_GAME):
-            places = yield from self._choose(games, at, mover, rounds)
-            at, passes, endings = self._advance(at, places, mover)
-            passes = (
-                passes if players > 1 else np.ones(len(games), bool)
-            )  # A solitaire counts moves.
-            over = endings < 0
-            if ended := over.any():
-                (rows,) = over.nonzero()
-                won = by_seat(-endings[rows], mover[rows].astype(np.int32), players)
-                for ending in np.unique(won).tolist():
-                    board.record(ending, rounds[rows], won == ending, games[rows], ())
+        after = self._dealt()
+        for moves in range(_MOVES_A_TURN * most + _LONG_GAME):
+            if moves:
+                places = yield from self._choose(games, after.at, mover, rounds)
+                after = self._advance(after.at, places, mover)
+            over = self._settle(after, games, mover, rounds)
             if players > 1:
-                mover += passes
+                mover += after.passes
                 mover *= mover < players
+            # A solitaire counts its moves, and the deal is nobody's turn.
+            passes = after.passes if players > 1 and moves else np.full(len(games), moves > 0)
             if moves >= min(most, _LONG_GAME):
                 stopped = passes & (rounds >= most)
                 if self.conditions.stops_cycles and not moves % _LONG_GAME:
-                    stopped |= self._endless(at, mover)
-                ended |= bool(board.record(UNFINISHED, rounds, stopped & ~over, games, ()))
+                    stopped |= self._endless(after.at, mover)
+                board.record(UNFINISHED, rounds, stopped & ~over, games, ())
                 over |= stopped
             rounds += passes
-            if ended:
+            if over.any():
                 (rows,) = (~over).nonzero()
-                games, at, mover, rounds = (a.take(rows) for a in (games, at, mover, rounds))
+                games, mover, rounds = (one.take(rows) for one in (games, mover, rounds))
+                after = after._replace(at=after.at.take(rows))
                 if not len(games):
                     return
         board.record(UNFINISHED, rounds, np.ones(len(games), bool), games, ())
+
+    def _settle(self, after: _After, games: Ints, mover: Ints, rounds: Ints) -> Bools:
+        """Pay what is due, and enter the games that are over."""
+        players, points = len(self.seats), self.board.points
+        if after.points is not None:
+            points = self._points()
+            for step, paid in enumerate(after.points.T):
+                points[(mover + step) % players, games] += paid
+            if self.conditions.narrated and after.points.any():
+                by_seats = np.roll(after.points[0], mover[0])
+                self.events.append(Paid(by_seats.tolist(), points[:, 0].tolist()))
+        over = after.endings < 0
+        if over.any():
+            (rows,) = over.nonzero()
+            if points is None:
+                won = by_seat(-after.endings[rows], mover[rows].astype(np.int32), players)
+            else:
+                won = best_totals(self._explored.scoring.sign * points[:, games[rows]])
+            for ending in np.unique(won).tolist():
+                self.board.record(ending, rounds[rows], won == ending, games[rows], ())
+        return over
 
     def _choose(
         self, games: Ints, at: Array, mover: Ints, rounds: Ints
@@ -118,13 +179,15 @@ class TurnMatch(Match):
 class GraphMatch(TurnMatch):
     """A position is its number in the graph."""
 
-    def __init__(self, explored: Explored, *arguments: Any) -> None:
-        self._explored, self._graph = explored, explored.graph
-        self._stuck: Bools | None = None
-        super().__init__(*arguments)
+    def _dealt(self) -> _After:
+        self._graph = self._explored.graph
+        return self._after(self._graph.deals(self.deal.games, self._chance))
 
-    def _start(self) -> Array:
-        return np.zeros(self.deal.games, np.int32)
+    def _after(self, outcomes: Ints) -> _After:
+        graph, codes, points = self._graph, self._graph.leads_to.take(outcomes), None
+        if graph.payments is not None and graph.paid is not None:
+            points = graph.payments.take(graph.paid.take(outcomes), axis=0)
+        return _After(codes >> 1, (codes & 1).astype(bool), codes, points)
 
     def _view(self, games: Ints, at: Array, seat: int) -> TurnView:
         graph = self._graph
@@ -149,49 +212,65 @@ class GraphMatch(TurnMatch):
         places: list[Any] = [seat.table.places if seat.table else None for seat in self.seats]
         return None if any(one is None for one in places) else np.concatenate(places)
 
-    def _advance(self, at: Array, places: Ints, mover: Ints) -> tuple[Array, Bools, Ints]:
-        codes = self._graph.draw(self._graph.first_choice.take(at) + places, self._chance)
-        return codes >> 1, (codes & 1).astype(bool), codes
+    def _advance(self, at: Array, places: Ints, mover: Ints) -> _After:
+        return self._after(
+            self._graph.draw(self._graph.first_choice.take(at) + places, self._chance)
+        )
 
     def _endless(self, at: Array, mover: Ints) -> Bools:
-        """The games that no luck could end, nor any move that a seat might make."""
-        if self._stuck is None:
-            self._stuck = self._explored.layers.stuck([seat.table for seat in self.seats])
         return np.asarray(self._stuck[mover, np.maximum(at, 0)])
+
+    @cached_property
+    def _stuck(self) -> Bools:
+        """Where no luck could end a game, nor any move that a seat might make."""
+        layers = self._explored.layers
+        return layers.stuck(
+            [s.table.picks() if s.table else layers.any_choice() for s in self.seats]
+        )
 
 
 class DirectMatch(TurnMatch):
     """A position is itself, so nothing need be explored first."""
 
-    def _start(self) -> Array:
-        steps.check_steady(self.rules, start := steps.first_position(self.rules))
-        self._legal: dict[Any, tuple[Any, ...]] = {}
-        return objects([start] * self.deal.games)
+    def steps(self) -> Steps:
+        self._caller, self._met = self._explored.caller, list[Any]()
+        self._lists = Numbering()  # So that equal lists of moves are one object.
+        self._legal: dict[int, tuple[Any, ...]] = {}  # By the id of a position.
+        yield from super().steps()
+        self._explored.watch.review(self._met)
+
+    def _dealt(self) -> _After:
+        weights, steps = self._caller.start()
+        tickets = self._chance.random(self.deal.games) if steps[1:] else np.zeros(self.deal.games)
+        ends = np.cumsum(weights)
+        return self._after([steps[n] for n in ends[:-1].searchsorted(tickets * ends[-1], "right")])
+
+    def _after(self, steps: list[Step]) -> _After:
+        at, passes, winners, paid = zip(*steps, strict=True)
+        nothing = (0.0,) * len(self.seats)
+        points = np.array([one or nothing for one in paid]) if any(paid) else None
+        return _After(objects(at), np.array(passes), -np.array(winners), points)
 
     def _view(self, games: Ints, at: Array, seat: int) -> TurnView:
-        for position in at:
-            if position not in self._legal:
-                self._legal[position] = steps.legal_moves(self.rules, position)
-        moves = objects([self._legal[position] for position in at])
-        return TurnView(games, self.seats[seat].rng, self.rules, at, moves)
+        with running(self.rules):
+            numbers = self._lists.add([self._caller.moves(position) for position in at])
+        moves = [self._lists.values[number] for number in numbers]
+        self._legal.update(zip(map(id, at), moves, strict=True))
+        return TurnView(games, self.seats[seat].rng, self.rules, at, objects(moves))
 
-    def _advance(self, at: Array, places: Ints, mover: Ints) -> tuple[Array, Bools, Ints]:
-        rules, legal, luck = self.rules, self._legal, steps.luck_used()
-        after, passes, endings = at.copy(), np.zeros(len(at), bool), np.zeros(len(at), np.int32)
-        tickets, self._legal = self._chance.random(len(at)).tolist(), {}
-        for row, (position, place) in enumerate(zip(at, places.tolist(), strict=True)):
-            move = legal[position][place]
-            weights, outcomes = steps.weighted_outcomes(rules, position, move)
-            ends = list(accumulate(weights))
-            outcome = outcomes[bisect(ends, tickets[row] * ends[-1], hi=len(ends) - 1)]
-            if self.conditions.narrated:
-                self.events.append(Moved(rules, int(mover[row]), position, move, outcome))
-            if isinstance(outcome, Winners):
-                endings[row] = -steps.ending_of(rules, outcome)
-            elif isinstance(outcome, NextPlayer):
-                after[row], passes[row] = outcome.position, True
-            else:
-                after[row] = outcome
-        for position in at if steps.luck_used() != luck else ():
-            steps.check_steady(rules, position)
-        return after, passes, endings
+    def _advance(self, at: Array, places: Ints, mover: Ints) -> _After:
+        legal, self._legal, steps = self._legal, {}, []
+        tickets, hashes = self._chance.random(len(at)).tolist(), list(map(hash, at))
+        with running(self.rules), noticing_draws() as draws:
+            before = draws()
+            for position, place, ticket in zip(at, places.tolist(), tickets, strict=True):
+                weights, possible = self._caller.outcomes(position, legal[id(position)][place])
+                ends = list(accumulate(weights))
+                steps.append(possible[bisect(ends, ticket * ends[-1], hi=len(ends) - 1)])
+            stirred = draws() != before or hashes != list(map(hash, at))
+        for position in at if stirred else ():
+            self._explored.watch.check(position)
+        self._met += at[: max(1, _REVIEWED - len(self._met))].tolist()
+        if self.conditions.narrated:
+            self.events.append(Moved(self.rules, int(mover[0]), at[0], legal[id(at[0])], places[0]))
+        return self._after(steps)

@@ -1,43 +1,165 @@
 """A game's positions under one set of rules. A run makes one of these, and passes it on."""
 
+from collections.abc import Callable
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
+from greedy_sim.core.scoring import Scoring
 from greedy_sim.core.sending import SentOnce
+from greedy_sim.errors import BadInput, quote
+from greedy_sim.kinds.calls import Caller, slip
+from greedy_sim.kinds.numbering import Numbering
 from greedy_sim.kinds.protocol import TurnGame
-from greedy_sim.kinds.turn.exploring import explore
+from greedy_sim.kinds.steadiness import Watch
+from greedy_sim.kinds.turn.exploring import Walk
+from greedy_sim.kinds.turn.sampling import Sampled, random_games, surely_has_more
 from greedy_sim.solvers.graph import Graph
 
 if TYPE_CHECKING:
     from greedy_sim.solvers.layers import Layers
 
+MOST_POSITIONS = 5_000_000
+OUTCOMES_A_POSITION = 20
+"""Times the limit on positions, or the usual limit if that is more, gives the limit on outcomes."""
+_BEFORE_SAMPLING = 300_000  # Outcomes. A smaller game is explored sooner than it is sized up.
+_SAMPLED_GAMES, _SAMPLED_MOVES = 2, 2_000
+_TRIAL_GAMES, _TRIAL_MOVES = 20, 10_000
+_LOCAL = ("watch", "layers", "numbering", "_walk")
+
 
 class Explored(SentOnce):
-    """Nothing is explored until it is needed."""
+    """Nothing is explored until it is needed, and then no further than it is needed."""
 
-    def __init__(self, rules: TurnGame) -> None:
+    def __init__(
+        self,
+        rules: TurnGame,
+        most_positions: int | None = None,
+        afresh: Callable[[], TurnGame] | None = None,
+    ) -> None:
         super().__init__()
-        self.rules = rules
+        self.rules, self.caller, self._afresh = rules, Caller(rules), afresh
+        self.most_positions = most_positions or MOST_POSITIONS
+        self.most_outcomes = OUTCOMES_A_POSITION * max(self.most_positions, MOST_POSITIONS)
+        self.known: Graph | None = None
+        """The graph, if exploring has come to its end."""
         self.optimal: Any = None
         """Its solution, once there is one."""
+        self._most_expected, self._limit_reached = 0.0, ""
 
     def __getstate__(self) -> dict[str, Any]:
-        return {k: v for k, v in vars(self).items() if k != "layers"} | {"optimal": None}
+        kept = {name: value for name, value in vars(self).items() if name not in _LOCAL}
+        return kept | {"optimal": None, "_afresh": None}
 
     @cached_property
+    def watch(self) -> Watch:
+        return Watch(self.caller, self._afresh)
+
+    @cached_property
+    def sample(self) -> list[Sampled]:
+        watch = self.watch
+        watch.check(self.caller.first_position())
+        games = list(islice(random_games(self.caller, _SAMPLED_MOVES), _SAMPLED_GAMES))
+        watch.review([position for game in games for position in game.positions])
+        return games
+
+    @cached_property
+    def scoring(self) -> Scoring:
+        if self.caller.pays_points is None and not self._ends_in_play():
+            self.found()
+        if not self.caller.pays_points:
+            return Scoring.WINS
+        if (aim := getattr(self.rules, "aim", "most")) not in ("most", "fewest"):
+            raise BadInput(f'The game\'s aim must be "most" or "fewest", not {quote(aim)}.')
+        return Scoring(f"{aim} points")
+
+    @property
+    def if_endless(self) -> float:
+        """What a game that never ends pays at its end."""
+        is_shared = self.rules.players > 1 and not self.scoring.in_points
+        return 1 / self.rules.players if is_shared else 0.0
+
+    @cached_property
+    def _walk(self) -> Walk:
+        return Walk(self.caller, self.watch)
+
+    def _explore(self, until: Callable[[Walk], bool], positions: int) -> None:
+        """Also no further than the limits, nor if it surely has more than so many positions."""
+        if self.known or self._limit_reached:
+            return
+        walk = self._walk
+        walk.go_on(
+            lambda: until(walk) or self._note_limit(walk) or walk.outcomes > _BEFORE_SAMPLING
+        )
+        if walk.waiting and not until(walk) and not self._limit_reached:
+            if not surely_has_more(self.caller, min(positions, self.most_positions)):
+                walk.go_on(lambda: until(walk) or self._note_limit(walk))
+            elif positions >= self.most_positions:
+                self._limit_reached = f"{self.most_positions:,} positions"
+        if self._note_limit(walk) or not walk.waiting:
+            if not walk.endings and not (walk.waiting and self._ends_in_play()):
+                found = "that was tried" if walk.waiting else "that can be reached"
+                problem = f"never ends the game in any position {found}; give WIN, LOSS, DRAW, "
+                raise slip(self.rules, "outcomes", problem + "Winners or Points")
+            self.known = None if self._limit_reached else walk.graph()
+            self._most_expected = walk.most_expected
+            del self._walk
+            self.changed()
+
+    def _note_limit(self, walk: Walk) -> bool:
+        self._limit_reached = self._limit_reached or self.limit_passed_by(walk)
+        return bool(self._limit_reached)
+
+    def limit_passed_by(self, walk: Walk) -> str:
+        if len(walk.positions) > self.most_positions:
+            return f"{self.most_positions:,} positions"
+        return f"{self.most_outcomes:,} outcomes" if walk.outcomes > self.most_outcomes else ""
+
+    def _ends_in_play(self) -> bool:
+        games = islice(random_games(self.caller, _TRIAL_MOVES), _TRIAL_GAMES)
+        self.watch.check(self.caller.first_position())
+        return any(game.ended for game in games)
+
+    def is_cheap(self, outcomes: float) -> bool:
+        """Whether it can be explored in about so many outcomes, whatever was explored before."""
+        self._explore(lambda walk: walk.most_expected > outcomes, self.most_positions)
+        return bool(self.known) and self._most_expected <= outcomes
+
+    def has_at_most(self, positions: int, outcomes: int) -> bool:
+        self._explore(lambda w: len(w.positions) > positions or w.outcomes > outcomes, positions)
+        graph = self.known
+        return bool(graph and len(graph) <= positions and graph.first_outcome[-2] <= outcomes)
+
     def found(self) -> Graph | None:
-        """None if the game is too large."""
-        self.changed()
-        return explore(self.rules)
+        """None if the game is past the limits."""
+        self._explore(lambda walk: False, self.most_positions)
+        return self.known
 
     @property
     def graph(self) -> Graph:
-        """For callers that know the game to be within the limits."""
-        assert self.found
-        return self.found
+        if not (graph := self.found()):
+            raise too_large(f"this game, as it has more than {self._limit_reached}")
+        return graph
+
+    @cached_property
+    def numbering(self) -> Numbering:
+        numbering = Numbering()
+        numbering.add(self.graph.positions.tolist())
+        return numbering
 
     @cached_property
     def layers(self) -> "Layers":
+        return self.layers_of(self.graph)
+
+    def layers_of(self, graph: Graph) -> "Layers":
         from greedy_sim.solvers.layers import Layers
 
-        return Layers(self.graph, self.rules.players)
+        return Layers(graph, self.rules.players, self.if_endless, self.scoring.sign)
+
+
+def too_large(what: str) -> BadInput:
+    return BadInput(
+        f"Exact answers are not available for {what}. Raise --max-positions, or try smaller rules. "
+        "Plain tournaments, `play` and the strategy `search` work at any size, and `tournament "
+        "--exact` needs only the positions that its strategies reach."
+    )

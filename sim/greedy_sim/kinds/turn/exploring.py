@@ -2,9 +2,9 @@
 
 import gc
 import math
-import random
 from array import array
 from collections import defaultdict
+from collections.abc import Callable, Sequence
 from itertools import accumulate, count, islice
 from operator import is_not
 from typing import Any
@@ -12,116 +12,147 @@ from typing import Any
 import numpy as np
 
 from greedy_sim.core.code.running import running
-from greedy_sim.errors import BadInput
+from greedy_sim.core.values import spelled
 from greedy_sim.files import progress
-from greedy_sim.kinds.protocol import NextPlayer, TurnGame, Winners
-from greedy_sim.kinds.turn import steps
-from greedy_sim.solvers.graph import Graph
+from greedy_sim.kinds.calls import NO_POSITION, Caller, as_floats, in_order, slip
+from greedy_sim.kinds.numbering import Numbering
+from greedy_sim.kinds.protocol import Chance, NextPlayer, Points, Winners
+from greedy_sim.kinds.steadiness import Watch, noticing_draws
+from greedy_sim.solvers.graph import Graph, objects
 
-MOST_POSITIONS = 1_000_000
-MOST_OUTCOMES = 25_000_000
-TOO_LARGE = f"it has more than {MOST_POSITIONS:,} positions or {MOST_OUTCOMES:,} outcomes"
 _STRIDE = 64  # Positions whose outcomes are numbered together, while they are still in cache.
 _LONGEST_LEG = 4_096  # Positions between two careful looks.
-_TRIAL_GAMES, _TRIAL_MOVES = 20, 10_000
-_NO_POSITION: Any = Winners, NextPlayer, type(None)
 
 
-def explore(rules: TurnGame) -> Graph | None:
-    """None if the game is past the limits. BadInput for any slip that is met."""
-    walk, leg, collecting = _Walk(rules), 1, gc.isenabled()
-    gc.disable()  # It would look through the positions again and again, for nothing.
-    try:
-        with progress.task("Exploring the game") as task, running(rules):
-            while walk.waiting and not walk.too_large:
-                walk.leg(leg)
-                leg = min(16 * leg, _LONGEST_LEG)
-                task.on = f"{len(walk.positions):,} positions"
-    finally:
-        if collecting:
-            gc.enable()
-    if not walk.endings and not (walk.too_large and _ends_in_play(rules)):
-        found = "that was tried" if walk.too_large else "that can be reached"
-        problem = f"never ends the game in any position {found}; give WIN, LOSS, DRAW or Winners"
-        raise steps.slip(rules, "outcomes", problem)
-    return None if walk.too_large else walk.graph()
+class _PaidOff(Winners):
+    """The end of a game for points."""
+
+    __eq__, __hash__ = object.__eq__, object.__hash__
 
 
-def _numbering() -> defaultdict[Any, int]:
-    """It gives each new key the next number, without leaving C."""
-    return defaultdict(count().__next__)
+_PAID_OFF = _PaidOff()
 
 
-def _newest(numbering: dict[Any, int], before: int) -> list[Any]:
-    return list(islice(reversed(numbering), len(numbering) - before))[::-1]
+class Walk:
+    """The loops over outcomes are `map`s, so that the game's own methods take most of the time.
 
+    They check little. If anything is amiss, the same positions get the caller's careful look.
+    """
 
-class _Walk:
-    """The loops over outcomes are `map`s, so that the game's own methods take most of the time."""
-
-    def __init__(self, rules: TurnGame) -> None:
-        self._rules = rules
-        self.positions = [steps.first_position(rules)]
-        self._places = _numbering()  # Positions and endings alike.
-        self.endings: dict[int, int] = {}  # By place.
-        self._places[self.positions[0]]
-        self._lists: dict[tuple[Any, ...], tuple[int, tuple[Any, ...]]] = {}
-        self._patterns = _numbering()
-        self._list_of, self._pattern_of, self._leads_to = array("i"), array("i"), array("i")
-        self._passes = bytearray()
+    def __init__(self, caller: Caller, watch: Watch) -> None:
+        self._caller, self._watch, self._rules = caller, watch, caller.rules
+        self.positions: list[Any] = []
+        self.endings: dict[int, int] = {}
+        """By place."""
+        self._places = Numbering()  # Positions and endings alike.
+        self._lists, self._legal = Numbering(), list[tuple[Any, ...]]()
+        self._patterns: dict[Any, int] = defaultdict(count().__next__)
+        self._payments: dict[Any, int] = defaultdict(count(1).__next__, {(): 0})
+        self._points = [(0.0,) * self._rules.players]
+        self._list_of, self._pattern_of = array("i"), array("i")
+        self._leads_to, self._paid, self._passes = array("i"), array("i"), bytearray()
+        self._leg = 1
+        self.most_expected = 0.0
+        """The most outcomes that the positions found so far have ever promised."""
+        caller.start()
+        with running(self._rules):
+            deal = self._deal()
+        self._enter(deal, [len(deal)])
+        self._dealt = len(self._leads_to)
 
     @property
     def waiting(self) -> int:
         return len(self.positions) - len(self._list_of)
 
     @property
-    def too_large(self) -> bool:
-        return len(self.positions) > MOST_POSITIONS or len(self._leads_to) > MOST_OUTCOMES
+    def outcomes(self) -> int:
+        return len(self._leads_to) - self._dealt
 
-    def leg(self, length: int) -> None:
-        """Walk some positions quickly. Only the first is looked at with care, unless one fails."""
-        rules, first = self._rules, len(self._list_of)
-        steps.check_steady(rules, self.positions[first])
-        luck = steps.luck_used()
-        while (done := len(self._list_of)) < first + length and self.waiting and not self.too_large:
-            some = self.positions[done : min(done + _STRIDE, first + length)]
-            try:
-                self._stride(some)
-            except (Exception, SystemExit) as error:
-                for position in some:
-                    steps.check_steady(rules, position)
-                raise BadInput(
-                    f"The game gave different answers in one position: {error}"
-                ) from None
-        for position in (
-            self.positions[first : len(self._list_of)] if steps.luck_used() != luck else ()
-        ):
-            steps.check_steady(rules, position)
+    def go_on(self, until: Callable[[], bool], title: str = "Exploring the game") -> None:
+        """BadInput for any slip that is met."""
+        collecting, done = gc.isenabled(), len(self._list_of)
+        gc.disable()  # It would look through the positions again and again, for nothing.
+        try:
+            with progress.task(title) as task, running(self._rules):
+                while self.waiting and not until():
+                    self._walk_a_leg(until)
+                    task.on = f"{len(self.positions):,} positions"
+        finally:
+            if collecting:
+                gc.enable()
+        if len(self._list_of) > done and not self.waiting:
+            self._watch.review(list(map(self._own, self.positions)))
+
+    def _walk_a_leg(self, until: Callable[[], bool]) -> None:
+        first, last = len(self._list_of), len(self._list_of) + self._leg
+        self._leg = min(16 * self._leg, _LONGEST_LEG)
+        self._look_closely(self.positions[first : first + 1])
+        with noticing_draws() as draws:
+            before = draws()
+            while (done := len(self._list_of)) < last and self.waiting and not until():
+                self._stride(self.positions[done : min(done - done % _STRIDE + _STRIDE, last)])
+                expected = self.outcomes / len(self._list_of) * len(self.positions)
+                self.most_expected = max(self.most_expected, expected)
+            drew = draws() != before
+        if drew:
+            self._look_closely(self.positions[first : len(self._list_of)])
+
+    def _look_closely(self, positions: Sequence[Any]) -> None:
+        for position in positions:
+            self._watch.check(self._own(position))
 
     def _stride(self, some: list[Any]) -> None:
-        moves_of, outcomes_of, lists = self._rules.moves, self._rules.outcomes, self._lists
+        held = self._places.types.can_change and [(spelled(one), hash(one)) for one in some]
+        self._prepare(some)
+        known = self._caller.pays_points
+        try:
+            self._enter(*self._choices(some))
+            if held and held != [(spelled(one), hash(one)) for one in some]:
+                raise ValueError("changes a position")
+        except (Exception, SystemExit) as error:
+            self._caller.pays_points = known  # The careful calls will say where it was first seen.
+            self._look_closely(some)
+            problem = f"gave different answers in one position ({error}); deal with Chance"
+            raise slip(self._rules, "outcomes", problem) from None
+
+    # A walk through part of a game replaces these four.
+
+    def _own(self, position: Any) -> Any:
+        """As the game itself knows it."""
+        return position
+
+    def _prepare(self, some: list[Any]) -> None:
+        pass
+
+    def _deal(self) -> list[Any]:
+        first = self._rules.start()
+        return list(in_order(first.outcomes)) if isinstance(first, Chance) else [(1, first)]
+
+    def _choices(self, some: list[Any]) -> tuple[list[Any], list[int]]:
+        """Every weighted outcome of every move, and where each move's end."""
+        lists = list(map(self._rules.moves, some))
+        numbers = self._lists.add(
+            [tuple(one) if type(one) is list else in_order(one) for one in lists]
+        )
+        outcomes_of, legal = self._rules.outcomes, self._legal
         pairs: list[Any] = []
-        ends: list[int] = []  # Of each choice's pairs.
-        for position in some:
-            moves = moves_of(position)
-            moves = tuple(moves) if type(moves) is list else steps.in_order(moves)
-            if moves not in lists:
-                lists[moves] = len(lists), steps.legal_moves(self._rules, position)
-            number, legal = lists[moves]
-            self._list_of.append(number)
-            for move in legal:
+        ends: list[int] = []
+        for position, number in zip(some, numbers, strict=True):
+            if number == len(legal):
+                legal.append(self._caller.moves(position))
+            for move in legal[number]:
                 found = outcomes_of(position, move)
-                pairs += steps.in_order(found) if type(found) is set else found
+                pairs += in_order(found) if type(found) is set else found
                 ends.append(len(pairs))
+        self._list_of.fromlist(numbers)
+        return pairs, ends
+
+    def _enter(self, pairs: list[Any], ends: list[int]) -> None:
         weights, outcomes = zip(*pairs, strict=True)
         if not all(weights):
             kept = [0, *accumulate(weight != 0 for weight in weights)]
             ends = [kept[end] for end in ends]
             weights, outcomes = zip(*(pair for pair in pairs if pair[0] != 0), strict=True)
-        self._enter_weights(weights, ends)
-        self._enter_outcomes(outcomes)
-
-    def _enter_weights(self, weights: tuple[Any, ...], ends: list[int]) -> None:
         before, by_choice = (
             len(self._patterns),
             map(weights.__getitem__, map(slice, [0, *ends], ends)),
@@ -130,18 +161,36 @@ class _Walk:
         for pattern in _newest(self._patterns, before):
             if not pattern or not all(0 < weight < math.inf for weight in pattern):
                 raise ValueError("its weights are wrong")
+        if self._caller.pays_points is not False:
+            outcomes = self._enter_points(outcomes)
+        self._enter_positions(outcomes)
 
-    def _enter_outcomes(self, outcomes: tuple[Any, ...]) -> None:
+    def _enter_points(self, outcomes: Sequence[Any]) -> tuple[Any, ...]:
+        """What is left of the outcomes."""
+        before = len(self._payments)
+        points = [one.points if type(one) is Points else () for one in outcomes]
+        self._paid.fromlist(list(map(self._payments.__getitem__, points)))
+        for new in _newest(self._payments, before):
+            self._points.append(self._caller.step("outcomes", Points(*new)).points)
+        return tuple(
+            one if type(one) is not Points else _PAID_OFF if one.then is None else one.then
+            for one in outcomes
+        )
+
+    def _enter_positions(self, outcomes: Sequence[Any]) -> None:
         after = [one.position if type(one) is NextPlayer else one for one in outcomes]
         before = len(self._places)
-        self._leads_to.fromlist(list(map(self._places.__getitem__, after)))
+        self._leads_to.fromlist(self._places.add(after))
         self._passes.extend(map(is_not, after, outcomes))
-        new = _newest(self._places, before)
-        if any(issubclass(kind, _NO_POSITION) for kind in set(map(type, new))):
+        new = self._places.values[before:]
+        if any(issubclass(kind, NO_POSITION) for kind in set(map(type, new))):
             for place, one in enumerate(new, before):
-                if isinstance(one, _NO_POSITION):
-                    self.endings[place] = steps.ending_of(self._rules, one)
-            new = [one for one in new if not isinstance(one, _NO_POSITION)]
+                if isinstance(one, NO_POSITION):
+                    step = self._caller.step("outcomes", Points() if one is _PAID_OFF else one)
+                    if not isinstance(one, Winners):
+                        raise ValueError("an outcome is wrong")
+                    self.endings[place] = step.winners
+            new = [one for one in new if not isinstance(one, NO_POSITION)]
         self.positions += new
 
     def graph(self) -> Graph:
@@ -149,29 +198,22 @@ class _Walk:
         is_position[list(self.endings)] = False
         codes = 2 * (is_position.cumsum(dtype=np.int32) - 1)
         codes[list(self.endings)] = [-ending for ending in self.endings.values()]
-        leads_to, passes = codes.take(np.asarray(self._leads_to)), np.frombuffer(self._passes, bool)
+        leads_to, passes = codes[np.asarray(self._leads_to)], np.frombuffer(self._passes, bool)
         if (passes & (leads_to < 0)).any():  # NextPlayer(WIN), which the careful calls will find.
-            for position in self.positions:
-                steps.check_steady(self._rules, position)
-        moves = [legal for _, legal in self._lists.values()], np.array(self._list_of)
-        weights = list(self._patterns), np.array(self._pattern_of)
-        return Graph(self.positions, *moves, *weights, leads_to + passes)
+            self._look_closely(self.positions)
+        leads_to += passes
+        graph = Graph(
+            objects(self.positions),
+            objects(self._legal),
+            np.array(self._list_of),
+            [as_floats(pattern) for pattern in self._patterns],
+            np.roll(self._pattern_of, -1),  # The deal goes last.
+            np.roll(leads_to, -self._dealt),
+        )
+        if self._caller.pays_points:
+            graph.payments, graph.paid = np.array(self._points), np.roll(self._paid, -self._dealt)
+        return graph
 
 
-def sampled_positions(rules: TurnGame, games: int, moves: int) -> list[list[Any]]:
-    """The positions of some games at random, for a game that cannot be explored."""
-    rng, found = random.Random(0), []
-    for _ in range(games):
-        met = [steps.first_position(rules)]
-        for position in islice(met, moves):
-            move = rng.choice(steps.legal_moves(rules, position))
-            weights, outcomes = steps.weighted_outcomes(rules, position, move)
-            if not isinstance(outcome := rng.choices(outcomes, weights)[0], Winners):
-                met.append(outcome.position if isinstance(outcome, NextPlayer) else outcome)
-        found.append(met)
-    return found
-
-
-def _ends_in_play(rules: TurnGame) -> bool:
-    games = sampled_positions(rules, _TRIAL_GAMES, _TRIAL_MOVES)
-    return any(len(met) <= _TRIAL_MOVES for met in games)
+def _newest(numbering: dict[Any, int], before: int) -> list[Any]:
+    return list(islice(reversed(numbering), len(numbering) - before))[::-1]

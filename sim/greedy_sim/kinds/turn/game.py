@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import cached_property
+import math
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import cached_property, partial
+from statistics import fmean
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -14,17 +16,17 @@ from greedy_sim.core.game import ORDINALS, Game
 from greedy_sim.core.match import Conditions, Deal, Match, Seat
 from greedy_sim.core.parameters import parameters_of, show
 from greedy_sim.core.player import Player
-from greedy_sim.core.rules import Option
+from greedy_sim.core.rules import OURS, Option
+from greedy_sim.core.scoreboard import Tally
+from greedy_sim.core.scoring import Scoring
 from greedy_sim.core.strategy import view_of
-from greedy_sim.errors import NotStationary, quote
+from greedy_sim.errors import TooManyPositions, quote, whole_number
 from greedy_sim.kinds.files import GameFile
 from greedy_sim.kinds.options import converted, made, turn_options
 from greedy_sim.kinds.protocol import TurnGame, spell_position
-from greedy_sim.kinds.turn import steps
-from greedy_sim.kinds.turn.any_game import Always, OptimalMove, RandomMove, loosely
+from greedy_sim.kinds.turn.any_game import Always, OptimalMove, RandomMove, Search, loosely
 from greedy_sim.kinds.turn.engine import DirectMatch, GraphMatch
-from greedy_sim.kinds.turn.explored import Explored
-from greedy_sim.kinds.turn.exploring import TOO_LARGE
+from greedy_sim.kinds.turn.explored import MOST_POSITIONS, Explored
 from greedy_sim.kinds.turn.strategy import TurnAsking, TurnView
 from greedy_sim.kinds.turn.table import TurnSweep
 from greedy_sim.solvers.graph import objects
@@ -33,43 +35,77 @@ if TYPE_CHECKING:
     from greedy_sim.core.policies import PolicyFormat
     from greedy_sim.kinds.turn.solver import TurnSolver
 
-_MOST_ALWAYS = 10  # In a default field.
+_MOST_ALWAYS, _FEW_ALWAYS = 10, 3  # In a default field.
+_USUAL_OUTCOMES, _FEWEST_OUTCOMES = 10_000_000, 5_000
+"""What is explored for a run that names no number of games, and for one of very few."""
+_HIGHEST_LIMIT = 100_000_000
 
 
 class Turns(Game):
     rules: TurnGame
     asking: TurnAsking
     batch_games = 50_000
-    has_totals = False
-    usual_opponent = "random"
 
-    def __init__(self, name: str, rules: TurnGame, file: GameFile | None = None) -> None:
+    def __init__(
+        self,
+        name: str,
+        rules: TurnGame,
+        file: GameFile | None = None,
+        most_positions: int | None = None,
+        is_ours: bool = True,
+    ) -> None:
+        """The rules are `ours` if we made them from their class, and so can make them again."""
         about = inspect.cleandoc(type(rules).__doc__ or "").partition("\n")[0].removesuffix(".")
-        self._file, self.explored = file, Explored(rules)
         super().__init__(name, rules, about[:1].lower() + about[1:])
-        self.asking, self._options = TurnAsking(rules), turn_options(rules)
+        self._file, self._most_positions, self._is_ours = file, most_positions, is_ours
+        self.asking, self._fields = TurnAsking(rules), turn_options(rules)
+        afresh = (
+            partial(file.afresh, rules) if file else partial(made, type(rules), self._set(rules))
+        )
+        self.explored = Explored(rules, most_positions, afresh if is_ours else None)
         self.round_name = "turns" if rules.players > 1 else "moves"
+        self._limit = OURS + "max_positions" if "max_positions" in self._fields else "max_positions"
+        self._games_expected: float | None = None
+
+    # Rules
 
     @property
     def options(self) -> dict[str, Option]:
-        return self._options
+        return self._fields | {
+            self._limit: Option("the most positions to explore", is_a_rule=False)
+        }
 
     def usual_value(self, option: str) -> str:
+        if option == self._limit:
+            return f"{MOST_POSITIONS:,}"
         return str(self.options[option].typed(getattr(self.rules, option)))
 
+    def _set(self, rules: TurnGame) -> dict[str, Any]:
+        return {name: getattr(rules, name) for name in self._fields}
+
     def options_for(self, rules: TurnGame) -> dict[str, Any]:
-        return {name: getattr(rules, name) for name in self.options}
+        return self._set(rules)
 
     def with_options(self, options: Mapping[str, Any]) -> Self:
-        given = self.options_for(self.rules) | converted(self.rules, options)
-        return self.with_rules(made(type(self.rules), given)) if options else self
+        given, most = dict(options), self._most_positions
+        if self._limit in given:
+            most = whole_number("--max-positions", given.pop(self._limit), 1, _HIGHEST_LIMIT)
+        if not given:
+            return (
+                type(self)(self.name, self.rules, self._file, most, self._is_ours)
+                if options
+                else self
+            )
+        rules = made(type(self.rules), self._set(self.rules) | converted(self.rules, given))
+        return type(self)(self.name, rules, self._file, most)
 
     def with_rules(self, rules: TurnGame) -> Self:
-        return type(self)(self.name, rules, self._file)
+        is_ours = self._is_ours and rules is self.rules
+        return type(self)(self.name, rules, self._file, self._most_positions, is_ours)
 
     @cached_property
     def spelled_rules(self) -> str:
-        values = self.options_for(self.rules)
+        values = self._set(self.rules)
         words = [f"{k}={show(self.options[k].typed(value))}" for k, value in values.items()]
         return " ".join(words) or "standard"
 
@@ -82,100 +118,154 @@ class Turns(Game):
         return ORDINALS[: self.rules.players] if self.rules.players > 1 else ("solo",)
 
     @property
+    def scoring(self) -> Scoring:
+        return self.explored.scoring
+
+    @property
+    def has_totals(self) -> bool:  # type: ignore[override]
+        return self.scoring.in_points
+
+    @cached_property
+    def largest_payment(self) -> float:
+        assert self.explored.known or self.explored.sample  # Its caller has then met some.
+        return self.explored.caller.largest_payment
+
+    @property
     def unfinished_score(self) -> float:
-        return steps.unfinished_score(self.rules)
+        return 1 / self.rules.players if self.rules.players > 1 else 0.0
+
+    # How much to explore
+
+    def expect(self, games: float | None, exact: bool = False) -> None:
+        self._games_expected = None if exact and games != math.inf else games
+
+    @cached_property
+    def by_tables(self) -> bool:
+        """Whether it is explored for play: only as far as the games would call it anyway."""
+        if self._games_expected is None:
+            return self.explored.is_cheap(_USUAL_OUTCOMES)
+        outcomes = max(1.0, fmean(game.outcomes for game in self.explored.sample))
+        return self.explored.is_cheap(max(self._games_expected * outcomes, _FEWEST_OUTCOMES))
+
+    @property
+    def is_slow_to_set_up(self) -> bool:
+        return not self.explored.is_cheap(_FEWEST_OUTCOMES)
+
+    def set_up(self, strategies: Iterable[Any]) -> None:
+        if self.rules.players < 3 and any(one.needs_every_position for one in strategies):
+            self.explored.found()
+        _ = self.scoring, self.by_tables, self.largest_payment
+
+    @property
+    def setting(self) -> object:
+        return self.by_tables
 
     @property
     def default_games(self) -> int:  # type: ignore[override]
-        return 100_000 if self.explored.found else 500
+        return 100_000 if self.by_tables else 500
 
     @property
     def fewer_games(self) -> int:  # type: ignore[override]
         return min(self.default_games, 4_000)
 
+    @property
+    def usual_opponent(self) -> str:  # type: ignore[override]
+        is_in_reach = self.rules.players < 3 and self.explored.is_cheap(_USUAL_OUTCOMES)
+        return "optimal" if is_in_reach else "search"
+
+    # Play
+
     def start(
         self, deal: Deal, seats: Sequence[Seat], chance: np.random.Generator, conditions: Conditions
     ) -> Match:
-        arguments = self.rules, chance, deal, seats, conditions
-        if conditions.narrated or not self.explored.found:
-            return DirectMatch(*arguments)
-        return GraphMatch(self.explored, *arguments)
+        engine = DirectMatch if conditions.narrated or not self.by_tables else GraphMatch
+        return engine(self.explored, chance, deal, seats, conditions)
 
     def prepare(self, strategy: Any) -> None:
         strategy.meet(self.explored)
 
     def own_strategies(self) -> dict[str, Callable[..., Any]]:
-        return {
-            "random": RandomMove,
-            "always": Always,
-            "optimal": OptimalMove,
-            **self.rules.strategies,
-        }
+        ours = {"random": RandomMove, "always": Always, "optimal": OptimalMove}
+        return {**ours, **self.rules.strategies}
+
+    def last_strategies(self) -> dict[str, Callable[..., Any]]:
+        return {"search": Search}
 
     def default_field(self) -> list[str]:
-        facts, graph = self.asking.functions[0].facts, self.explored.found
+        facts, caller = self.asking.functions[0].facts, self.explored.caller
         named = [
             name
             for name, function in self.rules.strategies.items()
             if all(p.default is not None or p.name in facts for p in parameters_of(function))
         ]
+        is_small = self.by_tables
         lists = (
-            graph.move_lists
-            if graph
-            else [steps.legal_moves(self.rules, steps.first_position(self.rules))]
+            self.explored.graph.move_lists if is_small else [caller.moves(caller.first_position())]
         )
         moves = list(dict.fromkeys(move for moves in lists if len(moves) > 1 for move in moves))
-        moves = moves[:: -(-len(moves) // _MOST_ALWAYS) or 1]
+        moves = moves[:: -(-len(moves) // (_MOST_ALWAYS if is_small else _FEW_ALWAYS)) or 1]
         always = [f"always:({loosely(m)})" if "," in str(m) else f"always:{m}" for m in moves]
-        always = [spec for spec in always if "=" not in spec and ".." not in spec]
-        return list(dict.fromkeys(["random", *named, *always, "optimal"]))
+        always = [
+            spec for spec in always if spec.isprintable() and "=" not in spec and ".." not in spec
+        ]
+        strong = "optimal" if is_small and self.rules.players < 3 else "search"
+        return list(dict.fromkeys(["random", *named, *always, strong]))
 
     def default_max_rounds(self) -> int:
         return 10_000
 
-    def notes(self) -> list[str]:
-        if self.explored.found:
+    def notes(self, exact: bool) -> list[str]:
+        if self.by_tables:
             return []
-        return [
-            f"{self.name} is played move by move, and exact answers are not available, "
-            f"as {TOO_LARGE}."
-        ]
+        if exact:
+            return [f"{self.name} is large, so each exact pairing followed only its own positions."]
+        return [f"{self.name} is played move by move, as these games would not repay exploring it."]
 
     def encoding(self) -> Encoding:
         from greedy_sim.kinds.turn.encoding import TurnEncoding
 
-        return TurnEncoding(self.explored)
+        encoding = TurnEncoding(self.explored)
+        vars(self).setdefault("by_tables", bool(self.explored.known))
+        return encoding
+
+    def _first_view(self) -> dict[str, Any]:
+        start = self.explored.caller.first_position()
+        return {"position": objects([start]), "moves": objects([self.explored.caller.moves(start)])}
 
     def starter(self) -> str:
-        start, facts = steps.first_position(self.rules), self.asking.functions[0].facts
-        moves = steps.legal_moves(self.rules, start)
-        view = view_of(TurnView, position=objects([start]), moves=objects([moves]))
+        asking, facts = self.asking, self.asking.functions[0].facts
         width = max(map(len, facts))
-        examples = zip(facts, self.asking.facts(view, facts), strict=True)
+        examples = zip(
+            facts, asking.facts(view_of(TurnView, **self._first_view()), facts), strict=True
+        )
         return "\n".join(
             [
-                f"def move({', '.join(dict.fromkeys([*self.asking.fields[:4], 'moves']))}):",
+                f"def move({', '.join([*asking.fields[:4], asking.legal])}):",
                 '    """Return one of the legal moves."""',
                 "    # Name the facts that you want between the brackets above, in any order.",
                 "    # Here they all are, with their values at the start of a game:",
                 *(f"    #   {name:<{width}}  {quote(value)[:70]}" for name, [value] in examples),
-                "    return moves[0]  # The first legal move. You can do better!\n",
+                f"    return {asking.legal}[0]  # The first legal move. You can do better!\n",
             ]
         )
 
     def opening(self, player: Player, rng: np.random.Generator) -> list[str]:
-        start = steps.first_position(self.rules)
-        moves = steps.legal_moves(self.rules, start)
         player.start(1, rng)
-        view = TurnView(np.zeros(1, np.int64), rng, self.rules, objects([start]), objects([moves]))
-        return [
-            f"At the start ({spell_position(start)}) its move is {moves[player.ask(view)[0]]!r}."
-        ]
+        view = TurnView(np.zeros(1, np.int64), rng, self.rules, **self._first_view())
+        [answer], moves = player.ask(view).tolist(), view.moves[0]
+        if isinstance(answer, list):
+            chances = zip(answer, moves, strict=True)
+            does = "it mixes " + ", ".join(f"{one:.0%} {move!r}" for one, move in chances if one)
+        else:
+            does = f"its move is {moves[answer]!r}"
+        return [f"At the start ({spell_position(view.position[0])}) {does}."]
+
+    # Exact answers
 
     def position_facts(self, move_for_move: bool) -> Collection[str]:
-        if not self.explored.found:
-            raise NotStationary(f"{self.name} has too many positions for a table")
-        return self.asking.functions[0].facts
+        if not self.by_tables:
+            raise TooManyPositions(f"{self.name} has too many positions for a table")
+        return [*self.asking.functions[0].facts, "position", "moves"]
 
     def sweep(self, facts: Collection[str]) -> TurnSweep:
         return TurnSweep(self.explored, self.asking, facts)
@@ -183,7 +273,18 @@ class Turns(Game):
     def solver(self) -> TurnSolver:
         from greedy_sim.kinds.turn.solver import TurnSolver
 
+        _ = self.explored.graph
         return TurnSolver(self.explored)
+
+    def evaluate(self, seatings: Sequence[Sequence[Player]]) -> list[Tally]:
+        from greedy_sim.kinds.turn.following import followed
+        from greedy_sim.kinds.turn.solver import require_bounded
+
+        if self.by_tables:
+            return super().evaluate(seatings)
+        return [
+            require_bounded(followed(self.explored, one), self.scoring.sign) for one in seatings
+        ]
 
     def policy_format(self) -> PolicyFormat:
         from greedy_sim.kinds.turn.policy import TurnPolicy

@@ -12,8 +12,8 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from greedy_sim.core.arrays import Array, Floats
+from greedy_sim.core.values import fields_of
 from greedy_sim.files.canvas import COLOURS, WIDTH, drawing, png, shortened
-from greedy_sim.kinds.protocol import fields_of
 from greedy_sim.kinds.turn.strategy import column
 
 _PANELS = 6
@@ -36,8 +36,9 @@ def picture(positions: Array, moves: Array, title: str) -> bytes | None:
         shown = levels[np.unique(np.arange(_PANELS) * len(levels) // _PANELS)]
         panels = {f"{name} = {level:g}": values == level for level in shown}
     common = [move for move, _ in Counter(moves).most_common(_MOST_MOVES)]
-    ordered = all(isinstance(move, Real) for move in common)
-    common = sorted(common) if ordered else sorted(common, key=str)
+    numeric = sorted(move for move in common if isinstance(move, Real))
+    ordered = len(numeric) >= max(len(common) - 1, 1)  # A tie is no number.
+    common = numeric + sorted((move for move in common if not isinstance(move, Real)), key=str)
     code_of = {move: code for code, move in enumerate(common)}
     codes = np.array([code_of.get(move, len(common)) for move in moves])
     colours = [*_colours(len(common), ordered), "black"]
@@ -55,7 +56,7 @@ def picture(positions: Array, moves: Array, title: str) -> bytes | None:
             axes.pcolormesh(_edges(xs), _edges(ys), grid, cmap=palette, vmin=0, vmax=len(colours))
             for axis in axes.xaxis, axes.yaxis:
                 axis.set_major_locator(MaxNLocator(5, integer=True))
-        names = [*map(str, common), *["another"] * bool(codes.max() == len(common))]
+        names = [*map(str, common), "another"][: codes.max() + 1]
         keys = [Patch(color=c, label=shortened(n)) for c, n in zip(colours, names, strict=False)]
         figure.legend(handles=keys, loc="outside right center", title="the move")
         return png(axes)

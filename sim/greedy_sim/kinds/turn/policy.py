@@ -1,108 +1,112 @@
 """A `TurnGame`'s policy.csv: a row for each position, with its fields and the move to make."""
 
-import re
+from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from greedy_sim.core.arrays import Array, Ints
+from greedy_sim.core.arrays import Ints
 from greedy_sim.core.policies import PolicyFormat, Rows
-from greedy_sim.core.solver import Columns
 from greedy_sim.errors import quote
-from greedy_sim.files import sheets
-from greedy_sim.files.text import AS_TEXT, inert
-from greedy_sim.kinds.protocol import fields_of, spell_position
+from greedy_sim.files.sheets import Sheet
+from greedy_sim.files.text import printable
+from greedy_sim.kinds.protocol import spell_position
+from greedy_sim.kinds.turn.cells import WHOLE, Cells, column_names, key, usual_cell
 from greedy_sim.kinds.turn.explored import Explored
-from greedy_sim.kinds.turn.exploring import TOO_LARGE
-from greedy_sim.kinds.turn.steps import first_position
-from greedy_sim.kinds.turn.strategy import column
 from greedy_sim.kinds.turn.table import TurnTable
-from greedy_sim.solvers.graph import Graph, objects
-
-_OURS = {"rules", "move", "win_chance", "better", "cost", "arises", "given_away", "format_version"}
-
-
-def column_names(start: Any) -> dict[str, str]:
-    """By field, spelled as a sheet's header is read. Without fields, the position is one cell."""
-    names = {field: re.sub("_+", "_", field.casefold()) for field in fields_of(start)}
-    return {k: f"position_{v}" if v in _OURS else v for k, v in names.items()} or {"": "position"}
-
-
-def position_columns(graph: Graph, at: Ints) -> Columns:
-    positions = graph.positions[at]
-    return {
-        name: as_cells(column(positions, field) if field else positions)
-        for field, name in column_names(graph.positions[0]).items()
-    }
-
-
-def as_cells(values: Sequence[Any] | Array) -> Array:
-    """Numbers as they are, and anything else as text that no spreadsheet will run."""
-    if (kinds := set(map(type, values))) <= {int, float} or kinds == {bool}:
-        return np.array(list(values))
-    return objects([inert(_spelled(value), AS_TEXT) for value in values])
-
-
-def _spelled(value: Any) -> str:
-    """A set's own order differs from run to run."""
-    is_set = isinstance(value, frozenset)
-    return "{" + ", ".join(sorted(map(repr, value))) + "}" if is_set else str(value)
-
-
-@lru_cache(maxsize=65_536)
-def _key(cell: str) -> Any:
-    """The same for a value and for what a spreadsheet may make of it."""
-    try:
-        return float(f"{sheets.number(cell):.12g}")
-    except ValueError:
-        text = sheets.plain(cell)
-    try:
-        return float(sheets.yes_or_no(text)) if len(text) > 3 else text
-    except ValueError:
-        return text
 
 
 class TurnPolicy(PolicyFormat):
+    """A row that is not as `solve` now writes it still counts, if it can mean only one thing."""
+
     def __init__(self, explored: Explored) -> None:
-        self._explored = explored
-        self._names = list(column_names(first_position(explored.rules)).values())
+        self._explored, self._in_points = explored, explored.scoring.in_points
+        self._names = list(column_names(explored.caller.first_position(), self._in_points).values())
         self.columns = (*self._names, "move")
+        self._shares_a_row: dict[int, int] = {}
+        """Positions that Python calls equal had one row between them in earlier policies."""
+
+    @cached_property
+    def _cells(self) -> Cells:
+        return Cells(self._explored.graph, self._in_points)
 
     @cached_property
     def _number_of(self) -> dict[Any, int]:
-        graph = self._explored.graph
-        columns = position_columns(graph, np.arange(len(graph))).values()
-        keys = zip(*(map(_key, map(str, cells.tolist())) for cells in columns), strict=True)
-        return {key: number for number, key in enumerate(keys)}
+        columns = (map(key, map(str, cells.tolist())) for cells in self._cells.positions.values())
+        return {keys: number for number, keys in enumerate(zip(*columns, strict=True))}
+
+    @cached_property
+    def _alike(self) -> dict[Any, list[tuple[int, Sequence[Any]]]]:
+        """The positions, with their fields, by the keys of their plainest spellings."""
+        alike: dict[Any, list[tuple[int, Sequence[Any]]]] = defaultdict(list)
+        rows = zip(*(values for _, values in self._cells.values()), strict=True)
+        for number, values in enumerate(rows):
+            for keys in _keys_of(values):
+                alike[keys].append((number, values))
+        return alike
 
     @cached_property
     def _places(self) -> list[dict[Any, int]]:
-        return [
-            {_key(str(cell)): place for place, cell in enumerate(as_cells(moves).tolist())}
-            for moves in self._explored.graph.move_lists
-        ]
+        return [{key(str(c)): n for n, c in enumerate(cells)} for cells in self._cells.move_lists]
 
-    def read(self, row: sheets.Sheet) -> tuple[int, int, float]:
-        if not (graph := self._explored.found):
-            raise row.error(f"this game can have no policy, as {TOO_LARGE}")
-        at = self._number_of.get(tuple(_key(row.text(name)) for name in self._names))
-        if at is None:
-            position = " ".join(f"{name}={row.text(name)}" for name in self._names)
-            raise row.error(f"no game reaches {position}; remove the row")
-        if (place := self._places[graph.list_of[at]].get(_key(row.text("move")))) is None:
-            offered = ", ".join(map(str, graph.moves_at(at)))
-            raise row.error(f"{quote(row.text('move'))} is not one of the legal moves, {offered}")
+    def read(self, row: Sheet) -> tuple[int, int, float]:
+        graph, names = self._explored.graph, self._cells.positions
+        at = self._number_of.get(tuple(key(row.text(n)) for n in names if n in row.columns))
+        at = self._plainly_spelled(row) if at is None else at
+        place = self._places[graph.list_of[at]].get(key(text := row.text("move")))
+        if place is None:
+            moves = [(n, [move]) for n, move in enumerate(graph.moves_at(at))]
+            alike = [move for move in moves if (key(text),) in _keys_of(move[1])]
+            if len(alike := _spelled_just_so(alike, [text])) != 1:
+                offered = ", ".join(map(str, self._cells.move_lists[graph.list_of[at]]))
+                raise row.error(f"{quote(text)} is not one of the legal moves, {offered}")
+            place = alike[0][0]
         return at, place, 1.0
 
+    def _plainly_spelled(self, row: Sheet) -> int:
+        texts, positions = [row.text(name) for name in self._names], self._explored.graph.positions
+        alike = self._alike.get(tuple(map(key, texts)), [])
+        found: list[int] = [number for number, _ in _spelled_just_so(alike, texts)]
+        shown = " ".join(f"{name}={text}" for name, text in zip(self._names, texts, strict=True))
+        if not found:
+            raise row.error(f"no game reaches {shown}; remove the row")
+        if WHOLE in row.columns or any(positions[other] != positions[found[0]] for other in found):
+            raise row.error(f"{shown} could be more than one position; solve again")
+        self._shares_a_row |= {n: found[0] for n, _ in alike if positions[n] == positions[found[0]]}
+        return found[0]
+
     def needed(self) -> Ints:
-        return np.flatnonzero(self._explored.graph.move_counts > 1)
+        graph = self._explored.graph
+        lists = graph.list_of
+        shared = [n for n, other in self._shares_a_row.items() if lists[n] == lists[other]]
+        return np.setdiff1d(np.flatnonzero(graph.move_counts > 1), shared)
 
     def spell(self, position: int, move: int | None = None) -> str:
         return spell_position(self._explored.graph.positions[position])
 
     def table(self, rows: Rows) -> TurnTable:
-        places = np.zeros(len(self._explored.graph), np.int64)
+        graph, places = self._explored.graph, np.zeros(len(self._explored.graph), np.int64)
+        places[rows.position] = rows.move
+        for number, other in self._shares_a_row.items():
+            if graph.list_of[number] == graph.list_of[other]:
+                places[number] = places[other]
         places[rows.position] = rows.move
         return TurnTable(self._explored, places)
+
+
+def _keys_of(values: Sequence[Any]) -> set[tuple[Any, ...]]:
+    return {tuple(key(str(spell(one))) for one in values) for spell in (usual_cell, _as_at_first)}
+
+
+def _as_at_first(value: Any) -> str:
+    """As format 2 spelled it."""
+    is_set = isinstance(value, frozenset)
+    return printable("{" + ", ".join(sorted(map(repr, value))) + "}" if is_set else str(value))
+
+
+def _spelled_just_so(alike: list[Any], texts: list[str]) -> list[Any]:
+    """Of several that match, those whose values are written exactly as these texts, if any are."""
+    exact = [one for one in alike if [str(usual_cell(value)) for value in one[1]] == texts]
+    return exact or alike

@@ -1,5 +1,6 @@
 """A `TurnGame` solved: the policy, its summary, and where another strategy falls short."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -7,74 +8,150 @@ from typing import Any
 
 import numpy as np
 
-from greedy_sim.core.arrays import Array, Floats, Ints
+from greedy_sim.core.arrays import Array, Bools, Floats, Ints
 from greedy_sim.core.scoreboard import Tally
 from greedy_sim.core.solver import Columns, Solved, Solver, in_each_seat, joined, mistakes_among
-from greedy_sim.errors import BadInput, quote
+from greedy_sim.core.values import fields_of
+from greedy_sim.errors import BadInput, Unbounded, plural, quote
 from greedy_sim.files import progress
-from greedy_sim.kinds.protocol import fields_of, spell_position
-from greedy_sim.kinds.turn import steps
+from greedy_sim.kinds.calls import guarded
+from greedy_sim.kinds.protocol import spell_position
+from greedy_sim.kinds.turn.cells import Cells
 from greedy_sim.kinds.turn.explored import Explored
-from greedy_sim.kinds.turn.exploring import TOO_LARGE
-from greedy_sim.kinds.turn.policy import as_cells, position_columns
-from greedy_sim.kinds.turn.steps import unfinished_score
 from greedy_sim.kinds.turn.table import TurnTable
 from greedy_sim.solvers.chains import CERTIFIED
 from greedy_sim.solvers.graph import objects
-from greedy_sim.solvers.turn_play import TIE, BestPlay
+from greedy_sim.solvers.turn_play import BestPlay
 
 _ROWS_AT_ONCE = 50_000
 _MOVES_SHOWN = 10
+_A_TIE = "(a tie)"
+_UNBOUNDED = (
+    "The points are unbounded, as play can circle for ever and gain each time round; give the game "
+    "a limit, such as on its turns."
+)
 
 
 class SolvedTurnGame(Solved):
+    """A value is a score, or the mean points still to come, or for two players the lead in them."""
+
     def __init__(self, explored: Explored, against: TurnTable | None) -> None:
-        self._rules = rules = explored.rules
-        self._layers = explored.layers
-        self._graph = graph = self._layers.graph
-        best = BestPlay(self._layers, against, endless := unfinished_score(rules))
-        self.table = TurnTable(explored, best.choices[0] - graph.first_choice[:-1])
+        self._explored, self._layers, self._graph = explored, explored.layers, explored.graph
+        self._scoring, players = explored.scoring, explored.rules.players
+        is_a_duel = players == 2 and not against
+        self.for_the_lead = is_a_duel and self._scoring.in_points
+        self._aim = self._scoring.sign * np.eye(players)[0]
+        self._aim[1:] -= self._aim[0] if self.for_the_lead else 0
+        sides = [1, -1] if is_a_duel else [1, *[0] * (players - 1)]
+        best = BestPlay(self._layers, self._aim, sides, against and against.picks())
+        self._worths, self._choice_worths = best.worths, best.worths_of(self._layers.choices, 0)
+        self._places, self._tie = best.choices[0] - self._graph.first_choice[:-1], best.tie
+        self.table = TurnTable(explored, self._places)
         self._against = against or self.table
-        self._worths, self._choice_scores = (
-            best.worths,
-            (best.choice_worths(0) + endless).clip(0, 1),
+        firsts = np.concatenate(
+            [best.worths_of(self._layers.deal, -n % players) for n in range(players)]
         )
-        firsts = (best.worths[-seat, 0] + endless for seat in range(rules.players))
-        self.scores = tuple(min(max(float(score), 0.0), 1.0) for score in firsts)
+        if (firsts == np.inf).any():
+            raise Unbounded(_UNBOUNDED)
+        if (firsts == -np.inf).any() and not against:
+            raise Unbounded(
+                "The points are unbounded, as no way of playing is sure to avoid circling for ever "
+                "at a cost; give the game a way out."
+            )
+        self.start_values = self.scores = tuple(self._values(firsts).tolist())
+        """From each seat."""
+        if self.for_the_lead:
+            self.scores = tuple(map(self._tallies[0].score, range(players)))
+            require_bounded(self._tallies[0], self._scoring.sign)
+
+    def _values(self, worths: Floats) -> Floats:
+        if self._scoring.in_points:
+            return self._scoring.sign * worths + 0.0
+        return np.asarray((worths + self._layers.if_endless).clip(0, 1))
+
+    @cached_property
+    def _tallies(self) -> list[Tally]:
+        players = self._layers.players
+        seatings = in_each_seat(self.table.picks(), self._against.picks(), players)
+        if self._against is self.table:
+            return [self._layers.tally(seatings[0])] * players
+        return list(map(self._layers.tally, seatings))
 
     @cached_property
     def wins(self) -> tuple[float, ...]:  # type: ignore[override]
-        endings, players = self._layers.endings, self._rules.players
-        if (np.bitwise_count(endings) == 1).all() and (players == 1 or not self._may_be_endless()):
-            return self.scores
-        seatings = in_each_seat(self.table, self._against, players)
-        return tuple(self._layers.tally(tables).wins(n) for n, tables in enumerate(seatings))
+        layers, players = self._layers, self._layers.players
+        if not self._scoring.in_points and (np.bitwise_count(layers.endings) == 1).all():
+            picks = in_each_seat(self.table.picks(), self._against.picks(), players)[0]
+            if players == 1 or not layers.stuck(picks).any():
+                return self.scores
+        return tuple(tally.wins(seat) for seat, tally in enumerate(self._tallies))
 
-    def _may_be_endless(self) -> bool:
-        tables = in_each_seat(self.table, self._against, self._rules.players)[0]
-        return bool(self._layers.stuck(tables).any())
+    @cached_property
+    def _cells(self) -> Cells:
+        return Cells(self._graph, self._scoring.in_points)
+
+    @cached_property
+    def _tied(self) -> Bools:
+        """The positions where another move is as good as the best."""
+        as_good = self._choice_worths >= self._worths[0, self._layers.position_of] - 10 * self._tie
+        return np.asarray(np.add.reduceat(as_good * 1, self._graph.first_choice[:-1]) > 1)
 
     def _moves(self, at: Ints) -> Array:
-        assert self.table.places is not None
-        pairs = zip(self._graph.moves_at(at), self.table.places[at].tolist(), strict=True)
+        pairs = zip(self._graph.moves_at(at), self._places[at].tolist(), strict=True)
         return objects([moves[place] for moves, place in pairs])
 
-    def _scores(self, at: Ints) -> Floats:
-        return np.asarray((self._worths[0, at] + unfinished_score(self._rules)).clip(0, 1))
+    @property
+    def _value_name(self) -> str:
+        in_points = "mean_lead" if self.for_the_lead else "mean_points"
+        return in_points if self._scoring.in_points else "win_chance"
 
     def summary(self) -> list[str]:
-        rules, start = self._rules, self._graph.positions[0]
-        values = sorted(self.move_values(position=start).items(), key=lambda pair: -pair[1])
-        lines = [f"At the start ({spell_position(start)}), each move scores:"]
-        for move, score in values[:_MOVES_SHOWN]:
-            lines.append(f"  {score:9.4%}  {steps.guarded(rules.describe_move, start, move)}")
-        counts = Counter(self._moves(np.flatnonzero(self._graph.move_counts > 1)))
-        if counts:
-            lines += ["", f"The best move, in the {counts.total():,} positions with a choice:"]
-            lines += [
-                f"  {n / counts.total():9.1%}  {m}" for m, n in counts.most_common(_MOVES_SHOWN)
+        lines, size = (
+            [*self._opening(), *self._best_moves(), ""],
+            plural(len(self._graph), "position"),
+        )
+        if not self.for_the_lead:
+            return [*lines, f"Certified to {CERTIFIED:g}, over {size}."]
+        lead = self._scoring.show(self.start_values[0], 4, signed=True)
+        return [
+            *lines,
+            f"Each plays for its lead. The first seat's points less the second's are {lead}.",
+            f"That lead is certified to {CERTIFIED:g}, over {size}.",
+        ]
+
+    def _opening(self) -> list[str]:
+        rules, deals = self._explored.rules, self._layers.deal.onward
+        start = self._graph.positions[at := deals.argmax() % len(self._graph)]
+        where = "At the start" if deals.nnz == 1 else f"In one of its {deals.nnz:,} starts"
+        does = {
+            "win_chance": "scores",
+            "mean_points": "gets, in mean points",
+            "mean_lead": "leads by",
+        }
+        lines = [f"{where} ({spell_position(start)}), each move {does[self._value_name]}:"]
+        values = zip(self._graph.moves_at(at), self.values_at(start), strict=True)
+        ranked = sorted(values, key=lambda pair: -self._scoring.sign * pair[1])
+        for move, value in ranked[:_MOVES_SHOWN]:
+            lines.append(
+                f"  {self._scoring.show(value, 4):>9}  {guarded(rules.describe_move, start, move)}"
+            )
+        return lines
+
+    def _best_moves(self) -> list[str]:
+        choosing = self._graph.move_counts > 1
+        if not (total := int(choosing.sum())):
+            return []
+        if not (decided := choosing & ~self._tied).any():
+            return [
+                "",
+                f"The best moves tie in all {plural(total, 'position')} with a choice, so no "
+                "move is the best play. The policy takes one of them.",
             ]
-        return [*lines, "", f"Certified to {CERTIFIED:g}, over {len(self._graph):,} positions."]
+        shown = Counter(map(str, self._moves(np.flatnonzero(decided)))).most_common(_MOVES_SHOWN)
+        if ties := total - int(decided.sum()):
+            shown.append(("(a tie between moves; the policy takes one of them)", ties))
+        title = f"The best move, in the {plural(total, 'position')} with a choice:"
+        return ["", title, *(f"  {count / total:9.1%}  {move}" for move, count in shown)]
 
     def move_values(self, **position: Any) -> dict[Any, float]:
         start = self._graph.positions[0]
@@ -85,67 +162,100 @@ class SolvedTurnGame(Solved):
             wanted = type(start)(**position)
         else:
             raise BadInput(f"A position in this game is given as {', '.join(names)}.")
-        if wanted not in self._graph.number_of:
-            raise BadInput(f"No game reaches the position {quote(wanted)}.")
-        return self.values_at(wanted)
+        return dict(
+            zip(self._graph.moves_at(self._number(wanted)), self.values_at(wanted), strict=True)
+        )
 
-    def values_at(self, position: Any) -> dict[Any, float]:
-        at, first = self._graph.number_of[position], self._graph.first_choice
-        scores = self._choice_scores[first[at] : first[at + 1]].tolist()
-        return dict(zip(self._graph.moves_at(at), scores, strict=True))
+    def _number(self, position: Any) -> int:
+        """Of the position itself, or else of the only one that equals it."""
+        if (at := self._explored.numbering.find([position])[0]) is not None:
+            return at
+        equal = [n for n, one in enumerate(self._graph.positions.tolist()) if one == position]
+        if len(equal) != 1:
+            raise BadInput(f"No game reaches the position {quote(position)}.")
+        return equal[0]
+
+    def values_at(self, position: Any) -> list[float]:
+        """Of each legal move in order."""
+        at, first = self._number(position), self._graph.first_choice
+        return list(self._values(self._choice_worths[first[at] : first[at + 1]]).tolist())
 
     def policy(self) -> Iterator[Columns]:
         for first in range(0, len(self._graph), _ROWS_AT_ONCE):
             at = np.arange(first, min(first + _ROWS_AT_ONCE, len(self._graph)))
-            figures = {"move": as_cells(self._moves(at)), "win_chance": self._scores(at)}
-            yield position_columns(self._graph, at) | figures
+            moves, values = (
+                self._cells.moves(at, self._places[at]),
+                self._values(self._worths[0, at]),
+            )
+            yield self._cells.at(at) | {"move": moves, self._value_name: values.round(12)}
 
     def picture(self, title: str) -> bytes | None:
         from greedy_sim.kinds.turn.picture import picture
 
-        return picture(self._graph.positions, self._moves(np.arange(len(self._graph))), title)
+        moves = self._moves(np.arange(len(self._graph)))
+        moves[self._tied] = _A_TIE
+        return picture(self._graph.positions, moves, title)
 
     def mistakes(self, table: TurnTable, opponent: TurnTable) -> Columns:
-        layers, players = self._layers, self._rules.players
-        picks = [layers.picks_of(one) for one in in_each_seat(table, opponent, players)[0]]
+        layers, players = self._layers, self._layers.players
+        picks = in_each_seat(table.picks(), opponent.picks(), players)[0]
         visits, stuck = layers.visits(picks, range(players))
-        everywhere = np.arange(layers.size)
-        costs = self._scores(everywhere) - picks[0] @ self._choice_scores
-        # No one move of an endless loop gives anything away, but getting stuck in it does.
-        causes = [
-            (costs, visits[0], ""),
-            *((w, s, "leave this endless loop") for w, s in zip(self._worths, stuck, strict=True)),
-        ]
+        with np.errstate(
+            invalid="ignore"
+        ):  # Where every move is endlessly costly, none is a mistake.
+            causes = [(self._worths[0] - picks[0] @ self._choice_worths, visits[0], "")]
+            if stuck.any():  # No one move of an endless loop gives anything away, but staying does.
+                drift, later = (one.reshape(players, -1) for one in layers.totals(picks, self._aim))
+                costs = self._worths - np.where(drift, np.copysign(np.inf, drift), later)
+                causes += [
+                    (*pair, "leave this endless loop") for pair in zip(costs, stuck, strict=True)
+                ]
         parts = []
         for cost, arises, advice in causes:
-            (at,) = ((abs(cost) > TIE) & (arises > 0)).nonzero()
+            (at,) = ((abs(cost) > self._tie) & (arises > 0)).nonzero()
             better = objects([advice or str(move) for move in self._moves(at)])
-            positions = position_columns(self._graph, at) | {"better": better}
+            positions = self._cells.at(at) | {"better": better}
             parts.append(mistakes_among(positions, cost[at], arises[at], at >= 0))
         return joined([part for part in parts if len(part["cost"])] or parts[:1])
 
 
+def require_bounded(tally: Tally, sign: int) -> Tally:
+    """An endless gain is refused, unless it is only another seat's endless cost."""
+    worths = [sign * payoff for payoff in tally.payoffs]
+    if math.inf in worths and -math.inf not in worths:
+        raise Unbounded(_UNBOUNDED)
+    return tally
+
+
 class TurnSolver(Solver):
     def __init__(self, explored: Explored) -> None:
-        self._explored, self._rules = explored, explored.rules
-        if not explored.found:
-            raise BadInput(
-                f"Exact answers are not available for this game, as {TOO_LARGE}; try smaller "
-                "rules, or a plain tournament."
-            )
+        self._explored, self._players = explored, explored.rules.players
 
     def evaluate(self, seatings: Sequence[Sequence[TurnTable]]) -> list[Tally]:
+        layers = self._explored.layers
         with progress.task("Working out pairings"):
-            return [self._explored.layers.tally(tables) for tables in seatings]
+            tallies = (layers.tally([table.picks() for table in tables]) for tables in seatings)
+            return [require_bounded(tally, layers.sign) for tally in tallies]
 
     def solve(self, against: TurnTable | None = None) -> SolvedTurnGame:
-        if self._rules.players > 2 and not against:
+        if self._players > 2 and not against:
             raise BadInput(
-                f"With {self._rules.players} players no one way to play is best against all; "
+                f"With {self._players} players no one way to play is best against all; "
                 "give --against SPEC for the best response to a strategy."
             )
-        if against and self._rules.players > 1:
+        if against and self._players > 1:
             return SolvedTurnGame(self._explored, against)
         solved: SolvedTurnGame = self._explored.optimal or SolvedTurnGame(self._explored, None)
         self._explored.optimal = solved
         return solved
+
+    def worst_case(self, table: TurnTable, seats: int) -> list[float]:
+        """For points, the others play only to hold it down."""
+        layers = self._explored.layers
+        if seats == 1 or not self._explored.scoring.in_points:
+            return super().worst_case(table, seats)
+        aim = -layers.sign * np.eye(seats)[0]
+        best = BestPlay(layers, aim, [0, *[1] * (seats - 1)], table.picks())
+        return [
+            -layers.sign * float(best.worths_of(layers.deal, -n % seats)[0]) for n in range(seats)
+        ]

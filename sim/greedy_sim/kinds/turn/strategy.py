@@ -1,23 +1,24 @@
 """What a strategy for a `TurnGame` sees, and what it must answer."""
 
 from abc import abstractmethod
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from operator import attrgetter
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
-from greedy_sim.core.arrays import Array, Ints
+from greedy_sim.core.arrays import Array, Floats
 from greedy_sim.core.asking import Asking, IllegalMove, PlainFunction
 from greedy_sim.core.code.running import running
 from greedy_sim.core.strategy import Strategy, View
-from greedy_sim.core.values import Other, plain_value
+from greedy_sim.core.values import Mix, Other, Typed, fields_of, kinds_in, plain_value, typed
 from greedy_sim.errors import quote
+from greedy_sim.kinds.calls import Caller, as_floats, guarded, is_a_weight
 from greedy_sim.kinds.options import fields
-from greedy_sim.kinds.protocol import TurnGame, fields_of, spell_position
-from greedy_sim.kinds.turn import steps
+from greedy_sim.kinds.protocol import TurnGame, spell_position
 from greedy_sim.kinds.turn.explored import Explored
 
 _MOVES_SHOWN = 20
@@ -34,12 +35,25 @@ class TurnView(View):
 class TurnStrategy(Strategy):
     """The base class of the strategies that play any game. Users write plain functions."""
 
+    needs_every_position: ClassVar[bool] = False
+
     def meet(self, explored: Explored) -> None:
         """In place of `prepare`, as the rules alone do not hold the positions."""
 
     @abstractmethod
-    def move(self, view: TurnView) -> Ints:
-        """For each game, the place of its move among the legal ones."""
+    def move(self, view: TurnView) -> Array:
+        """For each game, the place of its move among the legal ones, or a row of their chances."""
+
+
+def as_mixes(view: TurnView, answer: Array) -> Floats:
+    if answer.ndim > 1:
+        return answer
+    return np.asarray(answer[:, None] == np.arange(max(map(len, view.moves))), float)
+
+
+def draw_places(mixes: Floats, rng: np.random.Generator) -> Array:
+    ends = mixes.cumsum(axis=1)
+    return np.asarray((ends > rng.random((len(mixes), 1)) * ends[:, -1:]).argmax(axis=1))
 
 
 def column(positions: Sequence[Any] | Array, name: str) -> list[Any]:
@@ -49,7 +63,7 @@ def column(positions: Sequence[Any] | Array, name: str) -> list[Any]:
         try:
             return list(map(get, positions))
         except Exception:
-            return [steps.guarded(get, one) if name in dir(one) else None for one in positions]
+            return [guarded(get, one) if name in dir(one) else None for one in positions]
 
 
 class TurnAsking(Asking):
@@ -57,20 +71,26 @@ class TurnAsking(Asking):
     takes_classes = False
 
     def __init__(self, rules: TurnGame) -> None:
-        self._rules, start = rules, steps.first_position(rules)
+        self._rules, start = rules, Caller(rules).first_position()
         self.fields = fields_of(start)
         kinds = property, cached_property
         found = [name for name in dir(type(start)) if isinstance(getattr(type(start), name), kinds)]
         self.of_position = (*self.fields, *(name for name in found if not name.startswith("_")))
+        # A field keeps its name, and then ours has another.
+        self.whole = "whole_position" if "position" in self.of_position else "position"
+        self.legal = "legal_moves" if "moves" in self.of_position else "moves"
         settings = [field.name for field in fields(type(rules))]
-        facts = tuple(dict.fromkeys([*self.of_position, "position", "moves", *settings]))
-        self.functions = (PlainFunction("move", facts, (), "a `return` with a legal move"),)
+        facts = tuple(dict.fromkeys([*self.of_position, self.whole, self.legal, *settings]))
+        newer = tuple({self.whole, self.legal} - {"position", "moves"})
+        self.functions = (
+            PlainFunction("move", facts, (), "a `return` with a legal move", (), newer),
+        )
 
     @property
     def logged_facts(self) -> tuple[str, ...]:
-        return self.fields or ("position",)
+        return self.fields or (self.whole,)
 
-    def put(self, strategy: TurnStrategy, view: TurnView) -> Ints:
+    def put(self, strategy: TurnStrategy, view: TurnView) -> Array:
         return strategy.move(view)
 
     def checked(self, view: TurnView, answer: Array) -> Array:
@@ -83,29 +103,67 @@ class TurnAsking(Asking):
         def fact(name: str) -> list[Any]:
             if name in self.of_position:
                 return column(view.position, name)
-            if name in ("position", "moves"):
-                return list(getattr(view, name))
+            if name in (self.whole, self.legal):
+                return list(view.position if name == self.whole else view.moves)
             return [getattr(self._rules, name)] * len(view)
 
         return [fact(name) for name in names]
 
     def from_function(self, function: str, answers: list[Any], view: TurnView) -> Array:
-        places = [_places(legal).get(a, -1) for a, legal in zip(answers, view.moves, strict=True)]
-        if -1 in places:
-            row = places.index(-1)
-            answer, legal = answers[row], view.moves[row]
-            listed = ", ".join(map(quote, legal[:_MOVES_SHOWN])) + ", ..." * (
-                len(legal) > _MOVES_SHOWN
-            )
-            shown = answer.shown[:200] if isinstance(answer, Other) else quote(answer)
-            raise IllegalMove(f"returned {shown}", row, f"the legal moves there are {listed}")
-        return np.array(places)
+        lists = {id(moves): moves for moves in view.moves}
+        menus = {key: _Menu(moves) for key, moves in lists.items()}
+        pairs = list(
+            enumerate(zip(answers, map(menus.__getitem__, map(id, view.moves)), strict=True))
+        )
+        if Mix not in set(map(type, answers)):
+            return np.array([menu.place(answer, row) for row, (answer, menu) in pairs])
+        mixes = np.zeros((len(answers), max(map(len, lists.values()))))
+        for row, (answer, menu) in pairs:
+            for place, chance in menu.mix(answer, row):
+                mixes[row, place] += chance
+        return mixes
+
+    def draw(self, answer: Array, rng: np.random.Generator) -> Array:
+        return draw_places(answer, rng) if answer.ndim > 1 else answer
 
     def move_names(self, view: TurnView, moves: Array) -> list[Any]:
         return [legal[place] for legal, place in zip(view.moves, moves.tolist(), strict=True)]
 
 
-@lru_cache(maxsize=4096)
-def _places(moves: tuple[Any, ...]) -> dict[Any, int]:
-    """By each move as it comes back from an entry's process."""
-    return {plain_value(move): place for place, move in enumerate(moves)}
+class _Menu:
+    """Legal moves, to be found from answers as they come back from an entry's process."""
+
+    def __init__(self, moves: tuple[Any, ...]) -> None:
+        self._moves, self._places = moves, defaultdict[Any, list[int]](list)
+        for place, move in enumerate(moves):
+            self._places[plain_value(move)].append(place)
+
+    def place(self, answer: Any, row: int, doing: str = "returned") -> int:
+        """Its type matters only where several moves equal it."""
+        places = self._places.get(answer.value if type(answer) is Typed else answer, ())
+        if len(places) == 1:
+            return places[0]
+        value, kinds = answer if type(answer) is Typed else typed(answer)
+        for place in places:
+            if kinds_in(self._moves[place]) == kinds:
+                return place
+        shown = value.shown[:200] if isinstance(value, Other) else quote(value)
+        legal = [*map(quote, self._moves[:_MOVES_SHOWN]), "..."][: len(self._moves)]
+        raise IllegalMove(f"{doing} {shown}", row, f"the legal moves there are {', '.join(legal)}")
+
+    def mix(self, answer: Any, row: int) -> list[tuple[int, float]]:
+        """An illegal move may have a weight of 0."""
+        if type(answer) is not Mix:
+            return [(self.place(answer, row), 1.0)]
+        pairs = [pair for pair in zip(*answer, strict=True) if pair[1] != 0]
+        for _, weight in pairs:
+            if not is_a_weight(weight):
+                shown = weight.shown[:200] if isinstance(weight, Other) else quote(weight)
+                raise IllegalMove(
+                    f"gave the weight {shown}", row, "a weight is a number of 0 or more"
+                )
+        if not pairs:
+            raise IllegalMove("gave no move a weight", row, "at least one needs a weight above 0")
+        weights = as_floats([weight for _, weight in pairs])
+        places = (self.place(move, row, "gave a weight to") for move, _ in pairs)
+        return [(place, one / sum(weights)) for place, one in zip(places, weights, strict=True)]

@@ -1,0 +1,222 @@
+"""Calling a game's own methods with care, so that a slip is named with its line and position."""
+
+import math
+import os
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+from numbers import Integral, Number
+from typing import Any, NamedTuple
+
+from greedy_sim.core.code.running import running
+from greedy_sim.core.scoreboard import won_by
+from greedy_sim.core.values import identity, spelled
+from greedy_sim.errors import BadInput, explain, plural, quote
+from greedy_sim.kinds.protocol import (
+    DRAW,
+    LOSS,
+    Chance,
+    NextPlayer,
+    Points,
+    TurnGame,
+    Winners,
+    spell_position,
+)
+
+MOST_POINTS = 1e100
+NO_POSITION = (Winners, NextPlayer, Points, Chance, type(None))
+_NOWHERE: Any = object()
+_HASHABLE = "use numbers, text, tuples, NamedTuples or frozen dataclasses, not lists or dicts"
+_LEAST_SHARE = 1e-300
+
+
+def _where(position: Any = _NOWHERE, move: Any = _NOWHERE) -> str:
+    where = "" if position is _NOWHERE else spell_position(position)[:300]
+    return where if move is _NOWHERE else f"{where}, move {quote(move)}"
+
+
+def slip(rules: TurnGame, method: str, problem: str, *at: Any) -> BadInput:
+    code = getattr(getattr(rules, method), "__code__", None)
+    place = f"{os.path.basename(code.co_filename)} line {code.co_firstlineno}: " if code else ""
+    problem, _, advice = problem.partition("; ")
+    where = f" at {_where(*at)}" if at else ""
+    return BadInput(f"{place}{method}() {problem}{where}{f'; {advice}' if advice else ''}.")
+
+
+def guarded(call: Callable[..., Any], *at: Any) -> Any:
+    """Call the game's code with a position, and perhaps a move."""
+    try:
+        with running(getattr(call, "__self__", None)):
+            return call(*at)
+    except BadInput:
+        raise
+    except (Exception, SystemExit) as error:
+        raise BadInput(f"{explain(error, _where(*at))}.") from None
+
+
+def in_order(items: Iterable[Any]) -> tuple[Any, ...]:
+    """A set's own order differs from run to run."""
+    return tuple(sorted(items, key=repr) if isinstance(items, set | frozenset) else items)
+
+
+def as_floats(weights: Sequence[Any]) -> list[float]:
+    """In the same proportions, however large or small they are. All must be above 0."""
+    try:
+        floats = list(map(float, weights))
+        if min(floats) > 1e-100 and max(floats) < 1e100:
+            return floats
+    except OverflowError:
+        pass
+    exact = [Fraction(one.item() if hasattr(one, "item") else one) for one in weights]
+    largest = max(exact)
+    return [max(float(one / largest), _LEAST_SHARE) for one in exact]
+
+
+def is_a_weight(weight: Any) -> bool:
+    try:
+        return hasattr(weight, "__float__") and bool(0 <= weight < math.inf)
+    except (TypeError, ValueError, ArithmeticError):
+        return False
+
+
+class Step(NamedTuple):
+    """An outcome, taken apart."""
+
+    position: Any = None
+    """None if the game ends."""
+    passes: bool = False
+    winners: int = 0
+    """Counted from the mover. In a solitaire the house is seat 1."""
+    points: tuple[float, ...] = ()
+    """For every seat, if any is paid."""
+
+
+class Caller:
+    def __init__(self, rules: TurnGame) -> None:
+        self.rules = rules
+        self.pays_points: bool | None = None
+        """As far as its outcomes have shown."""
+        self.largest_payment = 0.0
+        self._first_paid = ""
+
+    def start(self) -> tuple[list[float], list[Step]]:
+        first = guarded(self.rules.start)
+        if isinstance(first, Chance):
+            return self._weighted("start", first.outcomes)
+        self._check_position("start", first)
+        return [1.0], [Step(first)]
+
+    def first_position(self) -> Any:
+        """One that a game can begin in."""
+        for step in self.start()[1]:
+            if step.position is not None:
+                return step.position
+        raise slip(self.rules, "start", "gave a Chance with no position; nobody would ever move")
+
+    def moves(self, position: Any) -> tuple[Any, ...]:
+        moves = self._listed("moves", guarded(self.rules.moves, position), position)
+        if not moves:
+            problem = "gave no moves; end the game with an outcome such as WIN, or offer a pass"
+            raise slip(self.rules, "moves", problem, position)
+        try:
+            if len(set(moves)) == len(moves):
+                return moves
+            return tuple({identity(move): move for move in moves}.values())
+        except TypeError:
+            problem = f"gave a move that cannot be hashed; {_HASHABLE}"
+            raise slip(self.rules, "moves", problem, position) from None
+
+    def outcomes(self, position: Any, move: Any) -> tuple[list[float], list[Step]]:
+        """Those that can happen."""
+        found = guarded(self.rules.outcomes, position, move)
+        return self._weighted("outcomes", found, position, move)
+
+    def _listed(self, method: str, found: Any, *at: Any) -> tuple[Any, ...]:
+        if not isinstance(found, Iterable) or isinstance(found, str):
+            problem = f"returned {quote(found)}; it needs to `yield` each one, or return a list"
+            raise slip(self.rules, method, problem, *at)
+        with running(self.rules):
+            return tuple(guarded(lambda *_: in_order(found), *at))
+
+    def _weighted(self, method: str, found: Any, *at: Any) -> tuple[list[float], list[Step]]:
+        pairs, weights, steps = self._listed(method, found, *at), [], []
+        for pair in pairs:
+            if (
+                type(pair) not in (tuple, list)
+                or len(pair) != 2
+                or not hasattr(pair[0], "__float__")
+            ):
+                form = "`yield weight, outcome`" if at else "(weight, position)"
+                raise slip(self.rules, method, f"gave {quote(pair)}; give each as {form}", *at)
+            weight, outcome = pair
+            if not is_a_weight(weight):
+                problem = f"gave the weight {quote(weight)}; a weight is a number of 0 or more"
+                raise slip(self.rules, method, problem, *at)
+            if weight:
+                weights.append(weight)
+                steps.append(self.step(method, outcome, *at))
+        if not steps:
+            empty = (
+                "no outcomes; `yield` at least one" if at else "an empty Chance; list a position"
+            )
+            raise slip(self.rules, method, f"gave {'only weights of 0' if pairs else empty}", *at)
+        return as_floats(weights), steps
+
+    def step(self, method: str, outcome: Any, *at: Any) -> Step:
+        points: tuple[float, ...] = ()
+        if isinstance(outcome, Winners):
+            self._note_payment(method, outcome, *at)
+            return Step(winners=self._winners(method, outcome, *at))
+        if isinstance(outcome, Points):
+            self._note_payment(method, outcome, *at)
+            points = self._points(method, outcome, *at)
+            if (outcome := outcome.then) is None:
+                return Step(winners=won_by(0), points=points)
+            if isinstance(outcome, Winners):
+                self._note_payment(method, outcome, *at)
+        passes = isinstance(outcome, NextPlayer)
+        self._check_position(method, position := outcome.position if passes else outcome, *at)
+        return Step(position, passes, 0, points)
+
+    def _check_position(self, method: str, position: Any, *at: Any) -> None:
+        if isinstance(position, NO_POSITION):
+            raise slip(self.rules, method, f"gave {quote(position)} in place of a position", *at)
+        try:
+            hash(position)
+        except TypeError:
+            problem = f"gave a position that cannot be hashed ({quote(position)[:80]}); {_HASHABLE}"
+            raise slip(self.rules, method, problem, *at) from None
+
+    def _note_payment(self, method: str, outcome: Points | Winners, *at: Any) -> None:
+        if self.pays_points is None:
+            self.pays_points = isinstance(outcome, Points)
+            self._first_paid = f"{quote(outcome)} at {_where(*at) or 'the start'}"
+        elif self.pays_points != isinstance(outcome, Points):
+            problem = f"gave {quote(outcome)}; a game pays in points or in wins, and it also gave "
+            raise slip(self.rules, method, problem + self._first_paid, *at)
+
+    def _winners(self, method: str, outcome: Winners, *at: Any) -> int:
+        players = self.rules.players
+        everyone = won_by(*range(max(players, 2)))
+        if outcome is LOSS or outcome is DRAW:
+            return everyone if outcome is DRAW else everyone - won_by(0)
+        seats = outcome.seats
+        if not seats or not all(isinstance(s, Integral) and 0 <= s < players for s in seats):
+            problem = f"gave {outcome!r}; name seats from 0, the mover, to {players - 1}"
+            raise slip(self.rules, method, problem, *at)
+        return won_by(*map(int, seats))
+
+    def _points(self, method: str, outcome: Points, *at: Any) -> tuple[float, ...]:
+        players, given = self.rules.players, outcome.points
+        if len(given) > players:
+            problem = (
+                f"gave {quote(outcome)}; that is too many numbers for {plural(players, 'seat')}"
+            )
+            raise slip(self.rules, method, problem, *at)
+        for one in given:
+            is_real = isinstance(one, Number) or type(one).__name__ in ("bool", "bool_")
+            if not is_real or isinstance(one, complex) or one != one or abs(one) > MOST_POINTS:
+                problem = f"gave {spelled(one)[:80]} as points; they must be finite numbers"
+                raise slip(self.rules, method, problem, *at)
+        points = (*map(float, given), *[0.0] * (players - len(given)))
+        self.largest_payment = max(self.largest_payment, *map(abs, points))
+        return points
