@@ -51,6 +51,53 @@ WAYS = {
         "s.py": "import statistics\n" + hold_at("statistics.mean([1])"),
         "statistics.py": "def mean(x):\n    return 7\n",
     },
+    "the order of its path": {
+        "s.py": "import sys\nsys.path.insert(0, 'v2')\nfrom aid import LIMIT\n" + LIMIT,
+        "aid.py": "LIMIT = 2",
+        "v2/aid.py": "LIMIT = 7",
+    },
+    "a path that is put back": {
+        "s.py": "import sys\nsys.path = ['lib', *sys.path]\nimport aid\nsys.path.pop(0)\n"
+        "from aid import LIMIT\n" + LIMIT,
+        "lib/aid.py": "LIMIT = 7",
+    },
+    "a standard name that is put first": {
+        "s.py": "import sys\nsys.path.insert(0, 'lib')\nfrom profile import LIMIT\n" + LIMIT,
+        "lib/profile.py": "LIMIT = 7",
+    },
+    "a helper that it writes": {
+        "s.py": "with open('aid.py', 'w') as file:\n    file.write('LIMIT = 007.')\n"
+        "from aid import LIMIT\n" + LIMIT,
+        "aid.py": "LIMIT = 2",
+    },
+    "resources": {
+        "s.py": "import importlib.resources as r, pkgutil, aid\n"
+        "LIMIT = int((r.files(aid) / 'a').read_text()) + int(pkgutil.get_data('aid', 'b'))\n"
+        + LIMIT,
+        "aid/__init__.py": "",
+        "aid/a": "3",
+        "aid/b": "4",
+    },
+    "a module by its file": {
+        "s.py": "import importlib.util as u\nspec = u.spec_from_file_location('m', 'my-aid.py')\n"
+        "spec.loader.exec_module(m := u.module_from_spec(spec))\n" + hold_at("m.LIMIT"),
+        "my-aid.py": "LIMIT = 7",
+    },
+    "a thread": {
+        "s.py": "import concurrent.futures as f\nfrom pathlib import Path\n"
+        "LIMIT = int(f.ThreadPoolExecutor().submit(Path('n').read_text).result())\n" + LIMIT,
+        "n": "7",
+    },
+    "a detour": {
+        "s.py": "LIMIT = int(open('d/../n').read() + open('d/x').read())\n" + LIMIT,
+        "n": "7",
+        "d/x": "",
+    },
+    "a file called run.json": {
+        "s.py": "import glob\nLIMIT = int(open(glob.glob('*/n')[0]).read())\n" + LIMIT,
+        "model/n": "7",
+        "model/run.json": "{}",
+    },
     "another program": {
         "s.py": "import subprocess, sys\n"
         "LIMIT = int(subprocess.check_output([sys.executable, '-S', 'say']))\n" + LIMIT,
@@ -222,3 +269,31 @@ def test_a_link_that_leaves_the_folder_is_refused_for_a_cluster(write):
     assert check("coins", "class", target=12).opening[0] == SEVEN
     with pytest.raises(BadInput, match="n is a link that leads out of class"):
         tournament("coins", ["class", "random"], scheduler="tcp://127.0.0.1:1")
+
+
+def test_listing_a_folder_does_not_copy_what_is_large(write):
+    write("s.py", "import glob\nLIMIT = int(open(glob.glob('z*')[0]).read())\n" + LIMIT)
+    write("z", "7")
+    with open("film", "wb") as file:
+        file.truncate(2**27)
+    assert check("coins", "s.py", target=12).opening[0] == SEVEN
+
+
+def test_a_file_that_a_games_own_strategy_reads_is_held_too(cli, write):
+    own = "def house():\n    return open('call.txt').read()\nCall.strategies = {'house': house}\n"
+    for name, text in FOLDER_GAME.items():
+        write(name, text)
+    write("game.py", Path("game.py").read_text() + own)
+    write("call.txt", "heads")
+    interrupted(cli, "tournament game.py -s house --games 20 --jobs 1 --out run")
+    write("call.txt", "tails")
+    assert "call.txt" in cli("tournament --resume run").err
+
+
+def test_feedback_names_the_file_that_changed_even_if_nobody_is_left(write):
+    for name in "a.py", "b.py":
+        write(name, "LIMIT = int(open('n').read())\n" + LIMIT)
+    write("n", "7")
+    tournament("coins", ["a.py", "b.py"], exact=True, target=8, out="run", jobs=1)
+    write("n", "8")
+    assert feedback("run", jobs=1).grades.note.str.startswith("n, which it uses").all()

@@ -78,8 +78,8 @@ def test_a_helper_is_the_process_that_we_measure_and_keeps_every_byte(temporary)
     helper, data = Child("greedy_sim.hosting.pool", str(temporary)), bytes(range(256)) * 4000
 
     def call(job):
-        answer, error = helper.call((pickle.dumps((job, (), {})), {}))
-        return pickle.loads(answer), error
+        answer, error = helper.call((pickle.dumps(job), {}))
+        return pickle.loads(answer)[0], error
 
     try:
         assert call(os.getpid) == (helper.process.pid, None)

@@ -14,6 +14,7 @@ from greedy_sim.tournaments import record
 from greedy_sim.tournaments.fields import Field, name_fields
 from greedy_sim.tournaments.loading import load_entries
 from greedy_sim.tournaments.options import Options
+from greedy_sim.tournaments.originals import changed, sources_for
 from greedy_sim.tournaments.results import Finished
 from greedy_sim.tournaments.workers import Workers
 
@@ -90,8 +91,16 @@ class Rereader:
             used = row.get("files") or (loaded.used if loaded else {})
             again.texts[row["strategy"]] = _texts(code[row["entry"]], used)
         found = {entry.label for entry in same}
-        for label in played - set(again.playing):
-            again.lost[label] = _NO_LONGER if again.entry_of[label] in found else gone
+        for row in (row for row in rows if row["strategy"] in played - set(again.playing)):
+            entry = next(
+                (e for one in fields for e in one.entries if e.label == row["entry"]), None
+            )
+            files = changed(
+                sources_for(fields[0], entry.source if entry else None), row.get("files", {})
+            )
+            others = [path for source, path in files if path != source.filename]
+            why = f"{others[0]}, which it uses, has changed since the contest." if others else gone
+            again.lost[row["strategy"]] = _NO_LONGER if row["entry"] in found else why
         return again
 
     def _unchanged(self, fields: list[Field], rows: list[dict[str, Any]]) -> list[Entry]:

@@ -9,8 +9,8 @@ from types import ModuleType
 
 from greedy_sim.core.code.importing import take_modules
 from greedy_sim.core.code.running import entered
-from greedy_sim.core.code.sources import ADAPTER, ENTRY, Source
-from greedy_sim.core.code.workspace import unwatched
+from greedy_sim.core.code.sources import ADAPTER, ENTRY, GAME, Source
+from greedy_sim.core.code.workspace import Workspace, unwatched
 from greedy_sim.hosting.private_folder import PrivateFolder
 
 _PACKAGE = "_entry_"
@@ -23,11 +23,16 @@ class Copier:
         self.source, self._scratch = source, scratch
         self._folders = {ENTRY: PrivateFolder(source, os.path.join(scratch, ENTRY))}
         self._pickled_modules: set[str] = set()
-        self._reported: set[str] = set()
+        game = self._owners.get(GAME)
+        self._reported = {f"{GAME}:{path}" for path in game.used} if game else set()
         self.is_loading = False
         self._for_good = ExitStack()
         self._for_good.enter_context(entered(self._folders[ENTRY]))
         self._folders[ENTRY].main_code()
+
+    @property
+    def _owners(self) -> dict[str, Workspace]:
+        return {**self._folders, **({GAME: PrivateFolder.game[1]} if PrivateFolder.game else {})}
 
     def fresh(self, number: int = 0) -> ModuleType:
         """Number 0 is the copy that games share. It replaces all earlier copies."""
@@ -60,9 +65,11 @@ class Copier:
 
     def newly_used(self) -> dict[str, str]:
         """Each path follows its owner and a colon."""
-        if sum(len(folder.used) for folder in self._folders.values()) == len(self._reported):
+        for folder in self._folders.values():
+            folder.note_unseen_reading()
+        if sum(len(folder.used) for folder in self._owners.values()) == len(self._reported):
             return {}
-        used = {f"{k}:{p}": s for k, one in self._folders.items() for p, s in one.used.items()}
+        used = {f"{k}:{p}": s for k, one in self._owners.items() for p, s in one.used.items()}
         new = {path: stamp for path, stamp in used.items() if path not in self._reported}
         self._reported.update(new)
         return new

@@ -44,7 +44,8 @@ class Influences:
         """The first of those doubts that no seed controls."""
         self._bytes = random.Random(0)
         self._generators = b""
-        self._folder = os.path.realpath(scratch) + os.sep
+        self.folders: tuple[str, ...] = (os.path.realpath(scratch) + os.sep,)
+        """Those whose files a run is held to."""
         self._seed = 0
         self._install()
 
@@ -79,7 +80,7 @@ class Influences:
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open":
             if not arguments[2] & os.O_WRONLY and not isinstance(arguments[0], int):
-                inside = os.path.abspath(os.fsdecode(arguments[0])).startswith(self._folder)
+                inside = os.path.abspath(os.fsdecode(arguments[0])).startswith(self.folders)
                 self._notice(
                     "it reads a file" + (" outside its folder" if not inside else ""), inside
                 )

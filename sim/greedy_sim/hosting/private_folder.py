@@ -6,26 +6,36 @@ So it starts at once however large the real folder is, and what it writes change
 import hashlib
 import os
 import posixpath
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext, suppress
 from types import CodeType
 
 from greedy_sim import system
-from greedy_sim.core.code.sources import Source
-from greedy_sim.core.code.workspace import Workspace
+from greedy_sim.core.code.sources import Source, python_text
+from greedy_sim.core.code.workspace import Workspace, unwatched
 from greedy_sim.errors import BadInput
 
 _CHUNK = 2**20
+_MOST_LISTED_BYTES = 20 * 2**20
+_MOST_WATCHED = 100
 
 
 class PrivateFolder(Workspace):
     game: tuple[str, Workspace] | None = None
     """The package and workspace of the game's file, if it has one."""
+    unhurried: Callable[[], AbstractContextManager[object]] = staticmethod(nullcontext)
+    """Within this, time is not the entry's."""
+    owns_the_process = True
 
     def __init__(self, source: Source, top: str) -> None:
         super().__init__(source, top)
         os.makedirs(self.home, exist_ok=True)
         self._filled: set[str] = set()
-        self._has_everything = False
+        self._has_everything, self._room = False, _MOST_LISTED_BYTES
+        self._hollow: set[str] = set()
+        """Files that were only listed, and have their size but not yet their contents."""
+        self._watched: set[str] = set()
+        """Files that something unseen may read, which will show in their times of access."""
 
     def main_code(self) -> CodeType:
         """Under its bare name, by which its parent finds it in a trace."""
@@ -39,23 +49,75 @@ class PrivateFolder(Workspace):
         if path.endswith("/"):
             self._filled.add(path)
             self._fill(listed := path[:-1])
-            for name in folder.names(listed) if folder.is_folder(listed) else ():
-                self._fill(posixpath.join(listed, name), noted=False)
-            super().use(path)
+            with self.unhurried():
+                for name in folder.names(listed) if folder.is_folder(listed) else ():
+                    self._list(posixpath.join(listed, name))
+                super().use(path)
         else:
             self._fill(path)
 
+    def _list(self, path: str) -> None:
+        folder, place = self.source.folder, os.path.join(self.top, path)
+        if not folder or path in self._filled or os.path.exists(place):
+            return
+        with suppress(OSError, BadInput):
+            size = folder.size(path) if folder.is_file(path) else 0
+            self._room -= size + 4096
+            if self._room > 0 or not size:
+                self._fill(path, noted=False)
+                return
+            with open(place, "wb") as file:
+                file.truncate(size)
+            self._hollow.add(path)
+
+    def use_all_in(self, path: str) -> None:
+        if (folder := self.source.folder) and path not in self._filled and folder.is_folder(path):
+            for inside in folder.contents(path):
+                self._fill(inside)
+
+    def text_of(self, path: str) -> str:
+        """Of its own copy, which it may have written itself."""
+        if path not in self._filled:
+            return super().text_of(path)
+        with unwatched(), open(os.path.join(self.top, path), "rb") as file:
+            return python_text(path, file.read())
+
     def overwrite(self, path: str) -> None:
+        self._code.pop(path, None)
+        self._hollow.discard(path)
+        self._watched.discard(path)
         self._make_folders(posixpath.dirname(path))
         self._filled.add(path)
 
     def use_everything(self) -> None:
-        """As much as the cap allows. Which files it then reads is not known, so all data counts."""
-        if self.source.folder and not self._has_everything:
-            self._has_everything = True
-            with suppress(BadInput):
-                for path in self.source.folder.contents(self.source.within):
-                    self._fill(path, noted=not path.endswith(".py"))
+        """As much as the cap allows. Where reading leaves no trace, all the data counts as used."""
+        if not (folder := self.source.folder) or self._has_everything:
+            return
+        self._has_everything = True
+        with self.unhurried(), suppress(BadInput):
+            for path in folder.contents(self.source.within):
+                self._fill(path, noted=False)
+                if folder.is_file(path) and path not in self._filled and not path.endswith(".py"):
+                    self._watch(path)
+
+    def _watch(self, path: str) -> None:
+        place = os.path.join(self.top, path)
+        with suppress(OSError), open(place, "rb", buffering=0) as file:
+            os.utime(place, (0, changed := os.path.getmtime(place)))
+            file.read(1)
+            if os.path.getatime(place) and len(self._watched) < _MOST_WATCHED:
+                os.utime(place, (0, changed))
+                self._watched.add(path)
+                return
+        self._fill(path)
+
+    def note_unseen_reading(self) -> None:
+        with unwatched():
+            for path in sorted(self._watched):
+                place = os.path.join(self.top, path)
+                if not os.path.exists(place) or os.path.getatime(place):
+                    self._watched.remove(path)
+                    self._fill(path)
 
     def _fill(self, path: str, noted: bool = True) -> None:
         """Unless it is `noted` as used now, it is when the entry itself goes to it."""
@@ -64,8 +126,12 @@ class PrivateFolder(Workspace):
             return
         self._make_folders(path)
         stamp = None
-        if folder.is_file(path) and not os.path.exists(place):
-            with suppress(OSError, BadInput):  # The entry will find that it cannot open it.
+        if folder.is_file(path) and (path in self._hollow or not os.path.exists(place)):
+            self._hollow.discard(path)
+            with (
+                self.unhurried(),
+                suppress(OSError, BadInput),
+            ):  # The entry will find that it cannot open it.
                 stamp = self._copy(path, place)
         if noted:
             self._filled.add(path)

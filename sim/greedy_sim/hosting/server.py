@@ -88,6 +88,7 @@ class Server:
 
         pickle.loads(game_code)
         PrivateFolder.game = next(iter(PACKAGES.items()), None)
+        self._influences.folders += tuple(one.home + os.sep for one in PACKAGES.values())
         self._allowance = Allowance()
         if listening:
             stream = io.TextIOWrapper(io.BufferedWriter(self._printed), "utf-8", "backslashreplace")
@@ -95,8 +96,17 @@ class Server:
 
     def load(self, source: Source) -> None:
         importing.around_import = self._importing
+        PrivateFolder.unhurried = staticmethod(self._unhurried)
         self._copier = Copier(source, self._scratch)
         self._process = EntryProcess(self._copier, self._influences, self._allowance, self._gauges)
+
+    @contextmanager
+    def _unhurried(self) -> Iterator[None]:
+        before, self._gauges[IMPORTING] = self._gauges[IMPORTING], 1
+        try:
+            yield
+        finally:
+            self._gauges[IMPORTING] = before
 
     @contextmanager
     def _importing(self, module: str) -> Iterator[None]:
@@ -108,16 +118,17 @@ class Server:
             if owner_of(module):
                 yield
                 return
-            self._gauges[IMPORTING] = 1
-            try:
-                with unwatched(), self._allowance.lifted(), self._influences.ignored():
-                    yield
-                    # Such a library may open files without Python, and so without our seeing it.
-                    workspace = PACKAGES.get(importing.caller())
-                    if workspace and module.partition(".")[0] not in WELL_KNOWN:
-                        workspace.use_everything()
-            finally:
-                self._gauges[IMPORTING] = 0
+            with (
+                self._unhurried(),
+                unwatched(),
+                self._allowance.lifted(),
+                self._influences.ignored(),
+            ):
+                yield
+                # Such a library may open files without Python, and so without our seeing it.
+                workspace = PACKAGES.get(importing.caller())
+                if workspace and module.partition(".")[0] not in WELL_KNOWN:
+                    workspace.use_everything()
 
     def find(self, seed: int, base: tuple[str, str], roles: list[str], wanted: str) -> Any:
         self._unused = self._process.load(seed)

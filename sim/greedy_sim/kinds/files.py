@@ -65,7 +65,8 @@ class GameFile(Workspace):
 
     def afresh(self, rules: TurnGame) -> TurnGame:
         """The same game, from running the file once more."""
-        kind = GameFile(self.source, quietly=True).game_class(type(rules).__name__)
+        spare = GameFile(self.source, f"{self.package}_{len(PACKAGES)}", quietly=True)
+        kind = spare.game_class(type(rules).__name__)
         with running(kind):
             return kind(**_set(rules))
 

@@ -182,8 +182,8 @@ def _answer(caller: Caller, call: Call) -> Any:
 
 def _memory_of(rules: TurnGame) -> Memory:
     modules = {kind.__module__ for kind in type(rules).__mro__ if kind not in TurnGame.__mro__}
-
-    return Memory(rules, lambda module: module in modules or bool(owner_of(module)))
+    root = type(rules), getattr(rules, "__dict__", rules)  # Not its file, as pickling it would be.
+    return Memory(root, lambda module: module in modules or bool(owner_of(module)))
 
 
 def _copied(thing: Any) -> Any:

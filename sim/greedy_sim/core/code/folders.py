@@ -24,7 +24,8 @@ _TOOLS = {
     *(".git", ".hg", ".idea", ".ipynb_checkpoints", ".mypy_cache", ".pytest_cache", ".ruff_cache"),
     *(".tox", ".venv", "__MACOSX", "__pycache__", "node_modules"),
 }
-_NOT_CODE_MARKS = ("pyvenv.cfg", "conda-meta", "run.json", "run.lock")
+_NOT_CODE_MARKS = ("pyvenv.cfg", "conda-meta", "run.lock")
+_RESULTS_MARKS = ("standings.csv", "journal.log")  # Beside run.json.
 
 Files = dict[str, Callable[[int], bytes]]
 """By path: a function of a limit in megabytes that reads the file. A folder's path ends in /."""
@@ -144,7 +145,10 @@ def _is_left_over(folder: os.DirEntry[str]) -> bool:
     """A tool's folder, a virtual environment, a results folder, or the place for those."""
 
     def is_marked(path: str) -> bool:
-        return any(os.path.exists(os.path.join(path, mark)) for mark in _NOT_CODE_MARKS)
+        def has(*names: str) -> bool:
+            return any(os.path.exists(os.path.join(path, name)) for name in names)
+
+        return has(*_NOT_CODE_MARKS) or (has("run.json") and has(*_RESULTS_MARKS))
 
     if folder.name == "results":
         return all(is_marked(os.path.join(folder, name)) for name in os.listdir(folder))

@@ -8,7 +8,8 @@ import sys
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from importlib.machinery import ModuleSpec
-from types import FrameType, ModuleType
+from pathlib import Path
+from types import FrameType, ModuleType, SimpleNamespace
 from typing import Any
 
 from greedy_sim.core.code.sources import WELL_KNOWN
@@ -66,9 +67,12 @@ def import_(
 
 def _own_name(package: str, module: str) -> str | None:
     workspace = PACKAGES[package]
-    if (path := workspace.find(module)) is None:
-        return workspace.shared_module(module, None)
-    return workspace.name_in(package, path)
+    imported = workspace.imported.setdefault(package, {})
+    if imported.get(module) not in sys.modules:
+        if (path := workspace.find(module)) is None:
+            return workspace.shared_module(module, None)
+        imported[module] = workspace.name_in(package, path)
+    return imported[module]
 
 
 def _start(name: str, importer: str) -> ModuleType:
@@ -116,6 +120,16 @@ class _Loader:
             _Loader.run(module)
 
     @staticmethod
+    def get_data(place: str) -> bytes:
+        return Path(place).read_bytes()
+
+    @staticmethod
+    def get_resource_reader(name: str) -> Any:
+        module = sys.modules[name]
+        folder = getattr(module, "__path__", None) or [os.path.dirname(module.__file__ or "")]
+        return SimpleNamespace(files=lambda: Path(folder[0]))
+
+    @staticmethod
     def run(module: ModuleType) -> None:
         workspace, spec = owner_of(module.__name__), module.__spec__
         if workspace and spec and spec.loader_state:
@@ -124,6 +138,8 @@ class _Loader:
 
 
 class _Alias:
+    get_data = staticmethod(_Loader.get_data)
+
     def __init__(self, real_name: str) -> None:
         self._real_name = real_name
 

@@ -51,6 +51,9 @@ def entered(workspace: Workspace) -> Iterator[None]:
             with suppress(OSError):  # It may have been deleted since.
                 os.chdir(workspace.working_folder)
         sys.path = workspace.path
+        for one in _entered[-1:]:
+            one.has_sys_path = False
+        workspace.has_sys_path = True
         importing.forget_aliases()
         _entered.append(workspace)
         _working.append(workspace)
@@ -60,7 +63,9 @@ def entered(workspace: Workspace) -> Iterator[None]:
             with unwatched():
                 _working.pop().working_folder = os.getcwd()
                 os.chdir(folder)
-            _entered.pop()
+            _entered.pop().has_sys_path = False
+            for one in _entered[-1:]:
+                one.has_sys_path = True
             workspace.path, sys.path = sys.path, path
             importing.forget_aliases()
             for module, name, usual in replaced:
@@ -101,8 +106,12 @@ def _audit(event: str, arguments: tuple[Any, ...]) -> None:
 def _goes_to(event: str, arguments: tuple[Any, ...]) -> None:
     if unwatched.now() or not _entered or _is_an_import():
         return
-    if not (workspace := PACKAGES.get(importing.caller())):
-        return
+    workspace = PACKAGES.get(importing.caller())
+    if not workspace:
+        is_its_thread = threading.current_thread() is not threading.main_thread()
+        if not (is_its_thread and (workspace := _working[-1]).owns_the_process):
+            return
+    assert workspace
     with unwatched():
         if (other := _working[-1]) is not workspace:  # An adapter and an entry call each other.
             other.working_folder, _working[-1] = os.getcwd(), workspace
@@ -119,6 +128,10 @@ def _goes_to(event: str, arguments: tuple[Any, ...]) -> None:
 def _note(workspace: Workspace, given: str, event: str, arguments: tuple[Any, ...]) -> None:
     if "\0" in given or (path := workspace.inside(os.path.abspath(given))) is None:
         return
+    if ".." in given:  # The folder that it passes through must be there too.
+        _note(workspace, given[: given.rindex("..")] or ".", "", ())
+    if event == "os.rename":
+        workspace.use_all_in(path)
     if event == "open" and arguments[2] & os.O_TRUNC:
         workspace.overwrite(path)
     else:
@@ -127,5 +140,7 @@ def _note(workspace: Workspace, given: str, event: str, arguments: tuple[Any, ..
 
 def _is_an_import() -> bool:
     """Python lists each folder on the path for every import, which says nothing of the code."""
-    frame = sys._getframe(2).f_back
-    return bool(frame and "importlib._bootstrap" in frame.f_code.co_filename)
+    frame, outermost = sys._getframe(2).f_back, ""
+    while frame and "importlib._bootstrap" in frame.f_code.co_filename:
+        outermost, frame = frame.f_code.co_name, frame.f_back
+    return outermost not in ("", "exec_module", "load_module")  # The code names those two's files.

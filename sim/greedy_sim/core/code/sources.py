@@ -16,7 +16,7 @@ MOST_SOURCE_MEGABYTES = 50
 WELL_KNOWN = sys.stdlib_module_names | {
     *("greedy_sim", "greedy_strategies", "matplotlib", "numpy", "pandas", "scipy")
 }
-_NEVER_HIDDEN = {*sys.builtin_module_names, "os", "greedy_sim"}
+NEVER_HIDDEN = {*sys.builtin_module_names, "os", "greedy_sim"}
 _MOST_ABOVE = 3
 _CODING_LINE = re.compile(r"\A((?:.*\n)?[ \t]*#.*?)coding[:=]")
 
@@ -71,7 +71,7 @@ def source_in(
                     return bool(may_hide and may_hide(file.read().decode(errors="replace")))
         return False
 
-    hides = frozenset(filter(is_helper, WELL_KNOWN - _NEVER_HIDDEN if may_hide else ()))
+    hides = frozenset(filter(is_helper, WELL_KNOWN - NEVER_HIDDEN if may_hide else ()))
     digest = hashlib.sha256(data).hexdigest()
     return Source(filename, python_text(filename, data), digest, folder, within, hides)
 

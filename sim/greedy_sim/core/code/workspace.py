@@ -11,10 +11,12 @@ import os
 import posixpath
 import sys
 import threading
+from collections.abc import Iterable
+from itertools import takewhile
 from types import CodeType, ModuleType
 
 from greedy_sim.core.code.folders import MISSING
-from greedy_sim.core.code.sources import WELL_KNOWN, Source, Used, python_text
+from greedy_sim.core.code.sources import NEVER_HIDDEN, WELL_KNOWN, Source, Used, python_text
 
 PACKAGES: dict[str, "Workspace"] = {}
 
@@ -42,6 +44,8 @@ class unwatched:
 class Workspace:
     """For trusted code, which runs in its real folder. `top` is where the source's folder is."""
 
+    owns_the_process = False
+
     def __init__(self, source: Source, top: str) -> None:
         self.source, self.top = source, os.path.realpath(top)
         self.home = self.working_folder = os.path.normpath(os.path.join(self.top, source.within))
@@ -52,6 +56,9 @@ class Workspace:
         """Packages around the file, whose __init__.py runs only if an import asks for them."""
         self._code: dict[str, CodeType] = {}
         self._found: dict[tuple[str, ...], str | None] = {}
+        self.imported: dict[str, dict[str, str]] = {}
+        """By package and plain name: the full name that it has come to mean."""
+        self.has_sys_path = False
 
     # Files
 
@@ -69,6 +76,10 @@ class Workspace:
     def overwrite(self, path: str) -> None:
         """What it writes itself is nothing that it depends on."""
         self.used.pop(self._as_used(path), None)
+        self._code.pop(path, None)
+
+    def use_all_in(self, path: str) -> None:
+        """It is about to move this, which may be a folder."""
 
     def use_everything(self) -> None:
         """It is about to run something whose reading we cannot see."""
@@ -94,7 +105,7 @@ class Workspace:
     def run(self, package: str) -> ModuleType:
         """A fresh copy of the file, and so of all that it imports."""
         PACKAGES[package], self.path[:] = self, [self.home, *self._libraries]
-        name = self.name_in(package, self.main_path)
+        name, self.imported[package] = self.name_in(package, self.main_path), {}
         module = sys.modules[name] = ModuleType(name)
         module.__package__ = name.rpartition(".")[0]
         module.__file__ = os.path.join(self.home, self.source.filename)
@@ -126,26 +137,35 @@ class Workspace:
 
     def find(self, module: str) -> str | None:
         """The path of the module of its own, if any, that a plain `import` means."""
-        if module in WELL_KNOWN and module not in self.source.hides:
+        if module in NEVER_HIDDEN:
             return None
+        self.path = sys.path if self.has_sys_path else self.path  # The code may have made another.
         if (key := (module, *map(str, self.path))) not in self._found:
             with unwatched():
                 self._found[key] = self._search(module)
         return self._found[key]
 
     def _search(self, module: str) -> str | None:
-        paths = [posixpath.join(folder, module) for folder in self.searched()]
+        searched = self.searched()
+        if module in WELL_KNOWN and module not in self.source.hides:
+            # Beside the file it may be a classmate's. Elsewhere it must come before the real one.
+            first = takewhile(lambda one: one not in self._libraries, self.path)
+            searched = [path for path in self.searched(first) if path != self.source.within]
+        paths = [posixpath.join(folder, module) for folder in searched]
+        for archive in filter(self.source.folder.is_file, searched) if self.source.folder else ():
+            self.use(archive)
         if found := next(filter(self.file_for, paths), None):
             return found
         installed = module in sys.modules or self.library_spec(module)
         folders = (p for p in paths if self.source.folder and self.source.folder.is_folder(p))
         return None if installed else next(folders, None)
 
-    def searched(self) -> list[str]:
-        """The folders of its own that are on its path."""
-        added = [str(one) for one in self.path if one not in self._libraries]
-        places = (os.path.normpath(os.path.join(self.home, one)) for one in [self.home, *added])
-        places = (place for place in places if "site-packages" not in place[len(self.top) :])
+    def searched(self, part: Iterable[str] | None = None) -> list[str]:
+        """The folders of its own that are on its path, or on a part of it, in order."""
+        named = self.path if part is None else part
+        own = [str(one) for one in named if one == self.home or one not in self._libraries]
+        here = os.getcwd() if self.has_sys_path else self.working_folder
+        places = (os.path.normpath(os.path.join(here, one)) for one in own)
         return [path for place in places if (path := self.inside(place)) is not None]
 
     def library_spec(self, module: str) -> importlib.machinery.ModuleSpec | None:
