@@ -26,7 +26,7 @@ def against_c() -> Iterator[Row]:
     if not shutil.which("gcc"):
         raise Skipped("gcc is not installed")
     with tempfile.TemporaryDirectory() as folder:
-        for game, target, hold, at_least in ("coins", 20, 8, 2), ("pig", 100, 20, 2):
+        for game, target, hold, at_least in ("coins", 20, 8, 8), ("pig", 100, 20, 8):
             program, source = Path(folder, game), Path(__file__).with_name("hold_at.c")
             rules = [f"-DPIG={int(game == 'pig')}", f"-DTARGET={target}", f"-DHOLD={hold}"]
             subprocess.run(

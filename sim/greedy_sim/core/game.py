@@ -44,6 +44,8 @@ class Game(ABC):
     """What the game adds to games.csv, through `Scoreboard.extra`."""
     has_totals = True
     """Whether a seat ends a game with a total, for games.csv."""
+    kernels: tuple[str, ...] = ()
+    """The compiled modules that its tables need."""
     usual_opponent: str
     """Reading it may take some work."""
 

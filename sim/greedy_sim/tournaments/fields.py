@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from greedy_sim.core.compiling import compile_for_workers
 from greedy_sim.core.game import Game
 from greedy_sim.core.match import MOST_ROUNDS
 from greedy_sim.entries.adapters import load_adapter
@@ -89,6 +90,8 @@ def _set_up(field: Field, options: Options, glance: bool) -> Field:
         field = replace(field, entries=_default_entries(field))
     elif glance and game.is_slow_to_set_up:
         _glance_at(field)
+    for module in game.kernels:
+        compile_for_workers(module)
     game.set_up(entry.strategy for entry in field.named if entry.strategy)
     scale = max(1, game.games_to_play(options.games) / game.games_to_play(None))
     limits = checked_limits(options.time_limit, options.time_budget, scale)

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from greedy_sim.core.arrays import Array, Bools, Ints
-from greedy_sim.core.lottery import Lottery
 from greedy_sim.core.match import Conditions, Deal, Match, Question, Seat, Steps
 from greedy_sim.core.scoreboard import UNFINISHED, won_by
 from greedy_sim.games.coins.rules import WIPE, CoinsRules, end_turn, flip
@@ -28,15 +27,18 @@ class Chance(NamedTuple):
 
 def fair_chance(rules: CoinsRules, generator: np.random.Generator) -> Chance:
     def throw(flips: int) -> Ints:
-        return _faces(rules).draw(np.zeros(flips, np.int8), generator) + np.int16(WIPE)
+        faces = _faces(rules)
+        tickets = generator.integers(len(faces), size=flips, dtype=np.uint32)
+        return np.asarray(faces.take(tickets))
 
     return Chance(generator, throw)
 
 
 @lru_cache(maxsize=8)
-def _faces(rules: CoinsRules) -> Lottery:
-    points, weights = np.array([[(WIPE, rules.wipe), *rules.faces]]).transpose(2, 0, 1)
-    return Lottery(points - WIPE, weights / weights.sum())
+def _faces(rules: CoinsRules) -> Ints:
+    """Each as often as its weight."""
+    points, weights = np.array([(WIPE, rules.wipe), *rules.faces]).T
+    return np.asarray(points.astype(np.int16).repeat(weights))
 
 
 class CoinsMatch(Match):
@@ -73,11 +75,19 @@ class CoinsMatch(Match):
             left -= board.record(won_by(mover), turn + 1, won, games, scores)
             if not left:
                 return
-            if left < _COMPACT_BELOW * len(games):
-                (rows,) = playing.nonzero()
-                games, scores = games.take(rows), [score.take(rows) for score in scores]
+            if left < _COMPACT_BELOW * len(playing):
+                games, *scores = self._without_finished([games, *scores], playing)
                 playing = np.ones(left, bool)
         board.record(UNFINISHED, self.conditions.max_rounds, playing, games, scores)
+
+    def _without_finished(self, columns: list[Ints], playing: Bools) -> list[Ints]:
+        if not all(seat.table for seat in self.seats):
+            return [column[playing] for column in columns]
+        from greedy_sim.core.kernel import kept
+
+        games, *scores = columns
+        games = kept(games, playing) if self.conditions.per_game else games
+        return [games, *(kept(score, playing) for score in scores)]
 
     def _flip_by_flip(
         self, turn: int, games: Ints, scores: list[Ints], playing: Bools

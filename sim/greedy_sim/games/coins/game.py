@@ -60,6 +60,7 @@ class Coins(Game):
     default_games = 100_000
     fewer_games = 4_000
     batch_games = 200_000
+    kernels = ("greedy_sim.core.kernel",)
 
     def __init__(self, name: str, rules: CoinsRules, summary: str, usual_opponent: str) -> None:
         super().__init__(name, rules, summary)

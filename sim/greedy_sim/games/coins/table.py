@@ -126,7 +126,7 @@ class CoinsTable(CoinsStrategy, Table):
         if opponent is not None:
             pair = np.multiply(score, self.rules.target, dtype=np.int32) + opponent
             plan = self._plan_of.take(pair, mode="clip")
-        return _lottery(self.outcomes).draw(plan, chance)
+        return _lottery(self.outcomes).draw(plan, chance).astype(np.int16, copy=False)
 
     def behaviour(self) -> str:
         target, totals, outcomes = self.rules.target, possible_scores(self.rules), self.outcomes

@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 
 from greedy_sim.core.arrays import Array, Floats, Ints
-from greedy_sim.core.lottery import Lottery
 from greedy_sim.core.strategy import Table, view_of
 from greedy_sim.core.sweep import Sweep
 from greedy_sim.errors import NotStationary
@@ -29,13 +28,17 @@ class OddEvenTable(OddEvenStrategy, Table):
         return np.asarray(self.mixes[SIDES.index(view.side), view.money - self.rules.least_money])
 
     def draw_bets(self, side: str, money: Ints, rng: np.random.Generator) -> Ints:
-        lottery = self._lotteries[SIDES.index(side)]
-        return lottery.draw(money - self.rules.least_money, rng).astype(np.int64)
+        # Not by a Lottery, as this game is spared the wait for compiled code.
+        purse, bets = money - self.rules.least_money, self.rules.max_bet
+        place = self._ends[SIDES.index(side)].searchsorted(purse + rng.random(len(money)), "right")
+        return np.asarray(np.minimum(place - purse * bets, bets - 1) + 1)
 
     @cached_property
-    def _lotteries(self) -> list[Lottery]:
-        bets = np.broadcast_to(np.arange(1, self.rules.max_bet + 1), self.mixes[0].shape)
-        return [Lottery(bets, mixes) for mixes in self.mixes]
+    def _ends(self) -> Floats:
+        """By side: where each bet's share ends, with the purses laid end to end."""
+        ends = self.mixes.cumsum(axis=2)
+        ends = ends / ends[..., -1:] + np.arange(ends.shape[1])[:, None]
+        return np.asarray(ends.reshape(len(SIDES), -1))
 
     def behaviour(self) -> str:
         return hashlib.sha256(self.mixes.round(12).tobytes()).hexdigest()

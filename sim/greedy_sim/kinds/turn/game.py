@@ -45,6 +45,7 @@ class Turns(Game):
     rules: TurnGame
     asking: TurnAsking
     batch_games = 50_000
+    kernels: tuple[str, ...] = ("greedy_sim.core.kernel",)
 
     def __init__(
         self,
