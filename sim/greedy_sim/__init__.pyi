@@ -29,12 +29,17 @@ from .games.odd_even.strategy import Predictor as Predictor
 from .games.word_guess.rules import WordGuessRules as WordGuessRules
 from .games.word_guess.strategy import WordGuessStrategy as WordGuessStrategy
 from .games.word_guess.strategy import WordGuessView as WordGuessView
+from .kinds.protocol import BANK as BANK
+from .kinds.protocol import BUST as BUST
 from .kinds.protocol import DRAW as DRAW
 from .kinds.protocol import LOSS as LOSS
 from .kinds.protocol import WIN as WIN
+from .kinds.protocol import WIPE as WIPE
 from .kinds.protocol import Chance as Chance
+from .kinds.protocol import Gain as Gain
 from .kinds.protocol import NextPlayer as NextPlayer
 from .kinds.protocol import Points as Points
+from .kinds.protocol import RaceGame as RaceGame
 from .kinds.protocol import TurnGame as TurnGame
 from .kinds.protocol import Winners as Winners
 from .play.cards.change import Change as Change

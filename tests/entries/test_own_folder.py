@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from greedy_sim import LOSS, WIN, BadInput, TurnGame, analyse, check, feedback, solve, tournament
-from support import FOLDER_GAME, ROOT, hold_at, interrupted, needs_posix
+from support import COMMAND, FOLDER_GAME, ROOT, hold_at, interrupted, needs_posix
 
 LIMIT = hold_at("LIMIT")
 SEVEN = "At 0-0 it flips pots of 1-6, holds 7-11."
@@ -297,3 +297,11 @@ def test_feedback_names_the_file_that_changed_even_if_nobody_is_left(write):
     tournament("coins", ["a.py", "b.py"], exact=True, target=8, out="run", jobs=1)
     write("n", "8")
     assert feedback("run", jobs=1).grades.note.str.startswith("n, which it uses").all()
+
+
+def test_a_star_import_is_not_taken_for_listing_the_folder(write):
+    for name, text in FOLDER_GAME.items():
+        write(name, text.replace("import LOSS, WIN, TurnGame", "import *"))
+    command = [*COMMAND, "tournament", "game.py", "-s", "random", "--games", "9", "--out", "run"]
+    subprocess.run(command, check=True, capture_output=True)
+    assert '"game:./"' not in Path("run/run.json").read_text()

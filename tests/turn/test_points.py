@@ -281,3 +281,47 @@ def test_bad_weights_get_their_line_and_position(write, answer, message):
     write("mixes.py", f"def move(wind):\n    return {answer}\n")
     [reason] = greedy_sim.check("golf.py", "mixes.py").reason
     assert message in reason and "mixes.py line 1" in reason and "wind=0" in reason
+
+
+@pytest.mark.parametrize(
+    "moves",
+    [
+        (Points(1, -1, then=NextPlayer(0)), Points(0)),
+        (Points(-1, then=NextPlayer(0)), Points(0, 5)),
+    ],
+)
+def test_a_lead_that_never_settles_is_refused(moves):
+    with pytest.raises(BadInput, match="swings for ever"):
+        solve(Listed((tuple((move,) for move in moves),)))
+
+
+@pytest.mark.parametrize("exact", [True, False])
+def test_a_player_who_pays_for_ever_loses(exact):
+    game = Listed(
+        (
+            ((Points(1, then=0),), (Points(1, then=NextPlayer(1)),)),
+            ((Points(1, then=1),), (Points(1),)),
+        ),
+        2,
+        "fewest",
+    )
+    rows = tournament(game, ["always:0", "always:1"], exact=exact, games=4, max_rounds=20).matchups
+    assert rows.win_share.tolist() == [0, 0, 1, 1]
+
+
+def test_neither_intervals_nor_skill_grow_with_a_sum_that_everyone_gets():
+    def paid(base):
+        return Listed((tuple((Points(base + n, base), Points(base, base)) for n in (1, 2)),))
+
+    low, high = (
+        tournament(paid(base), ["always:0", "random"], games=100, seed=1).standings
+        for base in (0, 1000)
+    )
+    assert (low.ci_high - low.ci_low).tolist() == pytest.approx(
+        (high.ci_high - high.ci_low).tolist()
+    )
+    assert greedy_sim.balance(paid(1000)).skill[0] == pytest.approx(1 / 12)
+
+
+def test_a_lead_is_how_far_ahead_even_in_golf():
+    assert solve("golf.py", holes=1).move_values(left=1, wind=0) == {"putt": -4, "drive": -2}

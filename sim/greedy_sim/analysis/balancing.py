@@ -93,6 +93,9 @@ class Survey:
             games = referee.usual_games([strong, weak])
             uneven = referee.against(strong, [weak], games, seed_from(self.seed, "skill"))
             skill = uneven.estimate.score
+            if game.scoring.in_points:
+                usual = referee.among_itself(weak, seed_from(self.seed, "seats")).estimate.score
+                skill = game.scoring.sign * (skill - usual)
         else:  # Each plays alone. For wins, it is as if the better result won.
             uneven = referee.among_itself(weak, seed_from(self.seed, "seats"))
             gain = game.scoring.sign * (even.estimate.score - uneven.estimate.score)

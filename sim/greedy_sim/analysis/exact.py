@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import math
 import os
+import warnings
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
+from greedy_sim.core.game import Game
 from greedy_sim.core.scoring import Scoring
 from greedy_sim.core.solver import Columns, Mistakes, Solved, in_each_seat, ranked_mistakes
 from greedy_sim.core.strategy import Table
@@ -143,6 +145,7 @@ def solve(
         if (Path(out) / POLICY).exists():
             raise BadInput(f"{out} holds a {POLICY} already; choose another --out.")
     loading.game.expect(math.inf, exact=True)
+    against = _unless_alone(loading.game, against)
     label, opponent = (None, None) if against is None else table_of(loading, against)
     solved = loading.game.solver().solve(opponent)
     first, second, *_ = *solved.wins, math.nan
@@ -175,7 +178,7 @@ def analyse(
     """A stationary strategy's exact strength against `against`, which is `optimal` by default."""
     loading = loading_for(game, rules, time_limit, time_budget, adapter, stationary)
     loading.game.expect(math.inf, exact=True)
-    if against is not None:
+    if (against := _unless_alone(loading.game, against)) is not None:
         entries(loading.game, ("", against), folder_options=loading.folder_options())
     label, table = table_of(loading, strategy)
     opponent_label, opponent = ("optimal", None) if against is None else table_of(loading, against)
@@ -205,6 +208,13 @@ def analyse(
     )
 
 
+def _unless_alone(game: Game, against: Spec | None) -> Spec | None:
+    if against is None or len(game.seats) > 1:
+        return against
+    warnings.warn(f"{game.name} is played alone, so --against is not used.", stacklevel=1)
+    return None
+
+
 def loading_for(
     game: Any,
     options: dict[str, Any],
@@ -224,8 +234,10 @@ def table_of(loading: Loading, spec: Spec) -> tuple[str, Table]:
     entrant = loading.one(spec)
     if not entrant.table:
         loading.game.solver()  # The game may be to blame.
+        why = entrant.move_by_move
+        why = why if "table" in why else f"it has memory or chance of its own ({why})"
         raise BadInput(
-            f"{entrant.label} has no exact value, because it has memory or chance of its own "
-            f"({entrant.move_by_move}); simulate it with `greedy-sim tournament`."
+            f"{entrant.label} has no exact value, because {why}; simulate it with "
+            "`greedy-sim tournament`."
         )
     return entrant.label, entrant.table

@@ -81,10 +81,10 @@ def balance_picture(table: pd.DataFrame, swept: Sequence[str], game: Game) -> by
         "mean_rounds": (f"Mean length, {table.attrs['round_name']}", 1),
         "skill": (f"Skill: the score against random, {unit}", scale),
     }
+    if game.scoring.in_points:
+        figures["skill"] = "Skill: the points gained on random", 1
     if table.attrs["alone"]:
         figures["first_seat_score"] = f"Score, {unit}", scale
-        if game.scoring.in_points:
-            figures["skill"] = "Skill: the points gained on random", 1
         del figures["seat_spread"]
     bottom = max(swept, key=lambda name: table[name].nunique(), default="rules")
     others = [name for name in swept if name != bottom]

@@ -32,7 +32,7 @@ def _say_chances(game: Game, result: Solution | Analysis) -> None:
     for seat, figure in zip(game.seats, wins if by_wins else result.seat_scores, strict=False):
         where = f" from the {seat} seat" if seat in ORDINALS else f" as {seat.title()}"
         title = f"{what}{where * (len(game.seats) > 1)}:"
-        say(f"  {title:<28}{game.scoring.show(figure, 4):>9}")
+        say(f"  {title:<27} {game.scoring.show(figure, 4):>9}")
     if game.scoring.in_points:
         say(f"  {game.scoring.meaning}")
     if by_wins and any(abs(a - b) > 1e-9 for a, b in zip(wins, result.seat_scores, strict=False)):

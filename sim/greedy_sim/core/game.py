@@ -112,7 +112,7 @@ class Game(ABC):
         return Scoring.WINS
 
     @property
-    def largest_payment(self) -> float:
+    def largest_swing(self) -> float:
         """In a game for points: about how much one stroke of luck can pay, for intervals."""
         return 1.0
 

@@ -47,7 +47,7 @@ class Lottery:
         """A value from each of `rows`, as int16 if they are. A row past the last is the last."""
         from greedy_sim.core import kernel
 
-        rows = np.require(rows, np.int16 if rows.dtype == np.int16 else np.int32, "CW")
+        rows = np.require(rows, np.int16 if rows.dtype == np.int16 else np.int32, ["C", "W"])
         drawn, arrays = np.empty_like(rows), (self._cells, self._lasts, self._ends, self._values)
         numbers = map(np.uint64, (self._bits, self._spare_bits, rng.bit_generator.random_raw()))
         kernel.draw(rows, drawn, *arrays, *numbers)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from greedy_sim.errors import BadInput, flag, quote
+from greedy_sim.errors import BadInput, flag, quote, whole_number
 
 OURS = "our_"
 """Begins the second spelling of an option whose name a game's own field has."""
@@ -106,3 +106,17 @@ def whole_numbers(name: str, value: Any, example: str) -> tuple[int, ...]:
         raise BadInput(
             f"{flag(name)} takes whole numbers such as {example}, not {quote(value)}."
         ) from None
+
+
+def head_start(given: Any, players: int, target: int) -> tuple[int, ...]:
+    """Nothing, if all start from 0."""
+    scores = whole_numbers(
+        "head_start", () if isinstance(given, str) and not given else given, "0,4"
+    )
+    if scores and len(scores) != players:
+        raise BadInput(
+            f"--head-start needs a score for each of the {players} seats, not {len(scores)}."
+        )
+    name = f"A head start in a game to {target:,}"
+    scores = tuple(whole_number(name, score, 0, target - 1) for score in scores)
+    return scores if any(scores) else ()

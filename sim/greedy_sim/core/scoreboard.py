@@ -40,6 +40,13 @@ def best_totals(totals: Floats) -> Ints:
     return np.asarray(2 ** np.arange(len(totals)) @ (totals == totals.max(axis=0)))
 
 
+def shares_of(endings: Ints, seats: int) -> Floats:
+    """Each seat's, of these games."""
+    return np.array(
+        [((endings >> seat & 1) / np.bitwise_count(endings)).sum() for seat in range(seats)]
+    )
+
+
 class Tally(NamedTuple):
     """An exact answer is the tally of one game, with chances in place of counts."""
 
@@ -51,6 +58,8 @@ class Tally(NamedTuple):
     """Each seat's sum, over all the games."""
     squares: Sequence[float] = ()
     """The sum of each seat's squared payoffs, for points that were played for."""
+    leading: Sequence[float] = ()
+    """For points: each seat's share of the unfinished games, by who was ahead in them."""
 
     @classmethod
     def of_wins(
@@ -79,6 +88,8 @@ class Tally(NamedTuple):
         return sum(n for end, n in self.endings.items() if end >> seat & 1 and end != won_by(seat))
 
     def win_share(self, seat: int, if_unfinished: float) -> float:
+        if self.leading and self.unfinished:
+            if_unfinished = self.leading[seat] / self.unfinished
         shares = (n * _share(end, seat, if_unfinished) for end, n in sorted(self.endings.items()))
         return math.nan if UNKNOWN in self.endings else sum(shares) / self.games
 
@@ -90,10 +101,10 @@ class Tally(NamedTuple):
         endings = {**other.endings}
         for ending, count in self.endings.items():
             endings[ending] = endings.get(ending, 0) + count
-        payoffs, squares = (
+        sums = (
             list(map(add, mine, theirs)) for mine, theirs in zip(self[2:], other[2:], strict=True)
         )
-        return Tally(endings, self.rounds + other.rounds, payoffs, squares)
+        return Tally(endings, self.rounds + other.rounds, *sums)
 
 
 def _share(ending: int, seat: int, if_unfinished: float) -> float:
@@ -111,6 +122,7 @@ class Scoreboard:
         self.totals: Array = np.zeros((max(seats, 2), kept), np.int64)  # (seat, game)
         self.points: Floats | None = None
         """(seat, game): what has been paid so far, in a game for points."""
+        self.leading: Floats = np.zeros(seats)
         self.extra: dict[str, Array] = {}  # Columns that only one game has.
         self._endings: Counter[int] = Counter()
         self._rounds, self._seats, self._if_unfinished = 0, seats, if_unfinished
@@ -138,5 +150,5 @@ class Scoreboard:
         if self.points is None:
             return Tally.of_wins({**self._endings}, self._rounds, self._seats, self._if_unfinished)
         # fsum rounds the same way on every processor.
-        sums = ([math.fsum(row) for row in one.tolist()] for one in (self.points, self.points**2))
-        return Tally({**self._endings}, self._rounds, *sums)
+        sums = [[math.fsum(row) for row in one.tolist()] for one in (self.points, self.points**2)]
+        return Tally({**self._endings}, self._rounds, sums[0], sums[1], self.leading.tolist())

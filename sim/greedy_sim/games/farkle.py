@@ -1,4 +1,4 @@
-"""Basic Farkle, in the form that any user's game takes. At 10,000 it is too large to solve."""
+"""Basic Farkle, in the form that any user's race takes."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -8,16 +8,13 @@ from itertools import combinations, combinations_with_replacement
 from math import factorial, prod
 from typing import Any, NamedTuple
 
-from greedy_sim import WIN, NextPlayer, TurnGame
+from greedy_sim import BANK, BUST, Gain, RaceGame
 
 Dice = tuple[int, ...]
 SINGLES = {1: 100, 5: 50}
 
 
-class Position(NamedTuple):
-    score: int
-    opponent: int
-    pot: int = 0
+class Turn(NamedTuple):
     dice: int = 6
     """Those that have not been set aside."""
     showing: Dice = ()
@@ -55,69 +52,58 @@ def throws(dice: int) -> Counter[Dice]:
 
 def bank_at(pot: int, showing: Dice, moves: Any, limit: int = 350) -> Any:
     """Sets aside all that scores, and banks once the pot is LIMIT or more."""
-    return moves[0] if showing else "bank" if pot >= limit else "throw"
+    return moves[0] if showing else moves[-1] if pot >= limit else "throw"
 
 
-def count_dice(pot: int, dice: int, showing: Dice, moves: Any, fewest: int = 3) -> Any:
+def count_dice(dice: int, showing: Dice, moves: Any, fewest: int = 3) -> Any:
     """Sets aside all that scores, and throws again while it has FEWEST dice or more."""
-    return moves[0] if showing else "bank" if pot and dice < fewest else "throw"
+    return moves[0] if showing else moves[-1] if dice < fewest else "throw"
 
 
 def thrifty(pot: int, dice: int, showing: Dice, moves: Any, die: int = 75) -> Any:
     """Counts each die that it can throw again as DIE points, and risks more with more dice."""
     if showing:
         return max(moves, key=lambda kept: points(kept) + die * ((dice - len(kept)) or 6))
-    return "bank" if pot >= (250, 250, 400, 1000, 3000, 10_000)[dice - 1] else "throw"
+    return moves[-1] if pot >= (250, 250, 400, 1000, 3000, 10_000)[dice - 1] else "throw"
 
 
 @dataclass(frozen=True)
-class Farkle(TurnGame):
+class Farkle(RaceGame):
     """Throw six dice, set aside some that score, then bank or throw the rest.
 
     A 1 scores 100 and a 5 scores 50. Three 1s score 1,000, and any other three alike 100 times
     the face. A throw with nothing to score loses the pot. Once all six dice are set aside, they
-    may be thrown again. The first whose score and pot reach the target wins.
+    may be thrown again.
     """
 
-    target: int = 10_000  # The score that wins.
+    target: int = 10_000
 
     strategies = {"bank-at": bank_at, "count-dice": count_dice, "thrifty": thrifty}  # noqa: RUF012
-
-    def __post_init__(self) -> None:
-        if self.target < 1:
-            raise ValueError("it needs a target above 0")
 
     def ranges_to_tune(self) -> dict[str, str]:
         return {"limit": "100..1000..50", "fewest": "1..6", "die": "0..200..25"}
 
-    def start(self) -> Position:
-        return Position(0, 0)
+    def start(self) -> Turn:
+        return Turn()
 
-    def moves(self, position: Position) -> list[Any]:
-        if position.showing:
-            return keeps(position.showing)
-        return ["throw", "bank"] if position.pot else ["throw"]
+    def moves(self, turn: Turn) -> list[Any]:
+        return keeps(turn.showing) if turn.showing else ["throw", "bank"]
 
-    def outcomes(self, position: Position, move: Any) -> Iterator[tuple[int, Any]]:
-        score, opponent, pot, dice, _ = position
+    def outcomes(self, turn: Turn, move: Any) -> Iterator[tuple[int, Any]]:
         if move == "bank":
-            yield 1, NextPlayer(Position(opponent, score + pot))
+            yield 1, BANK
         elif move == "throw":
-            farkle = NextPlayer(Position(opponent, score))
-            for showing, ways in throws(dice).items():
-                yield ways, Position(score, opponent, pot, dice, showing) if showing else farkle
-        elif score + pot + points(move) >= self.target:
-            yield 1, WIN
+            for showing, ways in throws(turn.dice).items():
+                yield ways, Turn(turn.dice, showing) if showing else BUST
         else:
-            yield 1, Position(score, opponent, pot + points(move), dice - len(move) or 6)
+            yield 1, Gain(points(move), Turn(turn.dice - len(move) or 6))
 
-    def describe(self, position: Position) -> str:
-        score, opponent, pot, dice, showing = position
-        throw = f"of {dice} dice, these score: {spaced(showing)}" if showing else f"{dice} to throw"
-        return f"{score} against {opponent}, with a pot of {pot}; {throw}"
+    def describe(self, turn: Turn) -> str:
+        dice, showing = turn
+        return f"of {dice} dice, these score: {spaced(showing)}" if showing else f"{dice} to throw"
 
-    def describe_move(self, position: Position, move: Any) -> str:
-        return f"set aside {spaced(move)} for {points(move)}" if position.showing else move
+    def describe_move(self, turn: Turn, move: Any) -> str:
+        return f"set aside {spaced(move)} for {points(move)}" if turn.showing else move
 
 
 def spaced(dice: Dice) -> str:

@@ -24,6 +24,7 @@ _BUILT_IN = {
     "word-guess": "word_guess.game:WORD_GUESS",
     "hog": "hog:Hog",
     "farkle": "farkle:Farkle",
+    "zombie-dice": "zombie_dice:ZombieDice",
     "shut-the-box": "shut_the_box:ShutTheBox",
 }
 GROUP = "greedy_sim.games"

@@ -95,8 +95,13 @@ class Caller:
         self.rules = rules
         self.pays_points: bool | None = None
         """As far as its outcomes have shown."""
-        self.largest_payment = 0.0
+        self._least, self._most = math.inf, -math.inf
         self._first_paid = ""
+
+    @property
+    def largest_swing(self) -> float:
+        """Between two payments that it has seen, or from nothing to the only one."""
+        return 0.0 if self._most < self._least else self._most - self._least or abs(self._most)
 
     def start(self) -> tuple[list[float], list[Step]]:
         first = guarded(self.rules.start)
@@ -218,5 +223,5 @@ class Caller:
                 problem = f"gave {spelled(one)[:80]} as points; they must be finite numbers"
                 raise slip(self.rules, method, problem, *at)
         points = (*map(float, given), *[0.0] * (players - len(given)))
-        self.largest_payment = max(self.largest_payment, *map(abs, points))
+        self._least, self._most = min(self._least, *points), max(self._most, *points)
         return points

@@ -17,7 +17,7 @@ from greedy_sim.core.code.running import entered, running
 from greedy_sim.core.code.sources import Source, Used, source_at
 from greedy_sim.core.code.workspace import PACKAGES, Workspace, owner_of
 from greedy_sim.errors import BadInput, choices, explain, listed
-from greedy_sim.kinds.protocol import TurnGame
+from greedy_sim.kinds.protocol import RaceGame, TurnGame
 
 
 class GameFile(Workspace):
@@ -63,14 +63,14 @@ class GameFile(Workspace):
     def __deepcopy__(self, memo: dict[int, Any]) -> "GameFile":
         return self
 
-    def afresh(self, rules: TurnGame) -> TurnGame:
+    def afresh(self, rules: Any) -> Any:
         """The same game, from running the file once more."""
         spare = GameFile(self.source, f"{self.package}_{len(PACKAGES)}", quietly=True)
         kind = spare.game_class(type(rules).__name__)
         with running(kind):
             return kind(**_set(rules))
 
-    def game_class(self, wanted: str) -> type[TurnGame]:
+    def game_class(self, wanted: str) -> Any:
         found = _games_in(self.module)
         whole = [name for name, kind in found.items() if not inspect.isabstract(kind)] or [*found]
         if wanted and wanted not in found and found:
@@ -79,7 +79,7 @@ class GameFile(Workspace):
             )
         if not found:
             raise BadInput(
-                f"{self.filename} has no subclass of greedy_sim.TurnGame; "
+                f"{self.filename} has no subclass of greedy_sim.TurnGame or RaceGame; "
                 "`greedy-sim new game FILE` writes one to start from."
             )
         if not wanted and len(whole) > 1:
@@ -90,10 +90,10 @@ class GameFile(Workspace):
         return found[wanted or whole[0]]
 
 
-def _games_in(module: types.ModuleType) -> dict[str, type[TurnGame]]:
+def _games_in(module: types.ModuleType) -> dict[str, Any]:
     classes = (thing for thing in vars(module).values() if isinstance(thing, type))
     own = (kind for kind in classes if kind.__module__ == module.__name__)
-    return {kind.__name__: kind for kind in own if issubclass(kind, TurnGame)}
+    return {kind.__name__: kind for kind in own if issubclass(kind, TurnGame | RaceGame)}
 
 
 def _looks_like_a_strategy(text: str) -> bool:
@@ -111,7 +111,7 @@ def _set(rules: Any) -> dict[str, Any]:
     return {field.name: getattr(rules, field.name) for field in fields if field.init}
 
 
-def _rebuild(file: GameFile, name: str, fields: dict[str, Any]) -> TurnGame:
+def _rebuild(file: GameFile, name: str, fields: dict[str, Any]) -> Any:
     with running(kind := file.game_class(name)):
         return kind(**fields)
 

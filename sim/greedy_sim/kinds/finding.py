@@ -7,25 +7,31 @@ from typing import Any
 from greedy_sim.errors import BadInput, quote
 from greedy_sim.kinds.files import GameFile, send_by_value
 from greedy_sim.kinds.options import checked, made
-from greedy_sim.kinds.protocol import TurnGame
+from greedy_sim.kinds.protocol import RaceGame, TurnGame
+from greedy_sim.kinds.race.game import Races
+from greedy_sim.kinds.race.rules import Race
 from greedy_sim.kinds.turn.game import Turns
 
 
 def game_in_file(path: Path, wanted: str) -> Turns:
     file = GameFile.at(path)
-    return Turns(_as_name(wanted or path.stem), made(file.game_class(wanted), {}), file)
+    return _game(_as_name(wanted or path.stem), made(file.game_class(wanted), {}), file, True)
 
 
 def game_of(thing: Any, name: str = "") -> Turns:
-    """From a subclass of TurnGame, or an instance of one."""
-    kind = thing if isinstance(thing, type) else type(thing)
-    if not issubclass(kind, TurnGame):
-        raise BadInput(f"{quote(thing)} is not a game's name, its rules or a TurnGame.")
+    """From a subclass of TurnGame or RaceGame, or an instance of one."""
+    kind: Any = thing if isinstance(thing, type) else type(thing)
+    if not issubclass(kind, TurnGame | RaceGame):
+        raise BadInput(f"{quote(thing)} is not a game's name, its rules, a TurnGame or a RaceGame.")
     send_by_value(kind)
     rules = made(kind, {}) if thing is kind else checked(thing)
-    return Turns(
-        name or _as_name(kind.__name__.lower()), rules, GameFile.of(kind), is_ours=thing is kind
-    )
+    return _game(name or _as_name(kind.__name__.lower()), rules, GameFile.of(kind), thing is kind)
+
+
+def _game(name: str, rules: Any, file: GameFile | None, is_ours: bool) -> Turns:
+    if isinstance(rules, RaceGame):
+        return Races(name, Race(rules, file=file), file)
+    return Turns(name, rules, file, is_ours=is_ours)
 
 
 def _as_name(text: str) -> str:

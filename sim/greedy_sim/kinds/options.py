@@ -39,7 +39,7 @@ def _kind(field: dataclasses.Field[Any], usual: Any) -> type:
     return next((_KINDS[word] for word in words if word in _KINDS), object)
 
 
-def turn_options(usual: TurnGame) -> dict[str, Option]:
+def turn_options(usual: object) -> dict[str, Option]:
     """A comment beside a field is its help."""
     source = ""
     with suppress(OSError, TypeError):
@@ -64,7 +64,7 @@ def _as_text(items: Iterable[Any]) -> str:
     return ",".join(map(str, items))
 
 
-def made(kind: type[TurnGame], given: Mapping[str, Any]) -> TurnGame:
+def made(kind: Any, given: Mapping[str, Any]) -> Any:
     """The game under these options; BadInput if the class or the options are wrong."""
     name = f"The game {kind.__name__}"
     if lacks := sorted(kind.__abstractmethods__):
@@ -90,7 +90,7 @@ def checked(rules: TurnGame) -> TurnGame:
     return rules
 
 
-def converted(usual: TurnGame, options: Mapping[str, Any]) -> dict[str, Any]:
+def converted(usual: object, options: Mapping[str, Any]) -> dict[str, Any]:
     """Options, as they are typed or as Python values, in the types of their fields."""
     kinds = {f.name: _kind(f, getattr(usual, f.name)) for f in fields(type(usual))}
     return {name: _value(name, kinds[name], value) for name, value in options.items()}

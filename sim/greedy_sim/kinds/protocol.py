@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from enum import Enum
 from typing import Any, ClassVar
 
 from greedy_sim.core.values import fields_of
@@ -125,6 +126,74 @@ class TurnGame(ABC):
         return spell_position(position)
 
     def describe_move(self, position: Any, move: Any) -> str:
+        return str(move)
+
+
+class TurnEnd(Enum):
+    BANK = "the pot is scored"
+    BUST = "the pot is lost"
+    WIPE = "the pot is lost, with the whole score"
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+BANK, BUST, WIPE = TurnEnd
+
+
+class Gain:
+    """Whole points, 0 or more, go into the pot. `then` is a turn, or `BANK`."""
+
+    __slots__ = ("points", "then")
+
+    def __init__(self, points: int, then: Any) -> None:
+        self.points, self.then = points, then
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Gain) and (other.points, other.then) == (self.points, self.then)
+
+    def __hash__(self) -> int:
+        return hash((self.points, self.then))
+
+    def __repr__(self) -> str:
+        return f"Gain({self.points!r}, {self.then!r})"
+
+
+class RaceGame(ABC):
+    """One turn, played over and over until somebody has enough. We keep the scores and the pot.
+
+    A turn is any hashable value, best a NamedTuple: all that it must remember but its pot. The
+    attributes here are the defaults of rule options, as is each field if it is a frozen dataclass.
+    """
+
+    target: int = 100
+    players: int = 2
+    head_start: tuple[int, ...] = ()
+    opening: int = 0
+    ending: str = "first"
+    strategies: ClassVar[Mapping[str, Callable[..., Any]]] = {}
+    """Plain functions that can be entered by these names."""
+
+    @abstractmethod
+    def start(self) -> Any:
+        """How every turn begins, or a `Chance` of several ways."""
+
+    @abstractmethod
+    def moves(self, turn: Any) -> Iterable[Any]:
+        """The legal moves, at least one. A move is any hashable value."""
+
+    @abstractmethod
+    def outcomes(self, turn: Any, move: Any) -> Iterable[tuple[float, Any]]:
+        """Each way that the move can turn out, as (weight, outcome). Never draw at random here.
+
+        An outcome is a turn to go on from, `Gain(points, then)`, `BANK`, `BUST` or `WIPE`.
+        """
+
+    def describe(self, turn: Any) -> str:
+        """The turn in words, for a person who is to move."""
+        return spell_position(turn) if fields_of(turn) else ""
+
+    def describe_move(self, turn: Any, move: Any) -> str:
         return str(move)
 
 

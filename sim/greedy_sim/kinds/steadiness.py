@@ -22,7 +22,7 @@ from greedy_sim.core.code.workspace import owner_of
 from greedy_sim.core.values import identity, spelled
 from greedy_sim.errors import BadInput
 from greedy_sim.kinds.calls import Caller, slip
-from greedy_sim.kinds.protocol import TurnGame
+from greedy_sim.kinds.protocol import RaceGame, TurnGame
 
 _MOST_COMPARED = 5_000
 _RELOADS, _RELOADING_SECONDS = 60, 2.0
@@ -30,6 +30,7 @@ _ADVICE = (
     "a game must depend on its position alone, so list each outcome with its weight, and deal at "
     "the start with Chance([(weight, position), ...])"
 )
+_OURS = {*TurnGame.__mro__, RaceGame}
 _patching = threading.RLock()
 
 Call = tuple[str, tuple[Any, ...]]
@@ -155,7 +156,7 @@ class Watch:
         ours, theirs = (
             type(one).__module__.partition(".")[0] for one in (self._caller.rules, other)
         )
-        caller = Caller(other)
+        caller = type(self._caller)(other)
         for method, at in calls:
             answer = _called(caller, (method, _moved(at, ours, theirs)))
             mine = _answer(self._caller, (method, at))
@@ -181,7 +182,7 @@ def _answer(caller: Caller, call: Call) -> Any:
 
 
 def _memory_of(rules: TurnGame) -> Memory:
-    modules = {kind.__module__ for kind in type(rules).__mro__ if kind not in TurnGame.__mro__}
+    modules = {kind.__module__ for kind in type(rules).__mro__ if kind not in _OURS}
     root = type(rules), getattr(rules, "__dict__", rules)  # Not its file, as pickling it would be.
     return Memory(root, lambda module: module in modules or bool(owner_of(module)))
 

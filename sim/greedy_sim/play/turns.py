@@ -1,6 +1,6 @@
 """A person plays a `TurnGame`, choosing among numbered moves."""
 
-import inspect
+import warnings
 from collections import Counter
 from functools import cached_property
 from typing import Any
@@ -13,6 +13,7 @@ from greedy_sim.kinds.calls import guarded
 from greedy_sim.kinds.protocol import TurnGame
 from greedy_sim.kinds.turn.any_game import loosely
 from greedy_sim.kinds.turn.engine import Moved
+from greedy_sim.kinds.turn.game import Turns
 from greedy_sim.play import coach, prompts
 from greedy_sim.play.coach import Account, Mistake
 from greedy_sim.play.session import Computer, Session, events_of
@@ -23,10 +24,11 @@ def play(session: Session) -> None:
     game, rules = session.game, session.game.rules
     if session.coached and rules.players > 2:
         raise BadInput(f"The coach is for one or two players, not {rules.players}.")
+    if session.specs and rules.players == 1:
+        warnings.warn(f"{game.name} is played alone, so --opponent is not used.", stacklevel=1)
     computers, results = session.computers(rules.players - 1), Counter[str]()
-    about = inspect.cleandoc(type(rules).__doc__ or "").splitlines()
-    about = [] if about and about[0].startswith(f"{type(rules).__name__}(") else about
-    with prompts.explaining([*about, f"Rules: {game.spelled_rules}"]):
+    assert isinstance(game, Turns)
+    with prompts.explaining([*game.about.splitlines(), f"Rules: {game.spelled_rules}"]):
         say(f"WELCOME TO {game.name.upper()}")
         prompts.introduce()
         while True:
@@ -93,13 +95,16 @@ class _OneGame:
 
     @cached_property
     def _account(self) -> Account:
-        start, scoring = self._solved.start_values[self._seat], self._session.game.scoring
+        start, scoring = self._solved.start_values[self._seat], self._solved.value_scoring
         of = "expected lead" if self._solved.for_the_lead else "expected points"
         return Account(start, start, scoring=scoring, of=of if scoring.in_points else Account.of)
 
     def _sum_up(self, tally: Tally) -> None:
-        rival = tally.score(1 - self._seat) if self._solved.for_the_lead else 0
-        self._account.now = tally.score(self._seat) - rival
+        self._account.now = own = tally.score(self._seat)
+        if self._solved.for_the_lead:
+            self._account.now = self._session.game.scoring.sign * (
+                own - tally.score(1 - self._seat)
+            )
         coach.sum_up(self._account, alone=not self._computers)
 
     def _judge(self, moved: Moved) -> None:

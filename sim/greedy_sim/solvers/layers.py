@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from greedy_sim.core.arrays import Array, Bools, Floats
-from greedy_sim.core.scoreboard import UNFINISHED, Tally, by_seat
+from greedy_sim.core.scoreboard import UNFINISHED, Tally, best_totals, by_seat, shares_of
 from greedy_sim.solvers.chains import Chain, reached
 from greedy_sim.solvers.graph import Graph, starts_of
 from greedy_sim.solvers.leads import endings_by_points
@@ -161,7 +161,9 @@ class Layers:
         if self.graph.payments is not None:
             payoffs = [self._points(picks, made, stuck, aim) for aim in np.eye(self.players)]
             endings = endings_by_points(self.graph, picks, visits, self.sign)
-            return Tally({UNFINISHED: endless, **endings}, rounds, payoffs)
+            drifts = np.array([[self.sign * np.sign(one) * np.isinf(one)] for one in payoffs])
+            leading = endless * shares_of(best_totals(drifts), self.players)
+            return Tally({UNFINISHED: endless, **endings}, rounds, payoffs, (), leading.tolist())
         endings = {UNFINISHED: endless}
         made[0] = made[0] @ self.choices.ends + self.deal.ends.toarray()[0]
         for seat, ends in enumerate([made[0], *(some @ self.choices.ends for some in made[1:])]):

@@ -73,6 +73,12 @@ class BestPlay:
             _with_drift(choices.after(layer, self._drift), worths) if self._drift.any() else worths
         )
 
+    def has_no_value(self) -> bool:
+        """For two sides: whether they would pay each other round a circle, or gain by trying to."""
+        pays = abs(self._layers.choices.pays).sum(axis=1)
+        circles = np.concatenate([one @ pays for one in self.picks()])[self._chain.stuck].any()
+        return bool(circles or max(self._gains(n).max() for n in self.choices) > 1_000 * self._tie)
+
     def picks(self) -> list[Picks]:
         layers = range(self._layers.players)
         return [

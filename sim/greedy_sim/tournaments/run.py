@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from greedy_sim.core.seeds import chosen_seed
-from greedy_sim.errors import BadInput, GreedySimError
+from greedy_sim.errors import BadInput, GreedySimError, Unbounded
 from greedy_sim.files import progress
 from greedy_sim.files.text import check_folder
 from greedy_sim.tournaments import folder as files
@@ -79,7 +79,11 @@ class Tournament:
     ) -> None:
         self.resumable = folder if run["resumable"] else None
         with Journal(folder, run["journal"]) as journal:
-            games = [_play(*plan, options, workers, journal) for plan in plans]
+            try:
+                games = [_play(*plan, options, workers, journal) for plan in plans]
+            except Unbounded:
+                self.resumable = None
+                raise
             for game in games:
                 if shortage := game.field.shortage(game.totals.failures):
                     self.resumable = None

@@ -139,8 +139,11 @@ def _note(workspace: Workspace, given: str, event: str, arguments: tuple[Any, ..
 
 
 def _is_an_import() -> bool:
-    """Python lists each folder on the path for every import, which says nothing of the code."""
+    """What Python lists for an import, or a library reads as it loads, says nothing of the code."""
     frame, outermost = sys._getframe(2).f_back, ""
-    while frame and "importlib._bootstrap" in frame.f_code.co_filename:
-        outermost, frame = frame.f_code.co_name, frame.f_back
-    return outermost not in ("", "exec_module", "load_module")  # The code names those two's files.
+    while frame and not owner_of(frame.f_globals.get("__name__")):
+        if "importlib._bootstrap" in frame.f_code.co_filename:
+            outermost = frame.f_code.co_name
+        frame = frame.f_back
+    # The code itself names the file for either of the last two.
+    return outermost not in ("", "exec_module", "load_module")

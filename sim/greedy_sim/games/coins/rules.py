@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from greedy_sim.core.arrays import Bools, Floats, Ints
-from greedy_sim.core.rules import rule, spell_rules, whole_numbers
+from greedy_sim.core.rules import head_start, rule, spell_rules
 from greedy_sim.errors import BadInput, quote, whole_number
 
 HIGHEST_TARGET = 10_000
@@ -93,10 +93,8 @@ class CoinsRules:
         faces, wipe = _lowest_terms(self.faces, self.wipe)
         target = whole_number("--target", self.target, 1, HIGHEST_TARGET)
         players = whole_number("--players", self.players, 2, MOST_PLAYERS)
-        head_start = _head_start(self.head_start, players, target)
-        vars(self).update(
-            target=target, faces=faces, wipe=wipe, players=players, head_start=head_start
-        )
+        starts = head_start(self.head_start, players, target)
+        vars(self).update(target=target, faces=faces, wipe=wipe, players=players, head_start=starts)
 
     def __str__(self) -> str:
         return spell_rules(self)
@@ -167,18 +165,6 @@ def _lowest_terms(faces: Faces, wipe: int) -> tuple[Faces, int]:
     return tuple(
         (points, weights[points] // divisor) for points in sorted(weights)
     ), wipe // divisor
-
-
-def _head_start(given: Any, players: int, target: int) -> tuple[int, ...]:
-    """Nothing, if all start from 0."""
-    scores = whole_numbers("head_start", given, "0,4")
-    if scores and len(scores) != players:
-        raise BadInput(
-            f"--head-start needs a score for each of the {players} seats, not {len(scores)}."
-        )
-    name = f"A head start in a game to {target:,}"
-    scores = tuple(whole_number(name, score, 0, target - 1) for score in scores)
-    return scores if any(scores) else ()
 
 
 ONE_DIE = read_faces("0,2,3,4,5,6")

@@ -12,7 +12,7 @@ import numpy as np
 from greedy_sim.core.arrays import Array, Bools, Floats, Ints
 from greedy_sim.core.code.running import running
 from greedy_sim.core.match import Conditions, Deal, Match, Question, Seat, Steps
-from greedy_sim.core.scoreboard import UNFINISHED, best_totals, by_seat
+from greedy_sim.core.scoreboard import UNFINISHED, best_totals, by_seat, shares_of
 from greedy_sim.errors import listed
 from greedy_sim.kinds.calls import Step, guarded
 from greedy_sim.kinds.numbering import Numbering
@@ -109,7 +109,7 @@ class TurnMatch(Match):
         return self.board.points
 
     def _moves(self) -> Steps:
-        players, most, board = len(self.seats), self.conditions.max_rounds, self.board
+        players, most = len(self.seats), self.conditions.max_rounds
         games = np.arange(self.deal.games, dtype=np.int32)
         mover: Array = np.zeros(len(games), np.int8)
         rounds: Array = np.ones(len(games), np.int32)
@@ -128,7 +128,7 @@ class TurnMatch(Match):
                 stopped = passes & (rounds >= most)
                 if self.conditions.stops_cycles and not moves % _LONG_GAME:
                     stopped |= self._endless(after.at, mover)
-                board.record(UNFINISHED, rounds, stopped & ~over, games, ())
+                self._stop(rounds, stopped & ~over, games)
                 over |= stopped
             rounds += passes
             if over.any():
@@ -137,7 +137,15 @@ class TurnMatch(Match):
                 after = after._replace(at=after.at.take(rows))
                 if not len(games):
                     return
-        board.record(UNFINISHED, rounds, np.ones(len(games), bool), games, ())
+        self._stop(rounds, np.ones(len(games), bool), games)
+
+    def _stop(self, rounds: Ints, stopped: Bools, games: Ints) -> None:
+        if (
+            self.board.record(UNFINISHED, rounds, stopped, games, ())
+            and self._explored.scoring.in_points
+        ):
+            ahead = best_totals(self._explored.scoring.sign * self._points()[:, games[stopped]])
+            self.board.leading += shares_of(ahead, len(self.seats))
 
     def _settle(self, after: _After, games: Ints, mover: Ints, rounds: Ints) -> Bools:
         """Pay what is due, and enter the games that are over."""

@@ -56,17 +56,37 @@ class Turns(Game):
         is_ours: bool = True,
     ) -> None:
         """The rules are `ours` if we made them from their class, and so can make them again."""
-        about = inspect.cleandoc(type(rules).__doc__ or "").partition("\n")[0].removesuffix(".")
-        super().__init__(name, rules, about[:1].lower() + about[1:])
-        self._file, self._most_positions, self._is_ours = file, most_positions, is_ours
-        self.asking, self._fields = TurnAsking(rules), turn_options(rules)
+        self._begin(name, rules, file, most_positions)
+        self.asking, self._fields, self._is_ours = TurnAsking(rules), turn_options(rules), is_ours
         afresh = (
             partial(file.afresh, rules) if file else partial(made, type(rules), self._set(rules))
         )
         self.explored = Explored(rules, most_positions, afresh if is_ours else None)
+
+    def _begin(
+        self, name: str, rules: TurnGame, file: GameFile | None, most_positions: int | None
+    ) -> None:
+        super().__init__(name, rules, "")
+        about = self.about.partition("\n")[0].removesuffix(".")
+        self.summary = about[:1].lower() + about[1:]
+        self._file, self._most_positions = file, most_positions
         self.round_name = "turns" if rules.players > 1 else "moves"
-        self._limit = OURS + "max_positions" if "max_positions" in self._fields else "max_positions"
         self._games_expected: float | None = None
+
+    @property
+    def author(self) -> Any:
+        """The object of the class that the user wrote."""
+        return self.rules
+
+    @property
+    def about(self) -> str:
+        """Its docstring, unless that is only the one that a dataclass makes up."""
+        text = inspect.cleandoc(type(self.author).__doc__ or "")
+        return "" if text.startswith(f"{type(self.author).__name__}(") else text
+
+    @property
+    def _limit(self) -> str:
+        return OURS + "max_positions" if "max_positions" in self._fields else "max_positions"
 
     # Rules
 
@@ -79,7 +99,7 @@ class Turns(Game):
     def usual_value(self, option: str) -> str:
         if option == self._limit:
             return f"{MOST_POSITIONS:,}"
-        return str(self.options[option].typed(getattr(self.rules, option)))
+        return str(self.options[option].typed(self._set(self.rules)[option]))
 
     def _set(self, rules: TurnGame) -> dict[str, Any]:
         return {name: getattr(rules, name) for name in self._fields}
@@ -91,14 +111,13 @@ class Turns(Game):
         given, most = dict(options), self._most_positions
         if self._limit in given:
             most = whole_number("--max-positions", given.pop(self._limit), 1, _HIGHEST_LIMIT)
+        return self._with(given, most) if options else self
+
+    def _with(self, given: Mapping[str, Any], most_positions: int | None) -> Self:
         if not given:
-            return (
-                type(self)(self.name, self.rules, self._file, most, self._is_ours)
-                if options
-                else self
-            )
+            return type(self)(self.name, self.rules, self._file, most_positions, self._is_ours)
         rules = made(type(self.rules), self._set(self.rules) | converted(self.rules, given))
-        return type(self)(self.name, rules, self._file, most)
+        return type(self)(self.name, rules, self._file, most_positions)
 
     def with_rules(self, rules: TurnGame) -> Self:
         is_ours = self._is_ours and rules is self.rules
@@ -127,9 +146,9 @@ class Turns(Game):
         return self.scoring.in_points
 
     @cached_property
-    def largest_payment(self) -> float:
+    def largest_swing(self) -> float:
         assert self.explored.known or self.explored.sample  # Its caller has then met some.
-        return self.explored.caller.largest_payment
+        return self.explored.caller.largest_swing
 
     @property
     def unfinished_score(self) -> float:
@@ -155,7 +174,7 @@ class Turns(Game):
     def set_up(self, strategies: Iterable[Any]) -> None:
         if self.rules.players < 3 and any(one.needs_every_position for one in strategies):
             self.explored.found()
-        _ = self.scoring, self.by_tables, self.largest_payment
+        _ = self.scoring, self.by_tables, self.largest_swing
 
     @property
     def setting(self) -> object:
@@ -193,24 +212,27 @@ class Turns(Game):
         return {"search": Search}
 
     def default_field(self) -> list[str]:
-        facts, caller = self.asking.functions[0].facts, self.explored.caller
+        facts = self.asking.functions[0].facts
         named = [
             name
-            for name, function in self.rules.strategies.items()
+            for name, function in self.author.strategies.items()
             if all(p.default is not None or p.name in facts for p in parameters_of(function))
         ]
-        is_small = self.by_tables
-        lists = (
-            self.explored.graph.move_lists if is_small else [caller.moves(caller.first_position())]
-        )
-        moves = list(dict.fromkeys(move for moves in lists if len(moves) > 1 for move in moves))
-        moves = moves[:: -(-len(moves) // (_MOST_ALWAYS if is_small else _FEW_ALWAYS)) or 1]
+        moves = self._moves_for_always()
         always = [f"always:({loosely(m)})" if "," in str(m) else f"always:{m}" for m in moves]
         always = [
             spec for spec in always if spec.isprintable() and "=" not in spec and ".." not in spec
         ]
-        strong = "optimal" if is_small and self.rules.players < 3 else "search"
+        strong = self.usual_opponent if self.by_tables else "search"
         return list(dict.fromkeys(["random", *named, *always, strong]))
+
+    def _moves_for_always(self) -> list[Any]:
+        is_small, caller = self.by_tables, self.explored.caller
+        lists = (
+            self.explored.graph.move_lists if is_small else [caller.moves(caller.first_position())]
+        )
+        moves = list(dict.fromkeys(move for moves in lists if len(moves) > 1 for move in moves))
+        return moves[:: -(-len(moves) // (_MOST_ALWAYS if is_small else _FEW_ALWAYS)) or 1]
 
     def default_max_rounds(self) -> int:
         return 10_000
@@ -229,16 +251,15 @@ class Turns(Game):
         vars(self).setdefault("by_tables", bool(self.explored.known))
         return encoding
 
-    def _first_view(self) -> dict[str, Any]:
+    def _first_view(self, **more: Any) -> TurnView:
         start = self.explored.caller.first_position()
-        return {"position": objects([start]), "moves": objects([self.explored.caller.moves(start)])}
+        moves = objects([self.explored.caller.moves(start)])
+        return view_of(TurnView, rules=self.rules, position=objects([start]), moves=moves, **more)
 
     def starter(self) -> str:
         asking, facts = self.asking, self.asking.functions[0].facts
         width = max(map(len, facts))
-        examples = zip(
-            facts, asking.facts(view_of(TurnView, **self._first_view()), facts), strict=True
-        )
+        examples = zip(facts, asking.facts(self._first_view(), facts), strict=True)
         return "\n".join(
             [
                 f"def move({', '.join([*asking.fields[:4], asking.legal])}):",
@@ -252,10 +273,12 @@ class Turns(Game):
 
     def opening(self, player: Player, rng: np.random.Generator) -> list[str]:
         player.start(1, rng)
-        view = TurnView(np.zeros(1, np.int64), rng, self.rules, **self._first_view())
+        view = self._first_view(games=np.zeros(1, np.int64), rng=rng)
         [answer], moves = player.ask(view).tolist(), view.moves[0]
+        if isinstance(answer, list) and max(answer) == 1:
+            answer = answer.index(1)
         if isinstance(answer, list):
-            chances = zip(answer, moves, strict=True)
+            chances = zip(answer, moves, strict=False)
             does = "it mixes " + ", ".join(f"{one:.0%} {move!r}" for one, move in chances if one)
         else:
             does = f"its move is {moves[answer]!r}"
@@ -287,7 +310,7 @@ class Turns(Game):
             require_bounded(followed(self.explored, one), self.scoring.sign) for one in seatings
         ]
 
-    def policy_format(self) -> PolicyFormat:
+    def policy_format(self) -> PolicyFormat | None:
         from greedy_sim.kinds.turn.policy import TurnPolicy
 
         return TurnPolicy(self.explored)

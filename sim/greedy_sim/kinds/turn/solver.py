@@ -10,6 +10,7 @@ import numpy as np
 
 from greedy_sim.core.arrays import Array, Bools, Floats, Ints
 from greedy_sim.core.scoreboard import Tally
+from greedy_sim.core.scoring import Scoring
 from greedy_sim.core.solver import Columns, Solved, Solver, in_each_seat, joined, mistakes_among
 from greedy_sim.core.values import fields_of
 from greedy_sim.errors import BadInput, Unbounded, plural, quote
@@ -40,6 +41,8 @@ class SolvedTurnGame(Solved):
         self._scoring, players = explored.scoring, explored.rules.players
         is_a_duel = players == 2 and not against
         self.for_the_lead = is_a_duel and self._scoring.in_points
+        self.value_scoring = Scoring.MOST if self.for_the_lead else self._scoring
+        """A lead is how far ahead a player is, whichever way the points count."""
         self._aim = self._scoring.sign * np.eye(players)[0]
         self._aim[1:] -= self._aim[0] if self.for_the_lead else 0
         sides = [1, -1] if is_a_duel else [1, *[0] * (players - 1)]
@@ -58,6 +61,11 @@ class SolvedTurnGame(Solved):
                 "The points are unbounded, as no way of playing is sure to avoid circling for ever "
                 "at a cost; give the game a way out."
             )
+        if self.for_the_lead and best.has_no_value():
+            raise Unbounded(
+                "The points are unbounded, or the lead swings for ever, as neither player would "
+                "stop circling; give the game a limit, such as on its turns."
+            )
         self.start_values = self.scores = tuple(self._values(firsts).tolist())
         """From each seat."""
         if self.for_the_lead:
@@ -66,7 +74,7 @@ class SolvedTurnGame(Solved):
 
     def _values(self, worths: Floats) -> Floats:
         if self._scoring.in_points:
-            return self._scoring.sign * worths + 0.0
+            return self.value_scoring.sign * worths + 0.0
         return np.asarray((worths + self._layers.if_endless).clip(0, 1))
 
     @cached_property
@@ -115,7 +123,7 @@ class SolvedTurnGame(Solved):
         lead = self._scoring.show(self.start_values[0], 4, signed=True)
         return [
             *lines,
-            f"Each plays for its lead. The first seat's points less the second's are {lead}.",
+            f"Each plays for its lead. The first seat's lead over the second is {lead}.",
             f"That lead is certified to {CERTIFIED:g}, over {size}.",
         ]
 
@@ -130,7 +138,7 @@ class SolvedTurnGame(Solved):
         }
         lines = [f"{where} ({spell_position(start)}), each move {does[self._value_name]}:"]
         values = zip(self._graph.moves_at(at), self.values_at(start), strict=True)
-        ranked = sorted(values, key=lambda pair: -self._scoring.sign * pair[1])
+        ranked = sorted(values, key=lambda pair: -self.value_scoring.sign * pair[1])
         for move, value in ranked[:_MOVES_SHOWN]:
             lines.append(
                 f"  {self._scoring.show(value, 4):>9}  {guarded(rules.describe_move, start, move)}"

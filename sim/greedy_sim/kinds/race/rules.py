@@ -1,0 +1,227 @@
+"""A `RaceGame` under one set of options, spelled out as a `TurnGame`.
+
+So `search`, `make_env` and a policy's rows need to know nothing of races.
+"""
+
+import copy
+import math
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from greedy_sim.core.arrays import Array, Ints
+from greedy_sim.core.rules import Option, head_start
+from greedy_sim.core.sending import SentOnce
+from greedy_sim.core.values import fields_of, identity
+from greedy_sim.errors import BadInput, choices, quote, whole_number
+from greedy_sim.kinds.calls import guarded, slip
+from greedy_sim.kinds.files import GameFile
+from greedy_sim.kinds.numbering import Numbering
+from greedy_sim.kinds.options import fields
+from greedy_sim.kinds.protocol import WIN, Chance, NextPlayer, TurnGame, Winners
+from greedy_sim.kinds.race.exploring import RaceCaller, States
+from greedy_sim.kinds.race.positions import position
+from greedy_sim.solvers.graph import objects
+from greedy_sim.solvers.race.course import ENDINGS, Course
+from greedy_sim.solvers.race.turn import BANK, BUST, WIPE
+
+OPTIONS = {
+    "target": Option("the score that wins"),
+    "players": Option("the number of seats, up to 8", quiet=True),
+    "head_start": Option("each seat's starting score, such as 0,4", str, "LIST", quiet=True),
+    "opening": Option("while a score is 0, a smaller pot than this scores nothing", quiet=True),
+    "ending": Option("how the race ends", str, choices=ENDINGS, quiet=True),
+}
+FACTS = ("score", "opponent", "opponents", "pot", "last_turn", "seat", "turn")
+_HIGHEST_TARGET, _MOST_STEPS = 10**9, 10_000
+
+
+class Track(SentOnce):
+    """What exploring the turn finds."""
+
+    def __init__(self, race: "Race", file: GameFile | None) -> None:
+        super().__init__()
+        game: Any = race.game
+        self.states = States(game, (lambda: race.given_to(file.afresh(game))) if file else None)
+        self.unit = unit = math.gcd(self.states.common_gain(), *race.head_start) or 1
+        target, opening = -(-race.target // unit), -(-race.opening // unit)
+        if target > _MOST_STEPS:
+            raise BadInput(
+                f"With gains in steps of {unit:,}, --target goes up to {unit * _MOST_STEPS:,}."
+            )
+        starts = tuple(score // unit for score in race.starting_scores)
+        self.course = Course(self.states.turn(unit), target, opening, race.ending, starts)
+        if not self.course.can_score():
+            least = f"the opening of {race.opening:,}" if opening else "any points"
+            raise slip(
+                game,
+                "outcomes",
+                f"can never score, as no turn can bank {least}; give a Gain and then BANK",
+            )
+        self.optimal: Any = None
+        """Its solution, once there is one."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"optimal": None}
+
+
+class Race(TurnGame):
+    def __init__(
+        self, game: Any, options: Mapping[str, Any] | None = None, file: GameFile | None = None
+    ) -> None:
+        given = {name: getattr(game, name) for name in OPTIONS} | dict(options or {})
+        self.target = whole_number("--target", given["target"], 1, _HIGHEST_TARGET)
+        self.players = whole_number("--players", given["players"], 2, 8)
+        self.head_start = head_start(given["head_start"], self.players, self.target)
+        self.opening = whole_number(
+            f"--opening, in a game to {self.target:,},", given["opening"], 0, self.target
+        )
+        if (ending := given["ending"]) not in ENDINGS:
+            raise BadInput(f"There is no --ending {quote(ending)}; {choices(str(ending), ENDINGS)}")
+        self.ending: str = ending
+        self.game, self._file = self.given_to(copy.copy(game)), file
+        self._head = (
+            "score",
+            "opponent" + "s" * (self.players > 2),
+            "pot",
+            *["seat"] * (ending == "round"),
+        )
+        self.first_turn = RaceCaller(self.game).first_position()
+        for name in set(fields_of(self.first_turn)).intersection(FACTS):
+            raise slip(
+                game,
+                "start",
+                f"gave a turn with a field called {name}; "
+                f"rename it or leave it out, as {name} is kept for you",
+            )
+
+    def given_to(self, game: Any) -> Any:
+        """The game, whose own methods can then read the options."""
+        own = {field.name for field in fields(type(game))}
+        vars(game).update({name: getattr(self, name) for name in OPTIONS.keys() - own})
+        return game
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {k: value for k, value in vars(self).items() if k not in ("places", "move_lists")}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self.given_to(self.game)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self
+
+    @cached_property
+    def track(self) -> Track:
+        return Track(self, self._file)
+
+    @property
+    def starting_scores(self) -> tuple[int, ...]:
+        return self.head_start or (0,) * self.players
+
+    def ranges_to_tune(self) -> Any:
+        return self.game.ranges_to_tune() if hasattr(self.game, "ranges_to_tune") else {}
+
+    # Positions
+
+    def position(self, score: int, others: tuple[int, ...], pot: int, seat: int, node: int) -> Any:
+        values = score, others if self.players > 2 else others[0], pot, seat
+        return position(self._head, values[: len(self._head)], self.track.states.turns[node])
+
+    def parts(self, whole: Any) -> tuple[int, tuple[int, ...], int, int, int]:
+        """The arguments of `position`. The seat is 0 unless the ending needs it."""
+        if (node := self.track.states.number(whole._turn)) is None:
+            raise BadInput(f"No turn reaches {quote(whole._turn)}.")
+        others = whole[1] if self.players > 2 else (whole[1],)
+        return whole[0], others, whole[2], whole[3] if self.ending == "round" else 0, node
+
+    def is_barren(self, score: Any, pot: Any) -> Any:
+        """Whether the pot would score nothing. Numbers or arrays."""
+        return (pot == 0) | ((score == 0) & (pot < self.opening))
+
+    @cached_property
+    def places(self) -> Ints:
+        """(node, whether the pot is barren, n): the place of the nth move on offer, or else -1."""
+        turn = self.track.course.turn
+        places = np.full((turn.nodes, 2, np.diff(turn.first_choice).max()), -1)
+        for node, withheld in enumerate(np.split(turn.only_banks, turn.first_choice[1:-1])):
+            places[node, 0, : len(withheld)] = range(len(withheld))
+            places[node, 1, : (~withheld).sum()] = np.flatnonzero(~withheld)
+        return places
+
+    @cached_property
+    def move_lists(self) -> Array:
+        """(node, whether the pot is barren): the moves on offer. Equal lists are one object."""
+        pairs, lists = zip(self.track.states.moves, self.places.tolist(), strict=True), Numbering()
+        numbers = lists.add(
+            [tuple(moves[n] for n in one if n >= 0) for moves, both in pairs for one in both]
+        )
+        return objects(lists.values)[numbers].reshape(-1, 2)
+
+    # As a TurnGame
+
+    def start_position(self) -> Any:
+        return next(self._begun(self.starting_scores, 0))[1]
+
+    def start(self) -> Any:
+        begun = list(self._begun(self.starting_scores, 0))
+        return Chance(begun) if begun[1:] else begun[0][1]
+
+    def moves(self, position: Any) -> list[Any]:
+        score, _, pot, _, node = self.parts(position)
+        return list(self.move_lists[node, int(self.is_barren(score, pot))])
+
+    def outcomes(self, position: Any, move: Any) -> Iterator[tuple[float, Any]]:
+        (score, others, pot, seat, node), track = self.parts(position), self.track
+        moves, ceiling = track.states.moves[node], track.course.ceiling * track.unit or math.inf
+        place = (
+            moves.index(move)
+            if moves.count(move) == 1
+            else [*map(identity, moves)].index(identity(move))
+        )
+        for weight, gain, then in track.states.edges[node][place]:
+            if then >= 0 and score + pot + gain < ceiling:
+                yield weight, self.position(score, others, pot + gain, seat, then)
+                continue
+            then = then if then < 0 else BANK if self.ending == "first" else BUST
+            banks = then == BANK and not self.is_barren(score, pot + gain)
+            total = int(min(score + pot + gain, ceiling)) if banks else score * (then != WIPE)
+            for share, outcome in self._passed((total, *others), seat):
+                yield weight * share, outcome
+
+    def _begun(self, scores: tuple[int, ...], seat: int) -> Iterator[tuple[float, Any]]:
+        starts = self.track.states.starts
+        total = sum(weight for weight, _, _ in starts)
+        return (
+            (weight / total, self.position(scores[0], scores[1:], 0, seat, n))
+            for weight, _, n in starts
+        )
+
+    def _passed(self, scores: tuple[int, ...], seat: int) -> list[tuple[float, Any]]:
+        """`scores` begin with that of the player whose turn is over."""
+        best = max(scores)
+        if not self.is_over(scores[0], scores[1], best, seat):
+            begun = self._begun((*scores[1:], scores[0]), (seat + 1) % self.players)
+            return [(share, NextPlayer(one)) for share, one in begun]
+        winners = [n for n, score in enumerate(scores) if score == best]
+        return [(1.0, WIN if winners == [0] else Winners(*winners))]
+
+    def is_over(self, own: Any, following: Any, best: Any, seat: int) -> Any:
+        """After a seat's turn, from its score, the next seat's and the best. Numbers or arrays."""
+        if self.ending == "round":
+            return (best >= self.target) & (seat == self.players - 1)
+        return (following if self.ending == "chase" else own) >= self.target
+
+    def describe(self, position: Any) -> str:
+        score, others, pot, _, node = self.parts(position)
+        last = " in the last turn" * (max(others) >= self.target)
+        scores = f"{score} against {', '.join(map(str, others))}{last}, with a pot of {pot}"
+        return "; ".join(filter(None, [scores, self.describe_turn(node)]))
+
+    def describe_turn(self, node: int) -> str:
+        return str(guarded(self.game.describe, self.track.states.turns[node]))
+
+    def describe_move(self, position: Any, move: Any) -> str:
+        return str(guarded(self.game.describe_move, position._turn, move))

@@ -1,0 +1,102 @@
+"""What a strategy for a race sees."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from greedy_sim.core.arrays import Array, Floats, Ints
+from greedy_sim.core.asking import PlainFunction
+from greedy_sim.core.strategy import view_of
+from greedy_sim.core.values import fields_of
+from greedy_sim.kinds.options import fields
+from greedy_sim.kinds.race.rules import FACTS, OPTIONS, Race
+from greedy_sim.kinds.turn.strategy import TurnAsking, TurnStrategy, TurnView, column
+from greedy_sim.solvers.graph import objects
+
+_RELEASED = ("score", "opponent", "pot", "target", "position", "moves")  # Farkle's first facts.
+
+
+class RaceView(TurnView):
+    rules: Race
+    score: Ints
+    opponents: Ints
+    """(game, opponent), from the next to play."""
+    pot: Ints
+    seat: Ints
+    node: Ints
+
+    @cached_property
+    def position(self) -> Array:
+        others = map(tuple, self.opponents.tolist())
+        parts = (
+            self.score.tolist(),
+            others,
+            self.pot.tolist(),
+            self.seat.tolist(),
+            self.node.tolist(),
+        )
+        return objects(list(map(self.rules.position, *parts)))
+
+
+def race_view(
+    race: Race, score: Ints, opponents: Ints, pot: Ints, seat: Ints, node: Ints, **more: Any
+) -> RaceView:
+    moves = race.move_lists[node, race.is_barren(score, pot) * 1]
+    facts = {"score": score, "opponents": opponents, "pot": pot, "seat": seat, "node": node}
+    return view_of(RaceView, rules=race, moves=moves, **facts, **more)
+
+
+def view_at(race: Race, positions: Sequence[Any] | Array, **more: Any) -> RaceView:
+    return race_view(race, *map(np.array, zip(*map(race.parts, positions), strict=True)), **more)
+
+
+class RaceAsking(TurnAsking):
+    def __init__(self, race: Race) -> None:
+        self._race, start = race, race.first_turn
+        kinds = property, cached_property
+        found = [name for name in dir(type(start)) if isinstance(getattr(type(start), name), kinds)]
+        names = (*fields_of(start), *(name for name in found if not name.startswith("_")))
+        self.of_position = tuple(name for name in names if name not in FACTS)
+        """Those of the turn."""
+        self.whole = "whole_position" if "position" in self.of_position else "position"
+        self.legal = "legal_moves" if "moves" in self.of_position else "moves"
+        self.fields = ("score", "opponent", "pot", *(fields_of(start) or ["turn"]))
+        own = [field.name for field in fields(type(race.game))]
+        facts = tuple(
+            dict.fromkeys([*FACTS, *self.of_position, self.whole, self.legal, *OPTIONS, *own])
+        )
+        newer = tuple(name for name in (*FACTS, *OPTIONS) if name not in _RELEASED)
+        self.functions = (
+            PlainFunction("move", facts, (), "a `return` with a legal move", (), newer),
+        )
+
+    def facts(self, view: Any, names: Sequence[str]) -> list[Any]:
+        race, turns = self._race, self._race.track.states.turns
+
+        def fact(name: str) -> list[Any]:
+            if name == "turn" or name in self.of_position:
+                nodes, which = np.unique(view.node, return_inverse=True)
+                some = [turns[node] for node in nodes]
+                return list(objects(some if name == "turn" else column(some, name))[which])
+            if name in (self.whole, self.legal):
+                return list(view.position if name == self.whole else view.moves)
+            if name == "opponents":
+                return list(map(tuple, view.opponents.tolist()))
+            if name in ("opponent", "last_turn"):
+                leader = view.opponents.max(axis=1)
+                return list((leader if name == "opponent" else leader >= race.target).tolist())
+            if name in FACTS:
+                return list(getattr(view, name).tolist())
+            return [getattr(race if name in OPTIONS else race.game, name)] * len(view)
+
+        return [fact(name) for name in names]
+
+
+class AnyMove(TurnStrategy):
+    """Makes any legal move, all alike."""
+
+    def move(self, view: TurnView) -> Floats:
+        counts = np.array([[len(moves)] for moves in view.moves])
+        return np.asarray((np.arange(counts.max()) < counts) / counts)
