@@ -100,12 +100,13 @@ def test_equal_rules_have_one_spelling():
     assert CoinsRules(20, *read_faces("3:2, 0:2, 1:6, 2:3, 2:3, 9:0")) == CoinsRules(
         20, coin_faces(3)
     )
+    assert read_faces("0:0.21,wipe:.004,5:0.786") == (((0, 105), (5, 393)), 2)
     assert str(CoinsRules()) == "target=20 coins=3"
     assert str(CoinsRules(9, *read_faces("0,2:4"))) == "target=9 faces=0:1,2:4"
 
 
 @pytest.mark.parametrize(
-    "faces", ["0:1", "1:1,2:1", "0:0,1:1", "0:1,-1:1", "0:1,1:0.5", "", "0,5000"]
+    "faces", ["0:1", "1:1,2:1", "0:0,1:1", "0:1,-1:1", "0:1,1:nan", "0:1,1.5:1", "", "0,5000"]
 )
 def test_impossible_faces_are_refused(faces):
     with pytest.raises(BadInput):

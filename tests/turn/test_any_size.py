@@ -21,14 +21,14 @@ def walked(monkeypatch):
 @pytest.mark.parametrize(
     "command",
     [
-        "tournament farkle -s optimal -s nobody --exact",
-        "tournament farkle -s optimal -s broken.py",
-        "tournament farkle -s optimal --against broken.py",
-        "analyse farkle optimal --against nobody",
-        "solve farkle --against broken.py",
-        "check farkle broken.py",
-        "tune farkle nobody",
-        "balance farkle -s nobody",
+        "tournament hog -s optimal -s nobody --exact",
+        "tournament hog -s optimal -s broken.py",
+        "tournament hog -s optimal --against broken.py",
+        "analyse hog optimal --against nobody",
+        "solve hog --against broken.py",
+        "check hog broken.py",
+        "tune hog nobody",
+        "balance hog -s nobody",
     ],
 )
 def test_specs_and_entries_are_checked_before_exploring(cli, write, walked, command):

@@ -47,7 +47,7 @@ def draw(
         for n in range(len(these)):
             found[n] = min(np.uint32(these[n]), last_row) << bits | some_bytes[n] >> _U(8) - bits
         count = _U(0)
-        for n in range(len(these)):  # A branch here would be mispredicted at every split.
+        for n in range(_U(len(these))):  # A branch here would be mispredicted at every split.
             theirs[n] = value = cells[found[n]]
             splits[count] = n
             count += _U(value < 0)

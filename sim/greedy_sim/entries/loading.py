@@ -155,6 +155,8 @@ class Loading:
             try:
                 if (self.tabulate or player.declared_stationary) and not player.table:
                     entrant = until_settled(lambda: self._tabulated(entrant, player))
+                elif self.tabulate and player.table:
+                    player.table.prepare(self.game.rules)
                 if self.contest and isinstance(player, Hosted) and not entrant.table:
                     entrant = self._tried(entrant, player, *self.contest)
             except StrategyError as error:

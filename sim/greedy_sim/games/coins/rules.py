@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Any, TypeAlias
 
@@ -38,24 +39,32 @@ def read_faces(faces: str | Mapping[Any, int] | Iterable[Any]) -> tuple[Faces, i
     try:
         if isinstance(faces, str):
             parts = [face.lower().partition(":") for face in faces.split(",")]
-            pairs = [
-                (p.strip() if p.strip() == _WIPE else int(p), int(w or 1)) for p, _, w in parts
-            ]
+            pairs = [(p.strip() if p.strip() == _WIPE else int(p), w or 1) for p, _, w in parts]
         elif isinstance(faces, Mapping):
             pairs = faces.items()
         else:
             pairs = [
                 (f, 1) if isinstance(f, str) or not isinstance(f, Iterable) else f for f in faces
             ]
+        pairs = _in_whole_weights(pairs)
         scoring = tuple((points, weight) for points, weight in pairs if points != _WIPE)
         return scoring, sum(_weight(weight) for points, weight in pairs if points == _WIPE)
     except BadInput:
         raise
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, ArithmeticError):
         raise BadInput(
-            f"--faces takes whole numbers or wipe as points:weight, such as 0:1,1:3,2:3,3:1, "
+            f"--faces takes points:weight, with whole points or wipe, such as 0:1,1:3,2:0.5, "
             f"not {quote(faces)}."
         ) from None
+
+
+def _in_whole_weights(pairs: Iterable[Any]) -> list[tuple[Any, int]]:
+    """Decimals count as they are written, so 0.1 is a tenth."""
+    exact = [(points, Fraction(str(float(weight)))) for points, weight in pairs]
+    scale = math.lcm(*(weight.denominator for _, weight in exact))
+    if scale > MOST_WEIGHT:
+        raise BadInput("A face's weight takes at most six decimal places; round it.")
+    return [(points, int(weight * scale)) for points, weight in exact]
 
 
 def spell_faces(faces: Faces, wipe: int) -> str:

@@ -84,7 +84,8 @@ class Grid:
 
     def _last_turns(self, seat: int) -> None:
         course, last = self._course, np.s_[: self._course.target, self._course.target :]
-        own, other = (one[last] for one in np.indices(self.starts.shape[1:3]))
+        cells: Ints = np.indices(self.starts.shape[1:3])
+        own, other = cells[0][last], cells[1][last]
         if not self._seats[seat]:
             own, other = course.like_last_turn(own, other)
         numbers: Ints = own * len(self.starts[0]) + other
@@ -93,7 +94,9 @@ class Grid:
         with progress.task("Solving last turns"):
             brings, no_bust = self._turns(seat, own, other)
         figures = brings + (1 - no_bust) * self.starts[1 - seat, other, own]
-        self.starts[seat][last] = figures[which.ravel()].reshape(course.target, -1)
+        self.starts[seat][last] = figures[which.ravel()].reshape(
+            course.target, -1, len(self._a_turn)
+        )
 
     def _after_wipes(self, guess: Floats) -> Floats:
         """The figures against a score of 0, given a guess at them."""

@@ -69,7 +69,8 @@ def best_turns(
     place, width = np.zeros(len(own)), lanes + lanes
     for total in range(ceiling - 1, own.min() - 1, -1):
         for group in range(len(cycles)):
-            changes = 1
+            # A cycle is gone round until it settles. One of a single node is summed outright.
+            changes, outright = 1, cycles[group] and groups[group + 1] - groups[group] == 1
             while changes:
                 changes = 0
                 for n in range(groups[group], groups[group + 1]):
@@ -80,8 +81,12 @@ def best_turns(
                     for choice in range(first, last):
                         for j in range(width):
                             sums[j] = 0
+                        leaves = 1.0
                         for edge in range(_U(first_edge[choice]), _U(first_edge[choice + _ONE])):
                             then, to = min(total + gains[edge], ceiling), leads_to[edge]
+                            if outright and to == order[n] and then == total:
+                                leaves -= edge_chances[edge]
+                                continue
                             if to < 0:
                                 row = _U(then if to == BANK else 0)
                             elif then == ceiling:
@@ -91,26 +96,26 @@ def best_turns(
                             chance = edge_chances[edge]
                             for j in range(width):
                                 sums[j] += chance * values[row, j]
+                        for j in range(width if leaves < 1 else _U(0)):
+                            sums[j] *= 1 / leaves
                         row, move = (
                             _U(total if only_banks[choice] else ceiling + 1),
                             float(choice - first),
                         )
                         for j in range(lanes):
-                            worth, no_bust, most = sums[j], sums[lanes + j], best[j]
-                            its_no_bust, its_move = best[lanes + j], place[j]
-                            better = worth + withheld[row, j] > most + TIE
-                            best[j] = worth if better else most
-                            best[lanes + j] = no_bust if better else its_no_bust
-                            place[j] = move if better else its_move
+                            if sums[j] + withheld[row, j] > best[j] + TIE:
+                                best[j], best[lanes + j], place[j] = sums[j], sums[lanes + j], move
                         for k in range(len(worths)):
                             worths[k, max(total - own[k], -1), choice] = sums[k]
                     row = _U(firsts[node] + (total & masks[node]))
-                    for j in range(width if cycles[group] else _U(0)):
+                    for j in range(width if cycles[group] and not outright else _U(0)):
                         changes += abs(best[j] - values[row, j]) > 1e-15
                     for j in range(width):
                         values[row, j] = best[j]
                     for k in range(len(picks)):
                         picks[k, max(total - own[k], -1), node] = place[k]
+                if outright:  # A move's own worth is for making it once, which takes another pass.
+                    changes, outright = len(worths), False
         for k in range(len(own)):
             for n in range(len(starts) if own[k] == total else 0):
                 row = _U(firsts[starts[n]] + (total & masks[starts[n]]))

@@ -16,7 +16,7 @@ from greedy_sim.files import progress
 from greedy_sim.solvers.graph import starts_of
 from greedy_sim.solvers.race.course import Course
 
-_LANES = 32
+_LANES, _VECTOR = 32, 16
 _CELLS_AT_ONCE = 8_000_000
 _NO_PICKS, _NO_FIGURES = np.zeros((0, 0, 0), np.int16), np.zeros((0, 0, 0))
 
@@ -25,7 +25,6 @@ def batches(course: Course, count: int, in_detail: bool = True) -> Iterator[slic
     """Turns to work on together: enough to fill the processor's vectors, in little memory."""
     cells = course.ceiling * len(course.turn.node_of)
     size = min(_LANES, max(1, _CELLS_AT_ONCE // cells)) if in_detail else _LANES
-    size = -(-count // -(-count // size)) if count else 1
     return (slice(first, first + size) for first in range(0, count, size))
 
 
@@ -35,10 +34,11 @@ def best_turns(
     """(2, lane): the worth above a bust's, and the chance of no bust."""
     from greedy_sim.solvers.race import kernel
 
-    lanes = np.array(own, np.int64), np.array(after, order="C")
-    return kernel.best_turns(*course.turn.arrays, course.limits, *lanes, picks, worths).reshape(
-        2, -1
-    )
+    # Compiled loops take whole vectors, and then what is left over one number at a time.
+    rows = np.minimum(np.arange(len(own) + -len(own) % _VECTOR * (len(own) > 7)), len(own) - 1)
+    lanes = own[rows].astype(np.int64), np.ascontiguousarray(after[rows])
+    found = kernel.best_turns(*course.turn.arrays, course.limits, *lanes, picks, worths)
+    return found.reshape(2, -1)[:, : len(own)]
 
 
 class Ends(NamedTuple):

@@ -1,0 +1,60 @@
+"""The compiled kernel against its plain twin, and what numba may cost."""
+
+import subprocess
+import sys
+from bisect import bisect
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from greedy_sim.core import compiling, kernel
+from greedy_sim.core.lottery import Lottery
+from greedy_sim.core.seeds import generator
+
+WORD = 2**64 - 1
+
+
+def split_mix(key, number):
+    word = (key + number * 0x9E3779B97F4A7C15) & WORD
+    word = ((word ^ word >> 30) * 0xBF58476D1CE4E5B9) & WORD
+    word = ((word ^ word >> 27) * 0x94D049BB133111EB) & WORD
+    return word ^ word >> 31
+
+
+def plain_draws(lottery, rows, key):
+    """A whole ticket for every draw, and a binary search."""
+    spare, ends = lottery._spare_bits, lottery._ends.tolist()
+    for n, row in enumerate(rows):
+        byte = split_mix(key, n // 8) >> n % 8 * 8 & 255
+        ticket = (row << 8 | byte) << spare | split_mix(key ^ WORD, n) >> 64 - spare
+        yield lottery._values[bisect(ends, ticket)]
+
+
+@given(st.integers(0, 10**6), st.sampled_from([np.int16, np.int32]), st.sampled_from([3, 5_003]))
+def test_draws_are_those_of_the_plain_twin(seed, kind, count):
+    rng = np.random.default_rng(seed)
+    highest = np.iinfo(kind).max
+    lottery = Lottery(rng.integers(highest, size=(7, 40)), rng.random((7, 40)) ** 9)
+    rows, key = rng.integers(7, size=count).astype(kind), generator(seed).bit_generator.random_raw()
+    assert lottery.draw(rows, generator(seed)).tolist() == [
+        *plain_draws(lottery, rows.tolist(), key)
+    ]
+    assert kernel.kept(rows, rows > 2).tolist() == rows[rows > 2].tolist()
+
+
+def test_it_runs_with_nowhere_to_write_a_cache(monkeypatch):
+    monkeypatch.setattr("numba.core.caching.CacheImpl._locator_classes", [])
+    assert compiling.compiled("i8(i8)")(lambda n: n + 1)(1) == 2
+
+
+@pytest.mark.parametrize(
+    "command", ["play pig", "play farkle", "tournament odd-even --games 4 --jobs 1"]
+)
+def test_some_commands_never_import_numba(command):
+    code = f"import sys, greedy_sim.cli.main as m; m.run({command.split()})"
+    code += "; assert 'numba' not in sys.modules"
+    assert (
+        subprocess.run([sys.executable, "-c", code], input=b"", capture_output=True).returncode == 0
+    )
