@@ -63,7 +63,7 @@ def test_the_default_field_leaves_optimal_out():
 def test_a_sample_is_drawn_again_without_an_entry_that_fails(write):
     write(
         "late.py",
-        "def hold(opponents):\n    assert set(opponents) != {12}\n    return True\n",
+        "def hold(opponents):\n    assert set(opponents) != {13}\n    return True\n",
     )
     field, options = ["hold-at:1..13"], {"players": 4, "games": 200, "seed": 1, "per_game": True}
     results = tournament("coins", [*field, "late.py"], out="with", jobs=2, **options)

@@ -21,7 +21,7 @@ def random_word(key: np.uint64, number: np.uint64) -> np.uint64:
 
 @compiled(
     *(
-        f"void({n}[::1], {n}[::1], i2[::1], i4[::1], i8[::1], i4[::1], u8, u8, u8)"
+        f"void({n}[::1], {n}[::1], i2[::1], i4[::1], i8[::1], i4[::1], i8, i8, u8)"
         for n in ("i2", "i4")
     )
 )
@@ -32,11 +32,12 @@ def draw(
     lasts: Ints,
     ends: Ints,
     values: Ints,
-    bits: np.uint64,
-    spare_bits: np.uint64,
+    cell_bits: int,
+    more_bits: int,
     key: np.uint64,
 ) -> None:
     """The arrays are a `Lottery`'s. One byte settles a draw, unless its cell is split."""
+    bits, spare_bits = _U(cell_bits), _U(more_bits)
     words, splits = np.empty(_STRIP // 8, np.uint64), np.empty(_STRIP, np.uint16)
     found, some_bytes = np.empty(_STRIP, np.uint32), words.view(np.uint8)
     last_row = np.uint32((_U(len(cells)) >> bits) - _U(1))

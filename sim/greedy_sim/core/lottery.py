@@ -1,5 +1,9 @@
 """Weighted draws from many distributions at once, at the cost of one look-up each."""
 
+from functools import cache
+from importlib import import_module
+from typing import Any
+
 import numpy as np
 
 from greedy_sim.core.arrays import Floats, Ints
@@ -45,10 +49,15 @@ class Lottery:
 
     def draw(self, rows: Ints, rng: np.random.Generator) -> Ints:
         """A value from each of `rows`, as int16 if they are. A row past the last is the last."""
-        from greedy_sim.core import kernel
-
-        rows = np.require(rows, np.int16 if rows.dtype == np.int16 else np.int32, ["C", "W"])
+        if rows.dtype != np.int16 or not rows.flags.carray:
+            rows = np.array(rows, np.int32)
         drawn, arrays = np.empty_like(rows), (self._cells, self._lasts, self._ends, self._values)
-        numbers = map(np.uint64, (self._bits, self._spare_bits, rng.bit_generator.random_raw()))
-        kernel.draw(rows, drawn, *arrays, *numbers)
+        key = np.uint64(rng.bit_generator.random_raw())
+        kernel().draw(rows, drawn, *arrays, self._bits, self._spare_bits, key)
         return drawn
+
+
+@cache
+def kernel() -> Any:
+    """It is slow to import, so that waits for the first draw."""
+    return import_module("greedy_sim.core.kernel")

@@ -223,5 +223,6 @@ class Caller:
                 problem = f"gave {spelled(one)[:80]} as points; they must be finite numbers"
                 raise slip(self.rules, method, problem, *at)
         points = (*map(float, given), *[0.0] * (players - len(given)))
-        self._least, self._most = min(self._least, *points), max(self._most, *points)
+        if given:
+            self._least, self._most = min(self._least, *points), max(self._most, *points)
         return points

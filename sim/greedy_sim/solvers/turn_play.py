@@ -77,7 +77,9 @@ class BestPlay:
         """For two sides: whether they would pay each other round a circle, or gain by trying to."""
         pays = abs(self._layers.choices.pays).sum(axis=1)
         circles = np.concatenate([one @ pays for one in self.picks()])[self._chain.stuck].any()
-        return bool(circles or max(self._gains(n).max() for n in self.choices) > 1_000 * self._tie)
+        gain = max(self._gains(layer).max() for layer in self.choices)
+        unlike = abs(self._worths.sum(axis=0)).max()  # The game is the same from either side.
+        return bool(circles or max(gain, unlike) > 1_000 * self._tie)
 
     def picks(self) -> list[Picks]:
         layers = range(self._layers.players)

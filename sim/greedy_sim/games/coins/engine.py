@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from greedy_sim.core.arrays import Array, Bools, Ints
+from greedy_sim.core.lottery import kernel
 from greedy_sim.core.match import Conditions, Deal, Match, Question, Seat, Steps
 from greedy_sim.core.scoreboard import UNFINISHED, won_by
 from greedy_sim.games.coins.rules import WIPE, CoinsRules, end_turn, flip
@@ -83,9 +84,7 @@ class CoinsMatch(Match):
     def _without_finished(self, columns: list[Ints], playing: Bools) -> list[Ints]:
         if not all(seat.table for seat in self.seats):
             return [column[playing] for column in columns]
-        from greedy_sim.core.kernel import kept
-
-        games, *scores = columns
+        kept, (games, *scores) = kernel().kept, columns
         games = kept(games, playing) if self.conditions.per_game else games
         return [games, *(kept(score, playing) for score in scores)]
 

@@ -14,6 +14,7 @@ from greedy_sim.games.odd_even.rules import SIDES, OddEvenRules
 from greedy_sim.games.odd_even.strategy import OddEvenStrategy, OddEvenView
 
 MOST_TABLE_CELLS = 1_000_000
+_GUESSES = 64  # For each purse.
 
 
 class OddEvenTable(OddEvenStrategy, Table):
@@ -29,9 +30,18 @@ class OddEvenTable(OddEvenStrategy, Table):
 
     def draw_bets(self, side: str, money: Ints, rng: np.random.Generator) -> Ints:
         # Not by a Lottery, as this game is spared the wait for compiled code.
-        purse, bets = money - self.rules.least_money, self.rules.max_bet
-        place = self._ends[SIDES.index(side)].searchsorted(purse + rng.random(len(money)), "right")
+        purse, bets, own = money - self.rules.least_money, self.rules.max_bet, SIDES.index(side)
+        ticket, ends = purse + rng.random(len(money)), self._ends[own]
+        place = self._guesses[own].take((ticket * _GUESSES).astype(np.intp), mode="clip")
+        (later,) = (ends.take(place) <= ticket).nonzero()
+        place[later] = ends.searchsorted(ticket[later], "right")
         return np.asarray(np.minimum(place - purse * bets, bets - 1) + 1)
+
+    @cached_property
+    def _guesses(self) -> list[Ints]:
+        """By side: the first bet in each small stretch of tickets, which is mostly the right one."""
+        starts = np.arange(self.mixes.shape[1] * _GUESSES) / _GUESSES
+        return [ends.searchsorted(starts, "right") for ends in self._ends]
 
     @cached_property
     def _ends(self) -> Floats:
