@@ -42,13 +42,11 @@ def full_size() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder, one_core():
         program, source = Path(folder, "farkle"), Path(__file__).with_name("farkle.c")
         subprocess.run(["gcc", "-O3", "-march=native", source, "-o", program], check=True)
-        jobs = (
-            partial(_ours, "farkle"),
-            partial(_farkle_in_c, program),
-            partial(_ours, "zombie-dice"),
-        )
-        (farkle, _), (in_c, _), (zombie, _) = timed(*jobs, repeats=1)
+        jobs = partial(_ours, "farkle"), partial(_farkle_in_c, program)
+        (farkle, _), (in_c, _) = timed(*jobs, repeats=1)
     yield Row("solve Farkle, against C", in_c / farkle, f"{farkle:.1f} s against {in_c:.1f} s", 3)
+    with one_core():
+        [(zombie, _)] = timed(partial(_ours, "zombie-dice"), repeats=1)
     detail = f"{zombie:.1f} s against {farkle:.1f} s"
     yield Row("time to solve Zombie Dice, against Farkle", zombie / farkle, detail, at_most=10)
     megabytes = run_command("solve", "farkle")[1]

@@ -39,7 +39,7 @@ class OddEvenTable(OddEvenStrategy, Table):
 
     @cached_property
     def _guesses(self) -> list[Ints]:
-        """By side: the first bet in each small stretch of tickets, which is mostly the right one."""
+        """By side: the first bet in each small stretch of tickets, which is mostly right."""
         starts = np.arange(self.mixes.shape[1] * _GUESSES) / _GUESSES
         return [ends.searchsorted(starts, "right") for ends in self._ends]
 

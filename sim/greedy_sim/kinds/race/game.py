@@ -45,6 +45,11 @@ class _Trust(Watch):
 class _SpelledOut(Explored):
     watch = _Trust()
     scoring = Scoring.WINS
+    rules: Race
+
+    def has_at_most(self, positions: int, outcomes: int) -> bool:
+        is_near = self.rules.track.course.positions < 2 * positions
+        return is_near and super().has_at_most(positions, outcomes)
 
 
 class Races(Turns):

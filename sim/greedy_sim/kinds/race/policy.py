@@ -20,9 +20,7 @@ _MOST_ROWS = 1_500_000
 
 
 def has_a_row_for_each_position(race: Race) -> bool:
-    course = race.track.course
-    below = course.reached.sum(axis=1).cumsum()[course.ceiling - 1 - course.own_scores]
-    return bool(below.sum() * len(course.scores) * (1 + (race.ending == "round")) <= _MOST_ROWS)
+    return race.track.course.positions <= _MOST_ROWS
 
 
 def _shape(race: Race) -> tuple[int, int, int]:

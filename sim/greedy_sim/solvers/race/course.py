@@ -74,6 +74,17 @@ class Course:
         return self.scores[self.scores < self.target]
 
     @property
+    def positions(self) -> float:
+        """At most, and not many more than, a whole game has."""
+        if not self.ceiling:
+            return np.inf
+        seats, below = len(self.starting_scores), self.reached.sum(axis=1).cumsum()
+        own = float(below[self.ceiling - 1 - self.own_scores].sum())
+        return (
+            own * float(len(self.scores) ** (seats - 1)) * (seats if self.ending == "round" else 1)
+        )
+
+    @property
     def limits(self) -> tuple[int, int, int]:
         """For the kernels."""
         return self.ceiling, self.opening, int(self.ending == "first")
