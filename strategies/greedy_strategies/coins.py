@@ -1,8 +1,11 @@
 """Strategies for Greedy Coins and Pig."""
 
+from abc import abstractmethod
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from greedy_sim import Bools, CoinsRules, CoinsStrategy, CoinsView
 from greedy_strategies.limits import span, within
@@ -10,8 +13,22 @@ from greedy_strategies.limits import span, within
 _MOST = 1_000_000
 
 
+class _BanksToWin(CoinsStrategy):
+    """Where only banking wins, it banks at the target. In its last turn it plays to get ahead."""
+
+    @abstractmethod
+    def _usually(self, view: CoinsView) -> ArrayLike: ...
+
+    def hold(self, view: CoinsView) -> Any:
+        if (ending := view.rules.ending) == "first":
+            return self._usually(view)
+        total = view.score + view.pot
+        holds = np.where(total >= view.rules.target, True, self._usually(view))
+        return holds if ending == "bank" else np.where(view.last_turn, total > view.opponent, holds)
+
+
 @dataclass
-class HoldAt(CoinsStrategy):
+class HoldAt(_BanksToWin):
     """Holds once the pot is N or more."""
 
     name = "hold-at"
@@ -24,21 +41,21 @@ class HoldAt(CoinsStrategy):
     def ranges_to_tune(rules: CoinsRules) -> dict[str, str]:
         return {"n": span(1, min(rules.target, 3 * rules.break_even_pot))}
 
-    def hold(self, view: CoinsView) -> Bools:
+    def _usually(self, view: CoinsView) -> Bools:
         return view.pot >= self.n
 
 
-class NeverHold(CoinsStrategy):
+class NeverHold(_BanksToWin):
     """Flips until it wins or goes bust."""
 
     name = "never-hold"
 
-    def hold(self, view: CoinsView) -> bool:
+    def _usually(self, view: CoinsView) -> bool:
         return False
 
 
 @dataclass
-class Flips(CoinsStrategy):
+class Flips(_BanksToWin):
     """Holds after N flips, whatever the pot."""
 
     name = "flips"
@@ -51,12 +68,12 @@ class Flips(CoinsStrategy):
     def ranges_to_tune(rules: CoinsRules) -> dict[str, str]:
         return {"n": span(1, min(rules.target, 3 / (1 - rules.chances.sum())))}
 
-    def hold(self, view: CoinsView) -> Bools:
+    def _usually(self, view: CoinsView) -> Bools:
         return view.flips >= self.n
 
 
 @dataclass
-class RandomHold(CoinsStrategy):
+class RandomHold(_BanksToWin):
     """Holds with the same chance after every flip."""
 
     name = "random"
@@ -69,12 +86,12 @@ class RandomHold(CoinsStrategy):
     def ranges_to_tune(rules: CoinsRules) -> dict[str, str]:
         return {"chance": "0..1..0.01"}
 
-    def hold(self, view: CoinsView) -> float:
+    def _usually(self, view: CoinsView) -> float:
         return self.chance
 
 
 @dataclass
-class ScoringTurns(CoinsStrategy):
+class ScoringTurns(_BanksToWin):
     """Plans to win in N scoring turns, and shares what it still needs over those that are left.
 
     It tells how many turns it has scored from its score, as the number of whole Nths of the
@@ -91,14 +108,14 @@ class ScoringTurns(CoinsStrategy):
     def ranges_to_tune(rules: CoinsRules) -> dict[str, str]:
         return {"n": span(1, 2 + 3 * rules.target / rules.break_even_pot)}
 
-    def hold(self, view: CoinsView) -> Bools:
+    def _usually(self, view: CoinsView) -> Bools:
         target = view.rules.target
         turns_left = self.n - view.score * self.n // target
         return view.pot * turns_left >= target - view.score
 
 
 @dataclass
-class KeepPace(CoinsStrategy):
+class KeepPace(_BanksToWin):
     """Holds at BASE plus 1 for every PACE points behind, and never once anyone needs RACE or less.
 
     Neller and Presser's "keep pace and end race" for Pig, where the three are 21, 8 and 29. Left to
@@ -138,7 +155,7 @@ class KeepPace(CoinsStrategy):
             29 * scale if self.race is None else self.race,
         )
 
-    def hold(self, view: CoinsView) -> Bools:
+    def _usually(self, view: CoinsView) -> Bools:
         base, pace, race = self._constants(view.rules)
         racing = view.rules.target - np.maximum(view.score, view.opponent) <= race
         goal = np.floor(base + (view.opponent - view.score) / pace + 0.5)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from greedy_sim import BadInput, CoinsRules, analyse, solve
 from greedy_sim.games.coins.solver import SolvedCoins
 from greedy_sim.games.coins.table import CoinsTable
-from greedy_sim.solvers import race_play as best_play
+from greedy_sim.solvers.race import grid
 from reference import BEST_RESPONSES, PAIRINGS, agrees
 from support import hold_at, load, play, within_sampling_error
 
@@ -92,7 +92,8 @@ def chances(result):
 @given(small_rules, st.integers(0, 999))
 def test_random_rules_and_strategies_against_plain_value_iteration(rules, seed):
     cubes = np.random.default_rng(seed).choice([0, 0.3, 1], (2, *[rules.target] * 3))
-    one, other = (CoinsTable.of(rules, lambda *at, cube=cube: cube[at]) for cube in cubes)
+    scores = np.arange(rules.target)
+    one, other = (CoinsTable(rules, scores, scores, cube[:, None].copy()) for cube in cubes)
     optimal, best, played = (
         solve(rules),
         solve(rules, against=other),
@@ -110,8 +111,8 @@ def test_random_rules_and_strategies_against_plain_value_iteration(rules, seed):
 
 
 def test_the_fall_back_for_circling_gives_the_same_answer(monkeypatch):
-    monkeypatch.setattr(best_play, "_FREE_PASSES", 0)
-    assert agrees(SolvedCoins(CoinsRules(50), None).best.my_turn[0, 0] + 0.5, "0.5334256800")
+    monkeypatch.setattr(grid, "_FREE_PASSES", 0)
+    assert agrees(SolvedCoins(CoinsRules(50), None).scores[0], "0.5334256800")
 
 
 def test_mean_length_is_the_simulated_one():

@@ -80,11 +80,11 @@ def test_rows_of_finished_games_stand_still(tabulate):
 
 
 def test_the_published_outcomes_of_a_hold_at_20_turn():
-    outcomes = load("pig", "hold-at:20").outcomes
-    chances = dict(zip(outcomes.gains[0].tolist(), outcomes.chances[0].round(6), strict=True))
+    _, firsts, totals, chances = load("pig", "hold-at:20").plans.ends.of_seat(0)
+    chances = dict(zip(totals[: firsts[1]].tolist(), chances[: firsts[1]], strict=True))
     published = [0.099713, 0.094991, 0.074189, 0.054196, 0.035198, 0.017173]
-    assert chances == dict(enumerate(published, 20))
-    assert round(1 - outcomes.chances[0].sum(), 6) == 0.624541
+    assert chances == pytest.approx(dict(enumerate(published, 20)), abs=5e-7)
+    assert round(1 - sum(chances.values()), 6) == 0.624541
 
 
 def test_a_lottery_keeps_chances_smaller_than_its_cells():
@@ -123,7 +123,7 @@ def test_a_view_is_read_only_and_holds_only_its_facts():
 
     play("coins", [Spy(), Spy()], 5)
     facts = {"games", "rng", "rules", "score", "opponent", "opponents", "pot", "flips"}
-    assert set(vars(seen[0])) == facts
+    assert set(vars(seen[0])) == facts | {"seat", "last_turn"}
     with pytest.raises(ValueError, match="read-only"):
         seen[0].pot[0] = 99
 

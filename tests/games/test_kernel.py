@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from greedy_sim.core import compiling, kernel
+from greedy_sim.core import compiling
 from greedy_sim.core.lottery import Lottery
 from greedy_sim.core.seeds import generator
 
@@ -41,7 +41,6 @@ def test_draws_are_those_of_the_plain_twin(seed, kind, count):
     assert lottery.draw(rows, generator(seed)).tolist() == [
         *plain_draws(lottery, rows.tolist(), key)
     ]
-    assert kernel.kept(rows, rows > 2).tolist() == rows[rows > 2].tolist()
 
 
 def test_it_runs_with_nowhere_to_write_a_cache(monkeypatch):

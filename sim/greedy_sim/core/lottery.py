@@ -47,14 +47,21 @@ class Lottery:
         ]
         self._cells[end_cells[end_cells << self._spare_bits != self._ends]] = _SPLIT
 
+    @property
+    def arrays(self) -> tuple[Any, ...]:
+        """For the kernel."""
+        return self._cells, self._lasts, self._ends, self._values, self._bits, self._spare_bits
+
     def draw(self, rows: Ints, rng: np.random.Generator) -> Ints:
-        """A value from each of `rows`, as int16 if they are. A row past the last is the last."""
-        if rows.dtype != np.int16 or not rows.flags.carray:
-            rows = np.array(rows, np.int32)
-        drawn, arrays = np.empty_like(rows), (self._cells, self._lasts, self._ends, self._values)
-        key = np.uint64(rng.bit_generator.random_raw())
-        kernel().draw(rows, drawn, *arrays, self._bits, self._spare_bits, key)
+        """A value from each of `rows`."""
+        drawn = np.empty(len(rows), np.int32)
+        kernel().draw(np.require(rows, np.int32, ["C", "W"]), drawn, self.arrays, random_key(rng))
         return drawn
+
+
+def random_key(rng: np.random.Generator) -> np.uint64:
+    """The kernel makes all its random bits from one."""
+    return np.uint64(rng.bit_generator.random_raw())
 
 
 @cache

@@ -29,7 +29,7 @@ def by_seat(ending: Any, mover: Any, players: int) -> Any:
     return ending if players == 1 else (ending << mover | ending >> players - mover) % 2**players
 
 
-def best_totals(totals: Floats) -> Ints:
+def best_totals(totals: Array) -> Ints:
     """The ending for each column of (seat, game) totals, of which more is better.
 
     A solitaire has nobody to beat, so it is a draw.
@@ -144,6 +144,11 @@ class Scoreboard:
             for seat, total in enumerate(totals):
                 self.totals[seat, which] = total[rows]
         return count
+
+    def add(self, endings: Ints, rounds: int) -> None:
+        """Count games by their endings, for an engine that fills in any rows itself."""
+        self._endings.update({end: count for end, count in enumerate(endings.tolist()) if count})
+        self._rounds += rounds
 
     @property
     def tally(self) -> Tally:

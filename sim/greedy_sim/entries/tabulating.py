@@ -65,11 +65,10 @@ def _swept(sweep: Sweep, player: Player, facts: set[str]) -> Table:
     with progress.task("tabulating", 2 * sweep.parts) as task:
 
         def answers() -> Iterator[Array]:
-            for part in range(sweep.parts):
-                answer = player.ask_about(sweep.view(part), facts)
+            for answer in sweep.answers(lambda view: player.ask_about(view, facts)):
                 _require_none(player.memory())
                 checksums.append(_checksum(answer))
-                task.done += 1
+                task.done, task.total = task.done + 1, 2 * sweep.parts
                 yield answer
 
         table = sweep.table(answers())
@@ -86,7 +85,7 @@ def _held_to_its_word(game: Game, sweep: Sweep, player: Player, facts: set[str])
     """Only its answers count. Where it shows chance or memory, two of each are too few."""
     player.expect("tabulating it", 2 * sweep.size)
     with progress.task("tabulating"):
-        first = [player.ask_about(sweep.view(part), facts) for part in range(sweep.parts)]
+        first = list(sweep.answers(lambda view: player.ask_about(view, facts)))
         rounds = -(-_LEAST_DOUBTED_ANSWERS // max(sweep.size, 1)) if player.doubt() else 1
         for _ in range(rounds):
             for part, view, again in _asked_again(sweep, player, facts):

@@ -18,6 +18,7 @@ from greedy_sim.play.session import Computer, Session, events_of
 if TYPE_CHECKING:
     from greedy_sim.core.solver import Solved
 
+_POSITION = ("score", "opponent", "pot", "seat")
 _HOLDS = {"f": False, "r": False, "flip": False, "roll": False, "h": True, "hold": True}
 
 
@@ -79,10 +80,14 @@ class _OneGame:
                         f"WIPE: the score of {event.score} is lost too" if event.points else "BUST"
                     )
                     say(f"{self._showing} Pot : {event.pot_before} {loss}", BAD)
-                elif event.won or self._player_in[event.seat]:  # Otherwise the prompt shows it.
+                elif event.won or self._player_in[event.seat] or self._must_flip(event):
                     say(f"{self._showing} Pot : {event.pot}")
             case Chose() if self._session.coached:
                 self._judge(event)
+
+    def _must_flip(self, flipped: Flipped) -> bool:
+        """Otherwise a prompt follows, which shows the pot."""
+        return not flipped.score and flipped.pot < self._rules.opening
 
     def _whose_turn(self, player: int) -> str:
         if not player:
@@ -101,12 +106,12 @@ class _OneGame:
 
     @cached_property
     def _account(self) -> Account:
-        start = self._solved.wins[self._seat_of[0]]
+        start = self._solved.scores[self._seat_of[0]]
         return Account(start, start)
 
     def _judge(self, choice: Chose) -> None:
         view, persons = choice.view, not self._player_in[choice.seat]
-        position = {name: int(getattr(view, name)[0]) for name in ("score", "opponent", "pot")}
+        position = {name: int(getattr(view, name)[0]) for name in _POSITION}
         values = self._solved.move_values(**position)
         cost = self._account.charge(persons, values, "hold" if choice.holds else "flip")
         if persons and cost:
@@ -115,9 +120,13 @@ class _OneGame:
     def _close(self, totals: list[int]) -> int:
         winner = self._player_in[totals.index(max(totals))]
         who = self._names[winner] if len(totals) > 2 else "the computer"
-        say(f"Sorry, {who} won" if winner else "Congratulations, you won", None if winner else GOOD)
+        sharing, mine = totals.count(max(totals)), totals[self._seat_of[0]] == max(totals)
+        if sharing > 1:
+            say("It's a tie, and you share the win" if mine else "Sorry, the others share the win")
+        else:
+            say("Congratulations, you won" if mine else f"Sorry, {who} won", GOOD if mine else None)
         say(self._scores(totals, " " if len(totals) == 2 else " : "))
         if self._session.coached:
-            self._account.now = float(not winner)
+            self._account.now = mine / sharing
             coach.sum_up(self._account)
         return winner

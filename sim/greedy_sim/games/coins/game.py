@@ -17,18 +17,21 @@ from greedy_sim.core.rules import Option
 from greedy_sim.errors import BadInput
 from greedy_sim.games.coins.engine import CoinsMatch, fair_chance
 from greedy_sim.games.coins.rules import (
+    MOST_POINTS,
     ONE_DIE,
     TWO_DICE,
     CoinsRules,
+    choices_at,
     coin_faces,
     one_turn_chance,
-    possible_totals,
+    possible_scores,
     read_faces,
     spell_faces,
     verb,
 )
 from greedy_sim.games.coins.strategy import CoinsAsking, CoinsView
 from greedy_sim.games.coins.wording import describe_plan
+from greedy_sim.kinds.race.options import unbanked_win
 
 if TYPE_CHECKING:
     from greedy_sim.core.policies import PolicyFormat
@@ -47,6 +50,8 @@ def hold(score, opponent, pot):
     #   pot        the points of this turn, which a bust would lose
     #   flips      how many {go}s you have made in this turn
     #   target     the score that wins
+    #   seat       your place in the order of play, from 0
+    #   last_turn  True if somebody has banked the target, and this is your last chance
     if pot >= {pot}:
         return True
     return False
@@ -60,7 +65,7 @@ class Coins(Game):
     default_games = 100_000
     fewer_games = 4_000
     batch_games = 200_000
-    kernels = ("greedy_sim.core.kernel",)
+    kernels = ("greedy_sim.core.kernel", "greedy_sim.solvers.race.kernel")
 
     def __init__(self, name: str, rules: CoinsRules, summary: str, usual_opponent: str) -> None:
         super().__init__(name, rules, summary)
@@ -150,7 +155,7 @@ class Coins(Game):
     def opening(self, player: Player, rng: np.random.Generator) -> list[str]:
         pots, holds = self._opening_holds(player, rng)
         if not len(pots):
-            return [f"The first {verb(self.rules)} that scores wins, so it never has a choice."]
+            return ["It has no choice to make before it reaches the target."]
         scores = "-".join(map(str, self.rules.starting_scores))
         return [f"At {scores} it {describe_plan(self.rules, pots, holds)}."]
 
@@ -162,14 +167,28 @@ class Coins(Game):
                 f"It looks backwards: it holds small pots and {again}s large ones. "
                 f"hold() returns True to hold, and roll() returns True to {again} again."
             ]
-        return []
+        return self._unbanked_win(player, rng) if self.rules.ending != "first" else []
+
+    def _unbanked_win(self, player: Player, rng: np.random.Generator) -> list[str]:
+        """Asks about the smallest winning pot, from the highest score that there can be."""
+        rules = self.rules
+        score, is_last = int(possible_scores(rules, rules.target)[-1]), rules.ending != "bank"
+        other = rules.target * is_last
+        pots = choices_at(rules, score, 2 * rules.target + 2 * MOST_POINTS)
+        pot = pots[score + pots >= max(rules.target, other + 1)][:1]
+        others = np.array([[0] * (rules.players - 2) + [other]])
+        facts = 0 * pot + score, 0 * pot + other, pot, -(-pot // rules.points[-1]), others
+        seat = 0 * pot + (rules.players - 1) * is_last
+        player.start(1, rng)
+        if player.ask(view := CoinsView(0 * pot, rng, rules, *facts, seat))[0] == 1:
+            return []
+        return [unbanked_win(self.asking.position(view, 0), rules.ending)]
 
     def _opening_holds(self, player: Player, rng: np.random.Generator) -> tuple[Ints, Array]:
         """The player's answers as one opening turn climbs through every pot in the fewest flips."""
         rules, game = self.rules, np.zeros(1, np.int64)
         score, *others = rules.starting_scores
-        pots = possible_totals(rules)[1:]
-        pots, scores = pots[score + pots < rules.target], (game + score, game + max(others))
+        pots, scores = choices_at(rules, score, rules.target), (game + score, game + max(others))
         player.start(1, rng)
         views = (
             CoinsView(
@@ -180,7 +199,7 @@ class Coins(Game):
         return pots, np.array([player.ask(view)[0] for view in views], float)
 
     def position_facts(self, move_for_move: bool) -> Collection[str]:
-        facts = ["score", "opponent", "pot", "target"]
+        facts = ["score", "opponent", "pot", "target", "last_turn", "seat"]
         return (
             facts
             + (["flips"] if not move_for_move else [])

@@ -12,7 +12,7 @@ _NEVER = "#dddddd"
 
 
 def picture(rules: CoinsRules, first_holds: Ints, title: str) -> bytes:
-    totals = possible_scores(rules)
+    totals = possible_scores(rules, rules.target)
     pots = first_holds[np.ix_(totals, totals)]
     edges = np.append(totals, rules.target) - 0.5
     with drawing():

@@ -13,6 +13,9 @@ import numpy as np
 from greedy_sim.core.arrays import Bools, Floats, Ints
 from greedy_sim.core.rules import head_start, rule, spell_rules
 from greedy_sim.errors import BadInput, quote, whole_number
+from greedy_sim.kinds.race.options import OPTIONS, opening_and_ending
+from greedy_sim.solvers.race import turn
+from greedy_sim.solvers.race.course import Course
 
 HIGHEST_TARGET = 10_000
 MOST_COINS = 20
@@ -93,10 +96,10 @@ class CoinsRules:
     )
     wipe: int = 0
     """The weight, beside those of `faces`, of a flip that loses the pot and the whole score."""
-    players: int = rule(2, "the number of seats, up to 8", quiet=True)
-    head_start: tuple[int, ...] = rule(
-        (), "each seat's starting score, such as 0,4", str, metavar="LIST", quiet=True
-    )
+    players: int = rule(2, **vars(OPTIONS["players"]))
+    head_start: tuple[int, ...] = rule((), **vars(OPTIONS["head_start"]))
+    opening: int = rule(0, **vars(OPTIONS["opening"]))
+    ending: str = rule("first", **vars(OPTIONS["ending"]))
 
     def __post_init__(self) -> None:
         faces, wipe = _lowest_terms(self.faces, self.wipe)
@@ -104,6 +107,7 @@ class CoinsRules:
         players = whole_number("--players", self.players, 2, MOST_PLAYERS)
         starts = head_start(self.head_start, players, target)
         vars(self).update(target=target, faces=faces, wipe=wipe, players=players, head_start=starts)
+        vars(self)["opening"], _ = opening_and_ending(self.opening, self.ending, target)
 
     def __str__(self) -> str:
         return spell_rules(self)
@@ -189,7 +193,7 @@ def flip(rules: CoinsRules, score: Ints, pot: Ints, points: Ints) -> tuple[Ints,
     """The pot after a flip that shows `points`, whether it lost the pot, and whether it won."""
     scored = points > 0
     pot = (pot + points) * scored
-    return pot, ~scored, score + pot >= rules.target
+    return pot, ~scored, score + pot >= (rules.target if rules.ending == "first" else 2**30)
 
 
 def end_turn(rules: CoinsRules, score: Ints, pot: Ints, last_points: Ints) -> Ints:
@@ -198,28 +202,42 @@ def end_turn(rules: CoinsRules, score: Ints, pot: Ints, last_points: Ints) -> In
 
 
 @lru_cache(maxsize=8)
-def possible_totals(rules: CoinsRules) -> Ints:
-    """Every pot below the target that the faces can add up to, from 0."""
-    possible = np.zeros(rules.target + MOST_POINTS, bool)
-    possible[0] = True
-    for total in range(rules.target):
-        possible[total + rules.points] |= possible[total]
-    return np.flatnonzero(possible[: rules.target])
+def course_of(rules: CoinsRules) -> Course:
+    """The race. Its turn has one state, whose moves are to flip and to hold."""
+    faces = [
+        (0, points, chance) for points, chance in zip(rules.points, rules.chances, strict=True)
+    ]
+    faces += [(turn.BUST, 0, rules.bust_chance), (turn.WIPE, 0, rules.wipe_chance)]
+    edges = [*(face for face in faces if face[2]), (turn.BANK, 0, 1.0)]
+    leads_to, gains, chances = map(np.array, zip(*edges, strict=True))
+    firsts = np.array([0, 2]), np.array([0, len(edges) - 1, len(edges)])
+    one = turn.Turn(np.zeros(1, int), np.ones(1), *firsts, leads_to, gains, chances)
+    return Course(one, rules.target, rules.opening, rules.ending, rules.starting_scores)
 
 
 @lru_cache(maxsize=8)
-def possible_scores(rules: CoinsRules) -> Ints:
-    """Of any seat, while the game goes on."""
+def possible_pots(rules: CoinsRules, below: int) -> Ints:
+    """All that the faces can add up to, without 0."""
+    possible = np.zeros(below + MOST_POINTS, bool)
+    possible[0] = True
+    for total in range(below):
+        possible[total + rules.points] |= possible[total]
+    return np.flatnonzero(possible[:below])[1:]
+
+
+@lru_cache(maxsize=8)
+def possible_scores(rules: CoinsRules, below: int) -> Ints:
+    """Of any seat."""
+    pots = np.append(0, possible_pots(rules, below))
     starts = {*rules.starting_scores, *([0] if rules.wipe else [])}
-    scores = np.unique([start + possible_totals(rules) for start in starts])
-    return np.asarray(scores[scores < rules.target])
+    scores = np.unique(np.concatenate([start + pots for start in starts]))
+    return np.asarray(scores[scores < below])
 
 
-def legal_positions(rules: CoinsRules, score: int) -> tuple[Ints, Ints]:
-    """Every (opponent, pot) at which a player with this score has a choice."""
-    scores, pots = possible_scores(rules), possible_totals(rules)[1:]
-    pots = pots[score + pots < rules.target]
-    return scores.repeat(len(pots)), np.tile(pots, len(scores))
+def choices_at(rules: CoinsRules, score: int, below: int) -> Ints:
+    """The pots at which a player has a choice, while score plus pot is below a total."""
+    pots = possible_pots(rules, below)
+    return np.asarray(pots[(score + pots < below) & (pots >= rules.opening * (not score))])
 
 
 def one_turn_chance(rules: CoinsRules) -> float:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from greedy_sim.core.arrays import Array, Ints
+from greedy_sim.core.arrays import Array, Bools, Ints
 from greedy_sim.core.asking import Asking, PlainFunction, as_array, one_each, require
 from greedy_sim.core.strategy import Strategy, View
 from greedy_sim.games.coins.rules import CoinsRules, verb
@@ -16,7 +16,7 @@ from greedy_sim.games.coins.rules import CoinsRules, verb
 
 @dataclass(frozen=True, eq=False)
 class CoinsView(View):
-    """Games in which the player has just flipped, and has neither gone bust nor won."""
+    """Games in which the player has just flipped, and may now hold or flip again."""
 
     rules: CoinsRules
     score: Ints
@@ -28,10 +28,18 @@ class CoinsView(View):
     """The flips made so far in this turn."""
     opponents: Ints = field(default_factory=lambda: np.zeros((0, 0), np.int64))
     """(game, opponent): the others' banked points, from the next to play."""
+    seat: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
+    """The player's seat, from 0."""
+    last_turn: Bools = field(default_factory=lambda: np.zeros(0, bool))
+    """Whether somebody has banked the target already."""
 
     def __post_init__(self) -> None:
         if not self.opponents.size:
             vars(self)["opponents"] = np.reshape(self.opponent, (-1, 1))
+        if not self.seat.size:
+            vars(self)["seat"] = np.zeros(np.shape(self.opponent), np.int64)
+        if not self.last_turn.size:
+            vars(self)["last_turn"] = np.asarray(self.opponent) >= self.rules.target
         super().__post_init__()
 
 
@@ -43,11 +51,11 @@ class CoinsStrategy(Strategy):
         """For each game, True to hold, False to flip again, or the chance of holding."""
 
 
-_FACTS = ("score", "opponent", "pot", "target", "flips", "opponents")
+_FACTS = ("score", "opponent", "pot", "target", "flips", "opponents", "last_turn", "seat")
 
 
 def _function(name: str, returns: str) -> PlainFunction:
-    return PlainFunction(name, _FACTS, (bool, int), returns, newer=("opponents",))
+    return PlainFunction(name, _FACTS, (bool, int), returns, newer=_FACTS[5:])
 
 
 class CoinsAsking(Asking):

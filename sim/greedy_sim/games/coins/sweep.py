@@ -1,92 +1,165 @@
 """Asking a Greedy Coins strategy about the facts that it names, and about no others."""
 
-from collections.abc import Collection, Iterable
-from itertools import pairwise, repeat
+from collections.abc import Collection, Iterable, Iterator
+from itertools import groupby, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from greedy_sim.core.arrays import Array, Floats, Ints
 from greedy_sim.core.strategy import view_of
 from greedy_sim.core.sweep import Sweep
-from greedy_sim.errors import NotStationary
-from greedy_sim.games.coins.rules import CoinsRules, possible_scores
+from greedy_sim.errors import NotStationary, listed
+from greedy_sim.games.coins.rules import CoinsRules, course_of, possible_pots, possible_scores
 from greedy_sim.games.coins.strategy import CoinsView
 from greedy_sim.games.coins.table import CoinsTable
 
 HIGHEST_TABLE_TARGET = 2_000
 MOST_POSITIONS = 35_000_000  # Every score, opponent and pot, to a target of 400.
+_BAND = 16  # Pots past the target that are asked about together, at least.
+
+
+class _Part(NamedTuple):
+    score: int
+    lanes: Ints
+    """Each is a seat and an opponent's score."""
+    first: int
+    last: int
+    """The bounds of its pots and counts of flips, in their list."""
 
 
 class CoinsSweep(Sweep):
-    """A part for each score. A fact that is not named stays at its lowest legal value."""
+    """A fact that is not named stays at its lowest legal value.
+
+    Each score has a part for all the pots below the target. Where a turn can pass it, more parts
+    follow for as long as the strategy would still be flipping.
+    """
 
     def __init__(self, rules: CoinsRules, facts: Collection[str]) -> None:
         if rules.target > HIGHEST_TABLE_TARGET:
             raise NotStationary(f"tables go up to a target of {HIGHEST_TABLE_TARGET:,}")
-        self._rules, self._facts = rules, facts
-        scores = possible_scores(rules)
-        self._opponents = scores if {"opponent", "opponents"} & {*facts} else scores[:1]
-        self._pots, self._flips = _turns(rules, facts)
-        self._scores = scores if "score" in facts else scores[:1]
-        self._choices = self._pots.searchsorted(rules.target - self._scores)  # At each score.
-        self.parts = int(np.count_nonzero(self._choices))
-        self.size = int(self._choices.sum()) * len(self._opponents)
+        self._rules, self._course = rules, (course := course_of(rules))
+        if not course.ceiling:
+            raise NotStationary("a turn of this race can go on too long for a table")
+        self._facts = {*facts, *["pot"] * bool(rules.opening or rules.ending != "first")}
+        scores = possible_scores(rules, rules.target)
+        opened = scores[scores > 0][: bool(rules.opening)]
+        self._scores = scores if "score" in facts else np.union1d(scores[:1], opened)
+        others = possible_scores(rules, course.ceiling + 1)
+        others = others[: others.searchsorted(course.far_ahead) + 1]
+        self._others = others[
+            others < (course.ceiling + 1 if course.has_last_turn(1) else rules.target)
+        ]
+        if not {"opponent", "opponents"} & self._facts:
+            last = self._others[self._others >= rules.target][: "last_turn" in facts]
+            self._others = np.append(scores[:1], last)
+        self._seats = rules.players if "seat" in facts else 1
+        self._pots, self._flips = _turns(rules, course.ceiling, self._facts)
+        self._parts, self.size = list[_Part](), 0
+        lanes = np.arange(self._seats * len(self._others))
+        for score in self._scores.tolist():
+            first = self._pots.searchsorted(rules.opening * (not score))
+            self._add(score, lanes, int(first), rules.target - score + _BAND)
+
+    @property
+    def parts(self) -> int:  # type: ignore[override]
+        return len(self._parts)
+
+    def _add(self, score: int, lanes: Ints, first: int, below: int) -> None:
+        """At least one pot, if there is any under the ceiling."""
+        top = int(self._pots.searchsorted(self._course.ceiling - score))
+        if first < top and len(lanes):
+            last = min(top, int(self._pots.searchsorted(max(below, self._pots[first] + 1))))
+            self._parts.append(_Part(score, lanes, first, last))
+            self.size += len(lanes) * (last - first)
         if self.size > MOST_POSITIONS:
-            raise NotStationary(f"tables go up to {MOST_POSITIONS:,} positions")
+            costly = listed(sorted({"opponent", "opponents", "flips", "seat"} & self._facts), "or")
+            advice = f" unless it drops {costly}" if costly else ""
+            raise NotStationary(f"its facts make too many positions for a table{advice}")
 
     def view(self, part: int) -> CoinsView:
-        choices, opponents = self._choices[part], self._opponents
+        score, lanes, first, last = self._parts[part]
+        seat, other = np.divmod(lanes, len(self._others))
+        opponent = self._others[other].repeat(last - first)
         return view_of(
             CoinsView,
             rules=self._rules,
-            score=np.full(choices * len(opponents), self._scores[part]),
-            opponent=(opponent := opponents.repeat(choices)),
+            score=np.full(len(opponent), score),
+            opponent=opponent,
             opponents=opponent[:, None].repeat(self._rules.players - 1, axis=1),
-            pot=np.tile(self._pots[:choices], len(opponents)),
-            flips=np.tile(self._flips[:choices], len(opponents)),
+            pot=np.tile(self._pots[first:last], len(lanes)),
+            flips=np.tile(self._flips[first:last], len(lanes)),
+            seat=seat.repeat(last - first),
+            last_turn=opponent >= self._rules.target,
         )
 
+    def hear(self, part: int, answer: Array) -> None:
+        """No turn gets past a run of held pots that is as long as the largest face."""
+        score, lanes, first, last = self._parts[part]
+        if self._rules.ending != "first":
+            highest, reach = int(self._pots[last - 1]), int(self._rules.points[-1])
+            window = self._pots[first:last] > highest - reach
+            flips_on = (answer.reshape(len(lanes), -1)[:, window] != 1).any(axis=1)
+            going = lanes if highest - reach < self._pots[first] else lanes[flips_on]
+            self._add(score, going, last, highest + max(_BAND, 2 * reach, highest // 4))
+
     def table(self, answers: Iterable[Array]) -> CoinsTable:
-        def grids() -> Iterable[Array]:
-            grid = np.zeros((1, self._rules.target), bool)
-            for answer in answers:
-                yield (grid := self._grid(answer.reshape(len(self._opponents), -1)))
-            # What is left has no choice to make, or is answered by the one score that was asked.
-            yield from repeat(grid[:1] if "score" in self._facts else grid)
+        return CoinsTable(self._rules, self._scores, self._others, self._grids(answers))
 
-        return CoinsTable(self._rules, grids())
+    def _grids(self, answers: Iterable[Array]) -> Iterator[Array]:
+        heard: Iterable[tuple[_Part, Array]] = ((self._parts[n], a) for n, a in enumerate(answers))
+        if self._rules.ending != "first":
+            heard = sorted(heard, key=lambda pair: pair[0].score)
+        groups = ((score, list(some)) for score, some in groupby(heard, lambda one: one[0].score))
+        waiting = next(groups, None)
+        for score in self._scores.tolist():
+            if waiting and waiting[0] == score:
+                yield self._grid(waiting[1])
+                waiting = next(groups, None)
+            else:  # It has no choice to make.
+                yield np.zeros((self._seats, len(self._others), self._course.ceiling), bool)
 
-    def _grid(self, answer: Array) -> Array:
-        """From (opponent, choice) to (opponent, pot)."""
-        target, choices = self._rules.target, answer.shape[1]
-        pots = self._pots[:choices] if "pot" in self._facts else slice(None)
+    def _grid(self, heard: list[tuple[_Part, Array]]) -> Array:
+        """(seat, opponent, pot), from the answers for one score."""
+        first, last = heard[0][0].first, heard[-1][0].last
+        kind = np.result_type(*(answer for _, answer in heard))
+        answers = np.ones((len(heard[0][0].lanes), last - first), kind)
+        for part, answer in heard:
+            cells = part.lanes, slice(part.first - first, part.last - first)
+            answers[cells] = answer.reshape(len(part.lanes), -1)
+        ceiling, by_pot = self._course.ceiling, "pot" in self._facts
+        pots = self._pots[first:last] if by_pot else slice(None)
         if "flips" in self._facts:
-            ways, way_of = np.unique(answer, axis=0, return_inverse=True)
-            flips = self._flips[:choices] - 1
-            holds = np.zeros((flips.max() + 1, target, len(ways)), ways.dtype)
-            holds[flips, pots] = ways.T if "pot" in self._facts else ways.T[:, None]
-            rows = _by_pot_alone(self._rules, holds).T[way_of.ravel()]
+            ways, way_of = np.unique(answers, axis=0, return_inverse=True)
+            flips, top = (
+                self._flips[first:last] - 1,
+                self._pots[last - 1] + 1 if by_pot else ceiling,
+            )
+            holds = np.zeros((flips.max() + 1, top, len(ways)), kind)
+            holds[flips, pots] = ways.T if by_pot else ways.T[:, None]
+            rows = np.ones((len(answers), ceiling))
+            rows[:, :top] = _by_pot_alone(self._rules, holds).T[way_of.ravel()]
         else:
-            rows = np.zeros((len(answer), target), answer.dtype)
-            rows[:, pots] = answer
-        if len(rows) == 1:
-            return rows
-        grid = np.zeros((target, target), rows.dtype)
-        grid[self._opponents] = rows
-        return grid
+            rows = np.ones((len(answers), ceiling), kind)
+            rows[:, pots] = answers
+        return rows.reshape(self._seats, -1, ceiling)
 
 
-def _turns(rules: CoinsRules, facts: Collection[str]) -> tuple[Ints, Ints]:
+def _turns(rules: CoinsRules, ceiling: int, facts: Collection[str]) -> tuple[Ints, Ints]:
     """The pots and counts of flips to ask about, in order of pot."""
-    possible = np.zeros((rules.target // rules.points[0] + 1, rules.target), bool)  # (flips, pot)
+    if "flips" not in facts:
+        pots = possible_pots(rules, ceiling)[: None if "pot" in facts else 1]
+        return pots, -(-pots // rules.points[-1])
+    possible = np.zeros((ceiling // rules.points[0] + 1, ceiling), bool)  # (flips, pot)
     possible[0, 0] = True
     for before, after in pairwise(possible):
-        for points in rules.points[rules.points < rules.target]:
+        for points in rules.points[rules.points < ceiling]:
             after[points:] |= before[:-points]
     possible[0, 0] = False
     pots, flips = possible.T.nonzero()
-    named = pots * ("pot" in facts) * len(possible) + flips * ("flips" in facts)
-    first = np.sort(np.unique(named, return_index=True)[1])
+    first = np.sort(
+        np.unique(pots * ("pot" in facts) * len(possible) + flips, return_index=True)[1]
+    )
     return pots[first], flips[first]
 
 

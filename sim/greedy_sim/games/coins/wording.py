@@ -9,6 +9,13 @@ from greedy_sim.errors import plural
 from greedy_sim.games.coins.rules import ONE_DIE, TWO_DICE, WIPE, CoinsRules, verb
 from greedy_sim.games.coins.strategy import CoinsView
 
+_ENDINGS = {
+    "first": "The first to {} wins.",
+    "bank": "The first to hold with {} or more wins.",
+    "round": "Once someone has banked {}, the round is finished, and the highest score wins.",
+    "chase": "Once someone has banked {}, the others get one more turn, and the best score wins.",
+}
+
 
 class TurnBegins(NamedTuple):
     seat: int
@@ -32,7 +39,7 @@ class Flipped(NamedTuple):
 
     @property
     def won(self) -> bool:
-        return self.score + self.pot >= self.rules.target
+        return self.rules.ending == "first" and self.score + self.pot >= self.rules.target
 
     def told(self, names: Sequence[str]) -> str:
         if self.points == WIPE:
@@ -77,7 +84,7 @@ def describe_rules(rules: CoinsRules) -> list[str]:
         throw = f"for {rules.points[0]} to {rules.points[-1]} points, which go into your pot"
         bust = f"A 0, which has a chance of {rules.bust_chance:.0%},"
     return [
-        f"The first to {rules.target} wins. On your turn you {go} {throw}.",
+        f"{_ENDINGS[rules.ending].format(rules.target)} On your turn you {go} {throw}.",
         f"Then {go} again ({go[0].upper()}), or hold (H) to add the pot to your score.",
         *(
             [f"{bust} is a bust: you lose the pot, and your turn ends."]
@@ -85,4 +92,6 @@ def describe_rules(rules: CoinsRules) -> list[str]:
             else []
         ),
         *([f"{wipe} will lose you the pot and your whole score."] if rules.wipe else []),
+        *[f"While your score is 0, you can hold only {rules.opening} or more."]
+        * bool(rules.opening),
     ]

@@ -18,9 +18,10 @@ from greedy_sim.core.scoring import Scoring
 from greedy_sim.kinds.files import GameFile
 from greedy_sim.kinds.options import converted, fields, made, turn_options
 from greedy_sim.kinds.race.engine import RaceMatch
+from greedy_sim.kinds.race.options import OPTIONS, unbanked_win
 from greedy_sim.kinds.race.policy import PositionsPolicy, ScoresPolicy, has_a_row_for_each_position
-from greedy_sim.kinds.race.rules import OPTIONS, Race
-from greedy_sim.kinds.race.solver import Optimal, RaceSolver, why_unsolvable
+from greedy_sim.kinds.race.rules import Race
+from greedy_sim.kinds.race.solver import Optimal, RaceSolver
 from greedy_sim.kinds.race.strategy import AnyMove, RaceAsking, RaceView, view_at
 from greedy_sim.kinds.race.table import RaceSweep
 from greedy_sim.kinds.steadiness import Watch
@@ -122,7 +123,7 @@ class Races(Turns):
 
     @property
     def usual_opponent(self) -> str:  # type: ignore[override]
-        return "search" if why_unsolvable(self.rules) else "optimal"
+        return "search" if self.rules.track.course.why_unsolvable else "optimal"
 
     def start(
         self, deal: Deal, seats: Sequence[Seat], chance: np.random.Generator, conditions: Conditions
@@ -144,26 +145,23 @@ class Races(Turns):
         return view_at(self.rules, [self.rules.start_position()], **more)
 
     def warnings(self, player: Player, rng: np.random.Generator, code: str) -> list[str]:
-        """Asks about pots that reach the target, from the highest score below it."""
+        """Asks about pots that win, from the highest score below the target."""
         race, course = self.rules, self.rules.track.course
-        if race.ending != "bank" or not course.ceiling:
+        if race.ending == "first" or not course.ceiling:
             return []
         turn, score, unit = course.turn, int(course.own_scores[-1]), race.track.unit
         offers = np.isin(np.arange(turn.nodes), turn.node_of[turn.only_banks])
-        least = max(course.target - score, 0 if score else course.opening)
+        other = course.target * (race.ending != "bank")  # In the last turn of all.
+        least = max(course.target - score, other + 1 - score, 0 if score else course.opening)
+        others, seat = (unit * other,) + (0,) * (race.players - 2), (race.players - 1) * bool(other)
         player.start(1, rng)
         for pot, node in np.argwhere(course.reached[least:] & offers)[:3].tolist():
-            whole = race.position(
-                unit * score, (0,) * (race.players - 1), unit * (least + pot), 0, node
-            )
+            whole = race.position(unit * score, others, unit * (least + pot), seat, node)
             view = view_at(race, [whole], games=np.zeros(1, np.int64), rng=rng)
             if not turn.only_banks[
                 turn.first_choice[node] + self.asking.draw(player.ask(view), rng)[0]
             ]:
-                return [
-                    f"It does not bank a winning pot, at {self.asking.position(view, 0)}. "
-                    "With --ending bank, only banking wins."
-                ]
+                return [unbanked_win(self.asking.position(view, 0), race.ending)]
         return []
 
     # Exact answers
@@ -182,7 +180,7 @@ class Races(Turns):
         return Game.evaluate(self, seatings)
 
     def policy_format(self) -> PolicyFormat | None:
-        if why_unsolvable(self.rules):
+        if self.rules.track.course.why_unsolvable:
             return None
         return (
             PositionsPolicy(self.explored)

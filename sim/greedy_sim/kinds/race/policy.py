@@ -6,7 +6,7 @@ follow from those.
 
 import numpy as np
 
-from greedy_sim.core.arrays import Floats, Ints
+from greedy_sim.core.arrays import Ints
 from greedy_sim.core.policies import PolicyFormat, Rows
 from greedy_sim.core.solver import Columns
 from greedy_sim.files.sheets import Sheet, chance, whole
@@ -14,7 +14,7 @@ from greedy_sim.kinds.race.rules import Race
 from greedy_sim.kinds.race.strategy import view_at
 from greedy_sim.kinds.race.table import Mixes, RaceTable
 from greedy_sim.kinds.turn.policy import TurnPolicy
-from greedy_sim.solvers.race.plans import Best, Listed
+from greedy_sim.solvers.race.plans import Best, Listed, rows_for
 
 _MOST_ROWS = 1_500_000
 
@@ -29,10 +29,10 @@ def _shape(race: Race) -> tuple[int, int, int]:
     return 2, course.target, course.ceiling + 1
 
 
-def rows_by_scores(race: Race, after: Floats) -> Columns:
+def rows_by_scores(race: Race, best: Best) -> Columns:
     """Against a score past the target, the game is over and needs no row."""
     seat, other, total = cells = np.indices(_shape(race)).reshape(3, -1)
-    unit, chances = race.track.unit, (0.5 + after[*cells]).clip(0, 1)
+    unit, chances = race.track.unit, (best.after[*cells] - np.array(best.losses)[seat]).clip(0, 1)
     return {"seat": seat, "opponent": unit * other, "banked": unit * total, "win_chance": chances}
 
 
@@ -71,26 +71,12 @@ class PositionsPolicy(TurnPolicy):
     def table(self, rows: Rows) -> RaceTable:  # type: ignore[override]
         race = self._explored.rules
         assert isinstance(race, Race)
-        course, unit, mixes = race.track.course, race.track.unit, Mixes(race)
+        course, mixes = race.track.course, Mixes(race)
         view, places = view_at(race, self._explored.graph.positions), super().table(rows).places
-        seats = np.arange(race.players) * (race.ending == "round")
-        scores, others = (
-            np.maximum(some.searchsorted(np.arange(size), "right") - 1, 0)
-            for some, size in (
-                (course.own_scores, course.target),
-                (course.scores, course.ceiling + 1),
-            )
-        )
-        sizes = [one.max() + 1 for one in (seats, scores, others)]
-        picks = np.zeros((*sizes, course.ceiling, course.turn.nodes), np.int16)
-        at = (
-            view.seat,
-            scores[view.score // unit],
-            others[view.opponents[:, 0] // unit],
-            view.pot // unit,
-        )
-        picks[*at, view.node] = mixes.picks(view, np.asarray(places))
-        plans = Listed(
-            course, (seats, scores, others), np.arange(course.turn.nodes), picks, mixes.rows()
-        )
+        row_of = rows_for(course, 1 + (race.ending == "round"), course.own_scores, course.scores)
+        picks = np.zeros((row_of.max() + 1, course.ceiling, course.turn.nodes), np.int16)
+        seat, own, other, pot, node = view.in_steps()
+        at = row_of[seat, own, np.minimum(other, row_of.shape[2] - 1)]
+        picks[at, pot, node] = mixes.picks(view, np.asarray(places))
+        plans = Listed(course, row_of, np.arange(course.turn.nodes), picks, mixes.rows())
         return RaceTable(race, plans)

@@ -9,31 +9,23 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any, Self
 
-import numpy as np
-
 from greedy_sim.core.arrays import Array, Ints
-from greedy_sim.core.rules import Option, head_start
+from greedy_sim.core.rules import head_start
 from greedy_sim.core.sending import SentOnce
 from greedy_sim.core.values import fields_of, identity
-from greedy_sim.errors import BadInput, choices, quote, whole_number
+from greedy_sim.errors import BadInput, quote, whole_number
 from greedy_sim.kinds.calls import guarded, slip
 from greedy_sim.kinds.files import GameFile
 from greedy_sim.kinds.numbering import Numbering
 from greedy_sim.kinds.options import fields
 from greedy_sim.kinds.protocol import WIN, Chance, NextPlayer, TurnGame, Winners
 from greedy_sim.kinds.race.exploring import RaceCaller, States
+from greedy_sim.kinds.race.options import OPTIONS, opening_and_ending
 from greedy_sim.kinds.race.positions import position
 from greedy_sim.solvers.graph import objects
-from greedy_sim.solvers.race.course import ENDINGS, Course
+from greedy_sim.solvers.race.course import Course
 from greedy_sim.solvers.race.turn import BANK, BUST, WIPE
 
-OPTIONS = {
-    "target": Option("the score that wins"),
-    "players": Option("the number of seats, up to 8", quiet=True),
-    "head_start": Option("each seat's starting score, such as 0,4", str, "LIST", quiet=True),
-    "opening": Option("while a score is 0, a smaller pot than this scores nothing", quiet=True),
-    "ending": Option("how the race ends", str, choices=ENDINGS, quiet=True),
-}
 FACTS = ("score", "opponent", "opponents", "pot", "last_turn", "seat", "turn")
 _HIGHEST_TARGET, _MOST_STEPS = 10**9, 10_000
 
@@ -75,18 +67,15 @@ class Race(TurnGame):
         self.target = whole_number("--target", given["target"], 1, _HIGHEST_TARGET)
         self.players = whole_number("--players", given["players"], 2, 8)
         self.head_start = head_start(given["head_start"], self.players, self.target)
-        self.opening = whole_number(
-            f"--opening, in a game to {self.target:,},", given["opening"], 0, self.target
+        self.opening, self.ending = opening_and_ending(
+            given["opening"], given["ending"], self.target
         )
-        if (ending := given["ending"]) not in ENDINGS:
-            raise BadInput(f"There is no --ending {quote(ending)}; {choices(str(ending), ENDINGS)}")
-        self.ending: str = ending
         self.game, self._file = self.given_to(copy.copy(game)), file
         self._head = (
             "score",
             "opponent" + "s" * (self.players > 2),
             "pot",
-            *["seat"] * (ending == "round"),
+            *["seat"] * (self.ending == "round"),
         )
         self.first_turn = RaceCaller(self.game).first_position()
         for name in set(fields_of(self.first_turn)).intersection(FACTS):
@@ -104,7 +93,7 @@ class Race(TurnGame):
         return game
 
     def __getstate__(self) -> dict[str, Any]:
-        return {k: value for k, value in vars(self).items() if k not in ("places", "move_lists")}
+        return {k: value for k, value in vars(self).items() if k != "move_lists"}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
@@ -141,15 +130,9 @@ class Race(TurnGame):
         """Whether the pot would score nothing. Numbers or arrays."""
         return (pot == 0) | ((score == 0) & (pot < self.opening))
 
-    @cached_property
+    @property
     def places(self) -> Ints:
-        """(node, whether the pot is barren, n): the place of the nth move on offer, or else -1."""
-        turn = self.track.course.turn
-        places = np.full((turn.nodes, 2, np.diff(turn.first_choice).max()), -1)
-        for node, withheld in enumerate(np.split(turn.only_banks, turn.first_choice[1:-1])):
-            places[node, 0, : len(withheld)] = range(len(withheld))
-            places[node, 1, : (~withheld).sum()] = np.flatnonzero(~withheld)
-        return places
+        return self.track.course.turn.places
 
     @cached_property
     def move_lists(self) -> Array:
@@ -202,17 +185,14 @@ class Race(TurnGame):
     def _passed(self, scores: tuple[int, ...], seat: int) -> list[tuple[float, Any]]:
         """`scores` begin with that of the player whose turn is over."""
         best = max(scores)
-        if not self.is_over(scores[0], scores[1], best, seat):
+        from_first = (*scores[-seat:], *scores[:-seat]) if seat else scores
+        if best < self.target or not self.track.course.is_over(
+            [score // self.track.unit for score in from_first], seat
+        ):
             begun = self._begun((*scores[1:], scores[0]), (seat + 1) % self.players)
             return [(share, NextPlayer(one)) for share, one in begun]
         winners = [n for n, score in enumerate(scores) if score == best]
         return [(1.0, WIN if winners == [0] else Winners(*winners))]
-
-    def is_over(self, own: Any, following: Any, best: Any, seat: int) -> Any:
-        """After a seat's turn, from its score, the next seat's and the best. Numbers or arrays."""
-        if self.ending == "round":
-            return (best >= self.target) & (seat == self.players - 1)
-        return (following if self.ending == "chase" else own) >= self.target
 
     def describe(self, position: Any) -> str:
         score, others, pot, _, node = self.parts(position)

@@ -1,60 +1,40 @@
 """A race solved: its values, its policy and a summary."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from greedy_sim.core.arrays import Floats, Ints
-from greedy_sim.core.scoreboard import Tally
 from greedy_sim.core.scoring import Scoring
-from greedy_sim.core.solver import Columns, Solved, Solver, in_each_seat
+from greedy_sim.core.solver import Columns
 from greedy_sim.core.values import fields_of
 from greedy_sim.errors import BadInput, whole_number
-from greedy_sim.kinds.race.mistakes import MistakeFinder
 from greedy_sim.kinds.race.policy import has_a_row_for_each_position, rows_by_scores
 from greedy_sim.kinds.race.rules import Race
 from greedy_sim.kinds.race.strategy import RaceView, race_view, view_at
 from greedy_sim.kinds.race.table import RaceTable
-from greedy_sim.kinds.turn.cells import Cells
+from greedy_sim.kinds.turn.cells import Cells, column_names, usual_cell
 from greedy_sim.kinds.turn.explored import Explored
-from greedy_sim.solvers.race.course import HIGHEST_CEILING
-from greedy_sim.solvers.race.plans import Best, batches
+from greedy_sim.kinds.turn.strategy import column
+from greedy_sim.solvers.graph import objects
+from greedy_sim.solvers.race.plans import batches
+from greedy_sim.solvers.race.solver import CourseSolver, SolvedCourse
 
-_MOST_WORK = 3e11  # Pairs of scores, times pots, times outcomes.
 _TURNS_SHOWN, _SCORES_SHOWN = 8, 5
 
 
-def why_unsolvable(race: Race) -> str:
-    """Or "" if it has exact answers."""
-    if race.players > 2:
-        return f"a race has them for two seats, not {race.players}"
-    course = race.track.course
-    if not course.ceiling or not course.turn.idle_moves:
-        return "a turn can go on too long with too little risk"
-    others = course.ceiling + 1 if course.has_last_turn(1) else course.target
-    work = course.target * others * course.ceiling * len(course.turn.chances)
-    if course.ceiling > HIGHEST_CEILING or work * (1 + 10 * course.has_wipes) > _MOST_WORK:
-        return "the race is too large to solve; lower --target"
-    return ""
-
-
-class RaceSolver(Solver):
+class RaceSolver(CourseSolver):
     def __init__(self, explored: Explored) -> None:
         assert isinstance(explored.rules, Race)
+        super().__init__(explored.rules.track.course)
         self._explored, self._race = explored, explored.rules
-        if why := why_unsolvable(self._race):
+        if why := self.course.why_unsolvable:
             raise BadInput(
                 f"There are no exact answers, as {why}. Plain tournaments, `play` and the "
                 "strategy `search` still work."
             )
-
-    def evaluate(self, seatings: Sequence[Sequence[RaceTable]]) -> list[Tally]:
-        from greedy_sim.solvers.race.grid import Grid
-
-        course = self._race.track.course
-        return [Grid(course, [table.plans for table in one]).tally() for one in seatings]
 
     def solve(self, against: RaceTable | None = None) -> "SolvedRace":
         if against:
@@ -75,50 +55,17 @@ class Optimal(RaceTable):
         vars(self).update(vars(RaceSolver(explored).solve().table))
 
 
-class SolvedRace(Solved):
+class SolvedRace(SolvedCourse):
     for_the_lead, value_scoring = False, Scoring.WINS
 
     def __init__(self, explored: Explored, against: RaceTable | None) -> None:
-        from greedy_sim.solvers.race.grid import WORTH, Grid
-
-        race = explored.rules
-        assert isinstance(race, Race)
-        self._explored, self._race, self._course, self._against = (
-            explored,
-            race,
-            race.track.course,
-            against,
-        )
-        if against:
-            grids = [Grid(self._course, one) for one in in_each_seat(None, against.plans, 2)]
-        else:
-            grids = [Grid(self._course, [None, None])] * 2
-        self._best = Best(self._course, np.array([grids[seat].after(seat) for seat in range(2)]))
-        self.table = RaceTable(race, self._best)
-        worths = grids[0].opening[WORTH], -grids[1].opening[WORTH]
-        self.start_values = self.scores = tuple(float(np.clip(0.5 + one, 0, 1)) for one in worths)
-
-    @cached_property
-    def wins(self) -> tuple[float, ...]:  # type: ignore[override]
-        if not self._course.has_last_turn(1):  # There are no ties, and best play ends its games.
-            return self.scores
-        seatings = in_each_seat(self.table, self._against or self.table, 2)
-        tallies = RaceSolver(self._explored).evaluate(seatings[: 2 if self._against else 1])
-        return tallies[0].wins(0), tallies[-1].wins(1)
+        assert isinstance(explored.rules, Race)
+        super().__init__(explored.rules.track.course, against)
+        self._explored, self._race = explored, explored.rules
+        self.table, self.start_values = RaceTable(self._race, self.best), self.scores
 
     def _values(self, view: RaceView) -> Floats:
-        """(row, place among the moves on offer): the score to expect, and else minus infinity."""
-        race, unit, first_choice = self._race, self._race.track.unit, self._course.turn.first_choice
-        plans = self._best.plan(view.seat, view.score // unit, view.opponents[:, 0] // unit)
-        wanted, which = np.unique(plans, return_inverse=True)
-        places = race.places[view.node, race.is_barren(view.score, view.pot) * 1]
-        values = np.zeros(places.shape)
-        for some in batches(self._course, len(wanted)):
-            at = np.flatnonzero((which >= some.start) & (which < some.stop))
-            (worths, bust), lane = self._best.worths(wanted[some]), which[at, None] - some.start
-            choices = first_choice[view.node[at], None] + places[at].clip(0)
-            values[at] = 0.5 + bust[lane] + worths[lane, view.pot[at, None] // unit, choices]
-        return np.where(places < 0, -np.inf, values.clip(0, 1))
+        return self.best.scores_at(*view.in_steps())
 
     def values_at(self, position: Any) -> list[float]:
         """Of each legal move in order."""
@@ -126,7 +73,7 @@ class SolvedRace(Solved):
         return list(self._values(view)[0, : len(view.moves[0])].tolist())
 
     def move_values(self, **position: Any) -> dict[Any, float]:
-        race, course, unit = self._race, self._course, self._race.track.unit
+        race, course, unit = self._race, self.course, self._race.track.unit
         if set(position) == {"position"}:
             position = dict(zip(race.start_position()._fields, position["position"], strict=True))
         given = {"pot": 0, "seat": 0} | position
@@ -174,10 +121,8 @@ class SolvedRace(Solved):
     @cached_property
     def _bankable(self) -> Ints:
         """The nodes that offer to bank, by how often the first turn meets them."""
-        turn, (own, other) = self._course.turn, self._course.starting_scores
-        _, _, node, often, _ = self._best.visits(
-            self._best.plan(0, np.array([own]), np.array([other]))
-        )
+        turn, (own, other) = self.course.turn, self.course.starting_scores
+        _, _, node, often, _ = self.best.visits(*np.array([[0], [own], [other]]))
         nodes = np.unique(turn.node_of[turn.only_banks])
         return np.asarray(
             nodes[np.argsort(-np.bincount(node, often, turn.nodes)[nodes], kind="stable")]
@@ -185,9 +130,9 @@ class SolvedRace(Solved):
 
     def _first_banks(self, own: Ints, other: Ints, nodes: Ints) -> Ints:
         """(pair of scores, node): the smallest pot that the first seat banks, or else 0."""
-        course, found = self._course, []
+        course, found = self.course, []
         for some in batches(course, len(own)):
-            picks = self._best.picks(self._best.plan(0, own[some], other[some]))[0][:, :-1, nodes]
+            picks = self.best.picks(0 * own[some], own[some], other[some]).picks[:, :-1, nodes]
             banks = (
                 course.turn.only_banks[course.turn.first_choice[nodes] + picks]
                 & course.reached[:, nodes]
@@ -197,7 +142,7 @@ class SolvedRace(Solved):
         return np.asarray(np.concatenate(found) * self._race.track.unit)
 
     def _some_scores(self, count: int) -> Ints:
-        scores = self._course.own_scores
+        scores = self.course.own_scores
         return np.unique(scores[np.arange(count) * len(scores) // count])
 
     def _when_to_bank(self) -> list[str]:
@@ -219,7 +164,7 @@ class SolvedRace(Solved):
 
     def policy(self) -> Iterator[Columns]:
         if not has_a_row_for_each_position(self._race):
-            yield rows_by_scores(self._race, self._best.after)
+            yield rows_by_scores(self._race, self.best)
             return
         graph, cells = self._explored.graph, Cells(self._explored.graph, in_points=False)
         view, at = view_at(self._race, graph.positions), np.arange(len(graph))
@@ -238,5 +183,12 @@ class SolvedRace(Solved):
             shown, pots.reshape(len(scores), -1), title, self._race.describe_turn(nodes[0])
         )
 
-    def mistakes(self, table: RaceTable, opponent: RaceTable) -> Columns:
-        return MistakeFinder(self._race, self._best).mistakes(table, opponent)
+    def in_words(self, found: Columns) -> Columns:
+        track, node, place = self._race.track, found.pop("node"), found.pop("place")
+        columns = {k: one * (1 if k == "seat" else track.unit) for k, one in found.items()}
+        turns = track.states.turns
+        for field, name in column_names(self._race.first_turn).items() if turns[1:] else ():
+            values = column(turns, field) if field else turns
+            columns[name if field else "turn"] = objects(list(map(usual_cell, values)))[node]
+        moves = objects([str(move) for moves in track.states.moves for move in moves])
+        return columns | {"better": moves[self.course.turn.first_choice[node] + place]}

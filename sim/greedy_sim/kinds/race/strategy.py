@@ -11,7 +11,8 @@ from greedy_sim.core.asking import PlainFunction
 from greedy_sim.core.strategy import view_of
 from greedy_sim.core.values import fields_of
 from greedy_sim.kinds.options import fields
-from greedy_sim.kinds.race.rules import FACTS, OPTIONS, Race
+from greedy_sim.kinds.race.options import OPTIONS
+from greedy_sim.kinds.race.rules import FACTS, Race
 from greedy_sim.kinds.turn.strategy import TurnAsking, TurnStrategy, TurnView, column
 from greedy_sim.solvers.graph import objects
 
@@ -26,6 +27,11 @@ class RaceView(TurnView):
     pot: Ints
     seat: Ints
     node: Ints
+
+    def in_steps(self) -> tuple[Ints, Ints, Ints, Ints, Ints]:
+        """The seat, own score, leader's score, pot and node, as plans take them."""
+        unit, leader = self.rules.track.unit, self.opponents.max(axis=1)
+        return self.seat, self.score // unit, leader // unit, self.pot // unit, self.node
 
     @cached_property
     def position(self) -> Array:

@@ -13,7 +13,7 @@ from greedy_sim.kinds.race.rules import Race
 from greedy_sim.kinds.race.strategy import RaceAsking, RaceView, race_view
 from greedy_sim.kinds.turn.explored import Explored
 from greedy_sim.kinds.turn.strategy import TurnStrategy, column
-from greedy_sim.solvers.race.plans import Listed, Plans
+from greedy_sim.solvers.race.plans import Listed, Plans, rows_for
 
 MOST_QUESTIONS, _MOST_CELLS, _MOST_MIXES = 12_000_000, 100_000_000, 2**15
 _ROWS_AT_ONCE = 40_000
@@ -36,9 +36,7 @@ class RaceTable(TurnStrategy, Table):
         _ = self.plans.ends  # Worked out once here, to travel with the table.
 
     def move(self, view: RaceView) -> Floats:  # type: ignore[override]
-        race, unit = self.rules, self.rules.track.unit
-        plans = self.plans.plan(view.seat, view.score // unit, view.opponents.max(axis=1) // unit)
-        chances = self.plans.chances_at(plans, view.pot // unit, view.node)
+        race, chances = self.rules, self.plans.chances_at(*view.in_steps())
         places = race.places[view.node, race.is_barren(view.score, view.pot) * 1]
         return np.asarray(np.take_along_axis(chances, places, axis=1) * (places >= 0))
 
@@ -54,7 +52,7 @@ class RaceSweep(Sweep):
         if not course.ceiling or not course.turn.idle_moves:
             raise NotStationary("a turn of this race can go on too long for a table")
         named = {*facts, *(["score", "opponent", "seat", "turn"] if asking.whole in facts else [])}
-        own, scores, seats = course.own_scores, course.scores, np.arange(race.players)
+        own, scores, seats = course.own_scores, course.others_scores, np.arange(race.players)
         last = scores[scores >= course.target][: "last_turn" in named]
         opened = own[own > 0][: bool(course.opening)]
         self._seats = seats if "seat" in named else seats[:1]
@@ -111,17 +109,9 @@ class RaceSweep(Sweep):
         for part, answer in enumerate(answers):
             *classes, node = self._cells(part)
             picks[*classes, self._kind_of[node]] = mixes.picks(self.view(part), answer)
-        axes = (
-            (self._seats, race.players),
-            (self._scores, course.target),
-            (self._others, course.ceiling + 1),
-        )
-        seats, scores, others = (
-            np.maximum(one.searchsorted(np.arange(n), "right") - 1, 0) for one, n in axes
-        )
-        return RaceTable(
-            race, Listed(course, (seats, scores, others), self._kind_of, picks, mixes.rows())
-        )
+        row_of = rows_for(course, len(self._seats), self._scores, self._others)
+        picks = picks.reshape(-1, *self._shape[3:])
+        return RaceTable(race, Listed(course, row_of, self._kind_of, picks, mixes.rows()))
 
 
 class Mixes:

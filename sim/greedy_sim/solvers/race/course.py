@@ -2,14 +2,16 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from greedy_sim.core.arrays import Bools, Ints
-from greedy_sim.solvers.race.turn import WIPE, Turn
+from greedy_sim.core.arrays import Bools, Floats, Ints
+from greedy_sim.solvers.race.turn import NEGLIGIBLE, WIPE, Turn
 
 ENDINGS = ("first", "bank", "round", "chase")
-HIGHEST_CEILING = 2_000
+HIGHEST_CEILING, _HIGHEST_WITH_WIPES = 2_000, 500
+_MOST_WORK = 3e11  # Pairs of scores, times pots, times outcomes.
 
 
 @dataclass(eq=False)
@@ -21,6 +23,10 @@ class Course:
     starting_scores: tuple[int, ...]
 
     @cached_property
+    def _pot_chances(self) -> Floats:
+        return self.turn.pot_chances(max(HIGHEST_CEILING - self.target, 0))
+
+    @cached_property
     def ceiling(self) -> int:
         """The score plus pot at which a turn stops; 0 if that would be too high to work with.
 
@@ -29,10 +35,36 @@ class Course:
         """
         if self.ending == "first":
             return self.target
-        pot = self.turn.unreachable_pot(max(HIGHEST_CEILING - self.target, 0))
-        return self.target + pot if pot else 0
+        return (self.target + len(self._pot_chances) - 1) * bool(self._pot_chances[-1] < NEGLIGIBLE)
 
-    @property
+    @cached_property
+    def far_ahead(self) -> int:
+        """A table plays alike against all scores from here up. To get here and then be caught takes
+        two turns that each have a chance below 1e-6, so that too is an error below 1e-12."""
+        if not self.has_last_turn(1):
+            return self.target - 1
+        return self.target + int((self._pot_chances**2 < NEGLIGIBLE).argmax())
+
+    @cached_property
+    def deciders(self) -> Ints:
+        """By mover: the seat whose reaching the target ends the game after that turn. It is -1 if
+        there is none, and the number of seats if it may be anyone."""
+        seats = np.arange(count := len(self.starting_scores), dtype=np.int32)
+        if self.ending == "round":
+            return np.where(seats == count - 1, np.int32(count), np.int32(-1))
+        return np.roll(seats, -1) if self.ending == "chase" else seats
+
+    def is_over(self, scores: Any, mover: int) -> Any:
+        """After a turn, from the scores by seat, each a number or an array."""
+        decider = self.deciders[mover]
+        score = np.max(scores, axis=0) if decider == len(scores) else scores[decider]
+        return (score >= self.target) & (decider >= 0)
+
+    def is_barren(self, score: Any, pot: Any) -> Any:
+        """Whether the pot would score nothing. Numbers or arrays."""
+        return (pot == 0) | ((score == 0) & (pot < self.opening))
+
+    @cached_property
     def has_wipes(self) -> bool:
         return bool((self.turn.leads_to == WIPE).any())
 
@@ -74,6 +106,26 @@ class Course:
         return self.scores[self.scores < self.target]
 
     @property
+    def others_scores(self) -> Ints:
+        """Those that a table tells apart."""
+        return self.scores[: self.scores.searchsorted(self.far_ahead) + 1]
+
+    @property
+    def why_unsolvable(self) -> str:
+        """Or "" if it has exact answers."""
+        if (seats := len(self.starting_scores)) > 2:
+            return f"a race has them for two seats, not {seats}"
+        if not self.ceiling or not self.turn.idle_moves:
+            return "a turn can go on too long with too little risk"
+        if self.has_wipes and self.target > _HIGHEST_WITH_WIPES:
+            return "the race is too large to solve with its wipes; lower --target"
+        others = self.ceiling + 1 if self.has_last_turn(1) else self.target
+        work = self.target * others * self.ceiling * len(self.turn.chances)
+        if self.ceiling > HIGHEST_CEILING or work * (1 + 10 * self.has_wipes) > _MOST_WORK:
+            return "the race is too large to solve; lower --target"
+        return ""
+
+    @property
     def positions(self) -> float:
         """At most, and not many more than, a whole game has."""
         if not self.ceiling:
@@ -83,6 +135,17 @@ class Course:
         return (
             own * float(len(self.scores) ** (seats - 1)) * (seats if self.ending == "round" else 1)
         )
+
+    @cached_property
+    def layout(self) -> Ints:
+        """For the kernel: a node's values at a total are in the row `first + (total & mask)`.
+
+        Only a node that a gain leads to needs more than the one total that is being worked on.
+        """
+        turn, masks = self.turn, np.zeros(self.turn.nodes + 1, np.int64)
+        span = 2 ** int(min(turn.gains.max(), self.ceiling)).bit_length()
+        masks[turn.leads_to[(turn.leads_to >= 0) & (turn.gains > 0)]] = span - 1
+        return np.array([self.ceiling + 2 + np.append(0, np.cumsum(masks[:-1] + 1)), masks])
 
     @property
     def limits(self) -> tuple[int, int, int]:

@@ -1,30 +1,29 @@
 """Ways to play a race's turns: a plan for each seat and pair of scores, and how its turns end."""
 
-import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from greedy_sim.core.arrays import Floats, Ints
-from greedy_sim.core.lottery import Lottery
 from greedy_sim.core.sending import SentOnce
 from greedy_sim.files import progress
-from greedy_sim.solvers.graph import starts_of
 from greedy_sim.solvers.race.course import Course
+from greedy_sim.solvers.race.ends import Ends
 
 _LANES, _VECTOR = 32, 16
-_CELLS_AT_ONCE = 8_000_000
+_CELLS_AT_ONCE, _MOST_PICKS = 8_000_000, 2**15
+_MOST_BEYOND = 1_000  # Past the ceiling, totals only go into games.csv.
 _NO_PICKS, _NO_FIGURES = np.zeros((0, 0, 0), np.int16), np.zeros((0, 0, 0))
 
 
 def batches(course: Course, count: int, in_detail: bool = True) -> Iterator[slice]:
     """Turns to work on together: enough to fill the processor's vectors, in little memory."""
     cells = course.ceiling * len(course.turn.node_of)
-    size = min(_LANES, max(1, _CELLS_AT_ONCE // cells)) if in_detail else _LANES
+    most = min(_CELLS_AT_ONCE // cells, _MOST_PICKS // course.ceiling)
+    size = min(_LANES, max(1, most)) if in_detail else _LANES
     return (slice(first, first + size) for first in range(0, count, size))
 
 
@@ -37,137 +36,131 @@ def best_turns(
     # Compiled loops take whole vectors, and then what is left over one number at a time.
     rows = np.minimum(np.arange(len(own) + -len(own) % _VECTOR * (len(own) > 7)), len(own) - 1)
     lanes = own[rows].astype(np.int64), np.ascontiguousarray(after[rows])
-    found = kernel.best_turns(*course.turn.arrays, course.limits, *lanes, picks, worths)
+    found = kernel.best_turns(
+        *course.turn.arrays, course.limits, course.layout, *lanes, picks, worths
+    )
     return found.reshape(2, -1)[:, : len(own)]
 
 
-class Ends(NamedTuple):
-    """For each plan from `firsts` on: the totals that its turns end with, but for a bust."""
+class Picks(NamedTuple):
+    """How a batch of turns is played."""
 
-    firsts: Ints
-    totals: Ints
-    chances: Floats
+    picks: Ints
+    """(row, pot, kind)"""
+    rows: Ints
+    """By lane."""
+    mixes: Floats
+    """(pick, move)"""
 
 
 class Plans(SentOnce, ABC):
-    """Seats, and opponents' scores, that make no difference share a class."""
+    """A table for a race. Its methods take the seat, own score and other's score of each lane."""
 
-    mixes: Floats
-    """(pick, move)"""
     kind_of: Ints
     """By node: its column of picks."""
 
-    def __init__(self, course: Course, seat_class: Ints, other_class: Ints) -> None:
+    def __init__(self, course: Course, seats: int, others: int) -> None:
+        """It tells apart this many seats, and this many of the other's scores from 0 up."""
         super().__init__()
-        self.course, self._seat_class, self._other_class = course, seat_class, other_class
-        self._shape = seat_class.max() + 1, course.target, other_class.max() + 1
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_lottery"}
+        self.course, self._shape = course, (seats, course.target, others)
 
     @abstractmethod
-    def picks(self, plans: Ints) -> tuple[Ints, Ints]:
-        """(row, pot, kind), and the row of each of a batch of plans."""
+    def picks(self, seat: Ints, own: Ints, other: Ints) -> Picks:
+        """For one of the `batches`."""
 
     @property
     def ignores_seat(self) -> bool:
-        return not self._seat_class.any()
+        return self._shape[0] == 1
 
-    def plan(self, seat: Any, own: Ints, other: Ints) -> Ints:
-        first = (self._seat_class[seat] * self._shape[1] + own) * self._shape[2]
-        return np.asarray(first + self._other_class.take(other, mode="clip"))
+    def _told_apart(self, seat: Ints, own: Ints, other: Ints) -> tuple[Ints, Ints, Ints]:
+        return np.minimum(seat, self._shape[0] - 1), own, np.minimum(other, self._shape[2] - 1)
 
-    def chances_at(self, plans: Ints, pots: Ints, nodes: Ints) -> Floats:
+    def chances_at(self, seat: Ints, own: Ints, other: Ints, pot: Ints, node: Ints) -> Floats:
         """(row, move)"""
-        wanted, which = np.unique(plans, return_inverse=True)
-        found = np.zeros(len(plans), np.int64)
-        for some in batches(self.course, len(wanted)):
-            (at,) = ((which >= some.start) & (which < some.stop)).nonzero()
-            picks, rows = self.picks(wanted[some])
-            found[at] = picks[rows[which[at] - some.start], pots[at], self.kind_of[nodes[at]]]
-        return self.mixes[found]
+        found = np.zeros((len(own), self.course.turn.places.shape[2]))
+        for turns, at, lane in by_turn(self.course, *self._told_apart(seat, own, other)):
+            picks, rows, mixes = self.picks(*turns)
+            found[at] = mixes[picks[rows[lane], pot[at], self.kind_of[node[at]]]]
+        return found
 
-    def _played(self, plans: Ints, visits: Floats = _NO_FIGURES) -> tuple[Floats, Ints, Ints]:
+    def _played(self, own: Ints, how: Picks, visits: Floats = _NO_FIGURES) -> Floats:
         from greedy_sim.solvers.race import kernel
 
-        own, (picks, rows) = np.unravel_index(plans, self._shape)[1].copy(), self.picks(plans)
-        turn = *self.course.turn.arrays, self.course.limits
-        return (
-            kernel.turn_ends(*turn, own, picks, rows, self.kind_of, self.mixes, visits),
-            picks,
-            rows,
-        )
+        turn, rows = (*self.course.turn.arrays, self.course.limits), how.rows.astype(np.int64)
+        beyond = min(self.course.turn.gains.max(), _MOST_BEYOND)
+        ends = np.zeros((len(own), self.course.ceiling + beyond + 1))
+        kernel.turn_ends(*turn, own.copy(), how.picks, rows, self.kind_of, how.mixes, ends, visits)
+        return ends
 
-    def visits(self, plans: Ints) -> tuple[Ints, Ints, Ints, Floats, Floats]:
+    def visits(self, seat: Ints, own: Ints, other: Ints) -> tuple[Ints, Ints, Ints, Floats, Floats]:
         """Of each (lane, pot, node) that a batch meets: those three, how often, and its mix."""
-        visits = np.zeros((len(plans), self.course.ceiling, self.course.turn.nodes))
-        _, picks, rows = self._played(plans, visits)
+        visits = np.zeros((len(own), self.course.ceiling, self.course.turn.nodes))
+        self._played(own, how := self.picks(*self._told_apart(seat, own, other)), visits)
         lane, pot, node = met = visits.nonzero()
-        return lane, pot, node, visits[met], self.mixes[picks[rows[lane], pot, self.kind_of[node]]]
+        mixes = how.mixes[how.picks[how.rows[lane], pot, self.kind_of[node]]]
+        return lane, pot, node, visits[met], mixes
 
     @cached_property
     def ends(self) -> Ends:
-        every, parts = np.arange(np.prod(self._shape)), []
-        plans, which = np.unique(alike := self._alike(every), return_inverse=True)
+        seat, own, other = np.indices(self._shape).reshape(3, -1)
+        alike = self._alike(seat, own, other)
+        plans, which = np.unique(np.ravel_multi_index(alike, self._shape), return_inverse=True)
+        turns, parts = np.array(np.unravel_index(plans, self._shape)), list[tuple[Any, ...]]()
         with progress.task("Working out turns", len(plans)) as task:
             for some in batches(self.course, len(plans)):
-                ends = self._played(plans[some])[0]
+                ends = self._played(turns[1, some], self.picks(*turns[:, some]))
                 parts.append((np.count_nonzero(ends, axis=1), ends.nonzero()[1], ends[ends > 0]))
                 task.done += len(ends)
         widths, totals, chances = map(np.concatenate, zip(*parts, strict=True))
-        firsts, own = starts_of(widths[which]), np.unravel_index([every, alike], self._shape)[1]
-        ends = np.arange(firsts[-1]) + (starts_of(widths)[which] - firsts[:-1]).repeat(
-            widths[which]
-        )
-        totals = totals[ends] + (own[0] - own[1]).repeat(widths[which]) * (totals[ends] > 0)
-        return Ends(firsts, np.minimum(totals, self.course.ceiling).astype(np.int32), chances[ends])
+        return Ends(widths, totals, chances, which.reshape(self._shape), own - alike[1])
 
-    def _alike(self, plans: Ints) -> Ints:
-        """For each, a plan whose turns gain just the same."""
-        return plans
-
-    @cached_property
-    def _lottery(self) -> Lottery:
-        firsts, totals, chances = self.ends
-        plans = np.arange(len(firsts) - 1)
-        busts = np.maximum(1 - np.bincount(plans.repeat(np.diff(firsts)), chances, len(plans)), 0)
-        totals = np.insert(totals, firsts[:-1], np.unravel_index(plans, self._shape)[1])
-        return Lottery(totals, np.insert(chances, firsts[:-1], busts), np.diff(firsts) + 1)
-
-    def draw_turns(self, seat: int, own: Ints, other: Ints, rng: np.random.Generator) -> Ints:
-        """The score after each of these turns, in one draw."""
-        return self._lottery.draw(self.plan(seat, own, other), rng)
+    def _alike(self, seat: Ints, own: Ints, other: Ints) -> tuple[Ints, Ints, Ints]:
+        """For each, a turn that gains just the same."""
+        return seat, own, other
 
     def behaviour(self) -> str:
-        """The same where turns end alike from all the scores that a game can come to."""
-        course, (firsts, totals, chances) = self.course, self.ends
-        each = [
-            hashlib.sha256(totals[a:b].tobytes() + chances[a:b].round(13).tobytes()).digest()[:16]
-            for a, b in pairwise(firsts)
-        ]
-        seats = np.arange(len(self._seat_class))[:, None, None]
-        plans = self.plan(seats, course.own_scores[:, None], course.scores)
-        return hashlib.sha256(np.array(each)[plans].tobytes()).hexdigest()
+        return self.ends.behaviour(self.course)
+
+
+def by_turn(
+    course: Course, seat: Ints, own: Ints, other: Ints
+) -> Iterator[tuple[tuple[Ints, ...], Ints, Ints]]:
+    """Batches of the different turns among these rows, each with its rows and their lanes."""
+    shape = 8, course.target, int(other.max()) + 1
+    wanted, which = np.unique(np.ravel_multi_index((seat, own, other), shape), return_inverse=True)
+    order = which.argsort(kind="stable")
+    ranked = which[order]
+    for some in batches(course, len(wanted)):
+        at = order[slice(*ranked.searchsorted([some.start, some.stop]))]
+        yield np.unravel_index(wanted[some], shape), at, which[at] - some.start
 
 
 class Listed(Plans):
-    """A pick for each class of seat, own score and other's score, and each pot and kind."""
+    """A pick for each pot and kind, in a row for each seat, own score and other's score."""
 
     def __init__(
-        self,
-        course: Course,
-        classes: tuple[Ints, Ints, Ints],
-        kind_of: Ints,
-        picks: Ints,
-        mixes: Floats,
+        self, course: Course, row_of: Ints, kind_of: Ints, picks: Ints, mixes: Floats
     ) -> None:
-        super().__init__(course, classes[0], classes[2])
-        self._own_class, self.kind_of, self._picks, self.mixes = classes[1], kind_of, picks, mixes
+        super().__init__(course, len(row_of), row_of.shape[2])
+        self._row_of, self.kind_of, self._picks, self._mixes = row_of, kind_of, picks, mixes
 
-    def picks(self, plans: Ints) -> tuple[Ints, Ints]:
-        seat, own, other = np.unravel_index(plans, self._shape)
-        rows = np.ravel_multi_index((seat, self._own_class[own], other), self._picks.shape[:3])
-        return self._picks.reshape(-1, *self._picks.shape[3:]), rows
+    def picks(self, seat: Ints, own: Ints, other: Ints) -> Picks:
+        return Picks(self._picks, self._row_of[seat, own, other], self._mixes)
+
+    def _alike(self, seat: Ints, own: Ints, other: Ints) -> tuple[Ints, Ints, Ints]:
+        rows = self._row_of.ravel().astype(np.int64) * self._shape[1] + own
+        _, first, which = np.unique(rows, return_index=True, return_inverse=True)
+        return seat[first[which]], own, other[first[which]]
+
+
+def rows_for(course: Course, seats: int, scores: Ints, others: Ints) -> Ints:
+    """(seat, own, other): a row for each of these scores, which also serves those up to the next."""
+    own, other = (
+        np.maximum(some.searchsorted(np.arange(size), "right") - 1, 0)
+        for some, size in ((scores, course.target), (others, others[-1] * (len(others) > 1) + 1))
+    )
+    rows = (np.arange(seats)[:, None] * len(scores) + own)[..., None] * len(others) + other
+    return np.asarray(rows, np.int32)
 
 
 class Best(Plans):
@@ -176,30 +169,37 @@ class Best(Plans):
     Its picks would be far too many to keep, and are quickly found again.
     """
 
-    def __init__(self, course: Course, after: Floats) -> None:
+    def __init__(
+        self, course: Course, after: Floats, losses: tuple[float, float] = (-0.5, -0.5)
+    ) -> None:
+        """A seat's worths are its scores plus what a loss is worth to it."""
         is_alike = abs(after[0] - after[1]).max() < 1e-13
-        others = np.arange(course.ceiling + 1 if course.has_last_turn(1) else course.target)
-        super().__init__(course, np.array([0, 0 if is_alike else 1]), others)
-        self.after, self.kind_of = after, np.arange(course.turn.nodes)
-        self.mixes = np.eye(np.diff(course.turn.first_choice).max())
+        others = course.ceiling + 1 if course.has_last_turn(1) else course.target
+        super().__init__(course, 1 if is_alike else 2, others)
+        self.after, self.losses, self.kind_of = after, losses, np.arange(course.turn.nodes)
 
-    def _alike(self, plans: Ints) -> Ints:
-        seat, own, other = np.unravel_index(plans, self._shape)
-        seat = np.where(other < self.course.target, seat, self._seat_class[1])
-        return np.ravel_multi_index((seat, *self.course.like_last_turn(own, other)), self._shape)
+    def _alike(self, seat: Ints, own: Ints, other: Ints) -> tuple[Ints, Ints, Ints]:
+        seat = np.where(other < self.course.target, seat, self._shape[0] - 1)
+        return seat, *self.course.like_last_turn(own, other)
 
-    def _lanes(self, plans: Ints) -> tuple[Ints, Floats]:
-        seat, own, other = np.unravel_index(plans, self._shape)
-        return own, self.after[seat, other]
+    def picks(self, seat: Ints, own: Ints, other: Ints) -> Picks:
+        turn = self.course.turn
+        picks = np.zeros((len(own), self.course.ceiling + 1, turn.nodes), np.int16)
+        best_turns(self.course, own, self.after[seat, other], picks=picks)
+        return Picks(picks, np.arange(len(own)), np.eye(turn.places.shape[2]))
 
-    def picks(self, plans: Ints) -> tuple[Ints, Ints]:
-        picks = np.zeros((len(plans), self.course.ceiling + 1, self.course.turn.nodes), np.int16)
-        best_turns(self.course, *self._lanes(plans), picks=picks)
-        return picks, np.arange(len(plans))
+    def worths(self, seat: Ints, own: Ints, other: Ints) -> tuple[Floats, Floats]:
+        """(lane, pot, choice): the score above a bust's; and by lane, a bust's score."""
+        worths = np.empty((len(own), self.course.ceiling + 1, len(self.course.turn.node_of)))
+        best_turns(self.course, own, self.after[seat, other], worths=worths)
+        return worths, self.after[seat, other, own] - np.array(self.losses)[seat]
 
-    def worths(self, plans: Ints) -> tuple[Floats, Floats]:
-        """(lane, pot, choice): above a bust's worth; and by lane, that worth."""
-        own, after = self._lanes(plans)
-        worths = np.empty((len(plans), self.course.ceiling + 1, len(self.course.turn.node_of)))
-        best_turns(self.course, own, after, worths=worths)
-        return worths, after[np.arange(len(own)), own]
+    def scores_at(self, seat: Ints, own: Ints, other: Ints, pot: Ints, node: Ints) -> Floats:
+        """(row, place among the moves on offer): the score to expect, and else minus infinity."""
+        turn = self.course.turn
+        places = turn.places[node, self.course.is_barren(own, pot) * 1]
+        scores, choices = np.zeros(places.shape), turn.first_choice[node, None] + places.clip(0)
+        for turns, at, lane in by_turn(self.course, seat, own, other):
+            worths, bust = self.worths(*turns)
+            scores[at] = bust[lane, None] + worths[lane[:, None], pot[at, None], choices[at]]
+        return np.where(places < 0, -np.inf, scores.clip(0, 1))

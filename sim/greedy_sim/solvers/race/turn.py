@@ -39,6 +39,15 @@ class Turn:
         )
         """By choice: whether it is withheld while the pot would score nothing."""
 
+    @cached_property
+    def places(self) -> Ints:
+        """(node, whether the pot is barren, n): the place of the nth move on offer, or else -1."""
+        places = np.full((self.nodes, 2, np.diff(self.first_choice).max()), -1)
+        for node, withheld in enumerate(np.split(self.only_banks, self.first_choice[1:-1])):
+            places[node, 0, : len(withheld)] = range(len(withheld))
+            places[node, 1, : (~withheld).sum()] = np.flatnonzero(~withheld)
+        return places
+
     def _all(self, edges: Bools) -> Bools:
         return np.asarray(np.logical_and.reduceat(edges, self.first_edge[:-1]))
 
@@ -77,8 +86,8 @@ class Turn:
                 return moves + 1
         return None
 
-    def unreachable_pot(self, most: int) -> int | None:
-        """The least that no way of playing reaches with more than a negligible chance."""
+    def pot_chances(self, most: int) -> Floats:
+        """By pot: the best chance of reaching it. It stops at the first that is negligible."""
         chance = np.ones((most + 1, self.nodes + 1))  # Of so much more. The last is for an ending.
         chance[1:], after = 0, np.where(self._goes_on, self.leads_to, self.nodes)
         for pot in range(1, most + 1 if self.idle_moves else 0):
@@ -88,8 +97,8 @@ class Turn:
                 if (chance[pot, :-1] <= before * (1 + 1e-9)).all():
                     break
             if self.start_chances @ chance[pot, self.starts] < NEGLIGIBLE:
-                return pot
-        return None
+                return chance[: pot + 1, self.starts] @ self.start_chances
+        return np.ones(1)
 
     def reached(self, highest: int) -> Bools:
         """(pot, node): what a turn can come to. The last row is for that pot or more."""
