@@ -12,7 +12,7 @@ from benchmarks.measure import Row, Skipped, one_core, run_command, timed
 from greedy_sim.games.registry import find_game
 from greedy_sim.kinds.race.rules import Race
 
-_VALUES = {"farkle": 0.5369530318, "zombie-dice": 0.4687605347}
+_VALUES = {"farkle": 0.5369530318, "zombie-dice": 0.4687605347, "head start": 0.5040021883}
 
 
 def _check(game: str, value: float) -> None:
@@ -49,6 +49,7 @@ def full_size() -> Iterator[Row]:
         [(zombie, _)] = timed(partial(_ours, "zombie-dice"), repeats=1)
     detail = f"{zombie:.1f} s against {farkle:.1f} s"
     yield Row("time to solve Zombie Dice, against Farkle", zombie / farkle, detail, at_most=10)
+    _check("head start", greedy_sim.solve("farkle", head_start="0,200").seat_scores[0])
     megabytes = run_command("solve", "farkle")[1]
     yield Row(
         "memory to solve Farkle, against 1 GB", megabytes / 1024, f"{megabytes:.0f} MB", at_most=1

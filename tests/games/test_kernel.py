@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from greedy_sim.core import compiling
 from greedy_sim.core.lottery import Lottery
 from greedy_sim.core.seeds import generator
+from support import load, play
 
 WORD = 2**64 - 1
 
@@ -23,10 +24,10 @@ def split_mix(key, number):
     return word ^ word >> 31
 
 
-def plain_draws(lottery, rows, key):
+def plain_draws(lottery, rows, key, first=0):
     """A whole ticket for every draw, and a binary search."""
     spare, ends = lottery._spare_bits, lottery._ends.tolist()
-    for n, row in enumerate(rows):
+    for n, row in enumerate(rows, first):
         byte = split_mix(key, n // 8) >> n % 8 * 8 & 255
         ticket = (row << 8 | byte) << spare | split_mix(key ^ WORD, n) >> 64 - spare
         yield lottery._values[bisect(ends, ticket)]
@@ -41,6 +42,32 @@ def test_draws_are_those_of_the_plain_twin(seed, kind, count):
     assert lottery.draw(rows, generator(seed)).tolist() == [
         *plain_draws(lottery, rows.tolist(), key)
     ]
+
+
+def plain_races(tables, games, key):
+    """One game after another. With a lane for each, a game's draws follow from its number."""
+    ends, course = [table.plans.ends for table in tables], tables[0].plans.course
+    for game in range(games):
+        scores, turn = list(course.starting_scores), 0
+        while True:
+            seat = turn % len(scores)
+            leader = max(scores[:seat] + scores[seat + 1 :])
+            rows, lottery = ends[seat].row_of(seat), ends[seat].lottery
+            row = int(rows[scores[seat], min(leader, rows.shape[1] - 1)])
+            [scores[seat]] = plain_draws(lottery, [row], key, turn * 2_048 + game)
+            turn += 1
+            if course.is_over(scores, seat):
+                yield turn, scores
+                break
+
+
+@pytest.mark.parametrize("ending", ["first", "bank", "round", "chase"])
+def test_races_are_those_of_the_plain_twin(ending):
+    rules = {"target": 30, "players": 3, "ending": ending}
+    tables = [load("pig", spec, **rules) for spec in ("hold-at:9", "keep-pace", "random")]
+    board, key = play("pig", tables, 30, **rules), generator(0).bit_generator.random_raw()
+    played = zip(board.rounds.tolist(), board.totals.T.tolist(), strict=True)
+    assert list(played) == list(plain_races(tables, 30, key))
 
 
 def test_it_runs_with_nowhere_to_write_a_cache(monkeypatch):

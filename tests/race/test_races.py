@@ -51,6 +51,9 @@ class Pig(RaceGame):
         (Pig, {"ending": "bank"}, 0.5305927253),
         (Pig, {"ending": "round"}, 0.4564204297),
         (Pig, {"ending": "chase"}, 0.5279523237),
+        ("pig", {"ending": "bank"}, 0.5305927253),
+        ("pig", {"ending": "round"}, 0.4564204297),
+        ("pig", {"ending": "chase"}, 0.5279523237),
         ("farkle", {"target": 500}, 0.6756206615),
         ("farkle", {"target": 2000}, 0.5787594161),
         ("farkle", {"target": 1000, "opening": 500, "ending": "chase"}, 0.5742879143),
@@ -73,6 +76,34 @@ def test_the_winner_must_bank():
     assert scores == pytest.approx((0.4914454858, 0.4245480684), abs=1e-9)
     warned = [greedy_sim.check(Pig, one, ending="bank").warnings[0] for one in (plain, banks)]
     assert "does not bank a winning pot" in warned[0] and not warned[1]
+
+
+def test_the_winner_must_bank_in_our_own_pig():
+    def hold(pot):
+        return pot >= 20
+
+    scores = analyse("pig", hold, against="hold-at:20", ending="bank").seat_scores
+    assert scores == pytest.approx((0.4914454858, 0.4245480684), abs=1e-9)
+    warned = [greedy_sim.check("pig", s, ending="bank").warnings[0] for s in (hold, "hold-at:20")]
+    assert "does not bank a winning pot" in warned[0] and not warned[1]
+
+
+@pytest.mark.parametrize("ending", ENDINGS)
+def test_our_own_pig_is_the_race_and_its_policy_reads_back(ending):
+    rules = {"target": 25, "opening": 9, "ending": ending}
+    best = solve("pig", out="best", **rules)
+    assert best.seat_scores == pytest.approx(solve(Pig, **rules).seat_scores, abs=1e-9)
+    assert analyse("pig", "best/policy.csv", **rules).seat_scores == pytest.approx(best.seat_scores)
+
+
+def test_an_entry_that_calls_our_solver_is_not_charged_for_numba(write):
+    code = """
+        import greedy_sim
+        BEST = greedy_sim.solve("pig", target=8)
+        def hold(pot):
+            return pot >= 20 * BEST.first_seat_win
+    """
+    assert greedy_sim.check("pig", write("a.py", code), time_limit=1).status[0] == "ok"
 
 
 @dataclass(frozen=True)

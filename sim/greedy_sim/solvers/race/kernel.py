@@ -118,7 +118,8 @@ def best_turns(
 
 
 @compiled(
-    f"void({_TURN}, i8[::1], i2[:, :, ::1], i8[::1], i8[::1], f8[:, ::1], f8[:, ::1], f8[:, :, ::1])"
+    f"void({_TURN}, i8[::1], i2[:, :, ::1], i8[::1], i8[::1], "
+    "f8[:, ::1], f8[:, ::1], f8[:, :, ::1])"
 )
 def turn_ends(
     numbers: Numbers,

@@ -154,7 +154,7 @@ class Listed(Plans):
 
 
 def rows_for(course: Course, seats: int, scores: Ints, others: Ints) -> Ints:
-    """(seat, own, other): a row for each of these scores, which also serves those up to the next."""
+    """(seat, own, other): a row for each of these scores, and for those up to the next."""
     own, other = (
         np.maximum(some.searchsorted(np.arange(size), "right") - 1, 0)
         for some, size in ((scores, course.target), (others, others[-1] * (len(others) > 1) + 1))
