@@ -37,6 +37,7 @@ from .kinds.protocol import WIN as WIN
 from .kinds.protocol import WIPE as WIPE
 from .kinds.protocol import Chance as Chance
 from .kinds.protocol import Gain as Gain
+from .kinds.protocol import HiddenGame as HiddenGame
 from .kinds.protocol import NextPlayer as NextPlayer
 from .kinds.protocol import Points as Points
 from .kinds.protocol import RaceGame as RaceGame

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from bisect import bisect
+from itertools import count
 
 import numpy as np
 import pytest
@@ -45,20 +46,25 @@ def test_draws_are_those_of_the_plain_twin(seed, kind, count):
 
 
 def plain_races(tables, games, key):
-    """One game after another. With a lane for each, a game's draws follow from its number."""
+    """A game's draws follow from its lane. Lanes close up once half of them are idle."""
     ends, course = [table.plans.ends for table in tables], tables[0].plans.course
-    for game in range(games):
-        scores, turn = list(course.starting_scores), 0
-        while True:
-            seat = turn % len(scores)
-            leader = max(scores[:seat] + scores[seat + 1 :])
-            rows, lottery = ends[seat].row_of(seat), ends[seat].lottery
-            row = int(rows[scores[seat], min(leader, rows.shape[1] - 1)])
-            [scores[seat]] = plain_draws(lottery, [row], key, turn * 2_048 + game)
-            turn += 1
-            if course.is_over(scores, seat):
-                yield turn, scores
-                break
+    scores = [list(course.starting_scores) for _ in range(games)]
+    lanes, turns = list(range(games)), {}
+    for turn in count():
+        if 2 * (games - len(turns)) <= len(lanes):
+            lanes = [game for game in lanes if game not in turns]
+        if not lanes:
+            return [(turns[game], scores[game]) for game in range(games)]
+        seat = turn % len(tables)
+        rows, lottery = ends[seat].row_of(seat), ends[seat].lottery
+        for lane, game in enumerate(lanes):
+            if game not in turns:
+                own = scores[game]
+                leader = max(own[:seat] + own[seat + 1 :])
+                row = int(rows[own[seat], min(leader, rows.shape[1] - 1)])
+                [own[seat]] = plain_draws(lottery, [row], key, turn * 2_048 + lane)
+                if course.is_over(own, seat):
+                    turns[game] = turn + 1
 
 
 @pytest.mark.parametrize("ending", ["first", "bank", "round", "chase"])

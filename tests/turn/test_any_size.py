@@ -101,7 +101,7 @@ def test_search_plays_for_points_and_for_any_number_of_seats():
     assert rows.strategy[0] == "search:100" and rows.ci_high[0] < rows.score[1] - 3
     rows = tournament(Race, "search:60", against="always:(jump,2)", games=150, seed=1).standings
     assert rows.ci_low[0] > 1 / 3
-    rows = tournament("pig", "search:40", against="random", games=30, target=20, seed=1).standings
+    rows = tournament("pig", "search:40", against="random", games=120, target=20, seed=1).standings
     assert rows.ci_low[0] > 0.5
 
 

@@ -92,11 +92,17 @@ def new_strategy(game: str, file: str) -> None:
 
 @new.command("game", epilog=options.examples("new game my_game.py"))
 @click.argument("file")
-def new_game(file: str) -> None:
+@click.option(
+    "--form",
+    default="turn",
+    metavar="turn|race|hidden",
+    help="Turns with all in view, a dice race, or hidden hands and moves made at once.  [turn]",
+)
+def new_game(file: str, form: str) -> None:
     """Write a small game, with comments, to turn into your own."""
     from greedy_sim.entries import starters
 
-    say(f"Wrote {(path := starters.new('game', file))}. Next, try:")
+    say(f"Wrote {(path := starters.new('game', file, form=form))}. Next, try:")
     say(f"  {shell_command(['greedy-sim', 'play', path.as_posix()])}")
 
 

@@ -46,6 +46,8 @@ class Game(ABC):
     """Whether a seat ends a game with a total, for games.csv."""
     kernels: tuple[str, ...] = ()
     """The compiled modules that its tables need."""
+    refused_strategies: ClassVar[Mapping[str, str]] = {}
+    """Names that other games have, each with the reason why this one cannot."""
     usual_opponent: str
     """Reading it may take some work."""
 
@@ -159,6 +161,10 @@ class Game(ABC):
     def own_strategies(self) -> Mapping[str, Callable[..., Any]]:
         """Classes or plain functions that come with the game, by name."""
         return {}
+
+    def named_strategies(self) -> list[str]:
+        """Those that its author wrote, and that need no parameter."""
+        return []
 
     def last_strategies(self) -> Mapping[str, Callable[..., Any]]:
         """The same, for names that a user's own path, plug-in or strategy may have had first."""

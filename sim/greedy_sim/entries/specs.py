@@ -139,6 +139,8 @@ def _from_text(
         raise BadInput(f"There is no file or folder {name}; check its name and where it is.")
     if _exists(base, name + ".py"):
         raise BadInput(f"There is no strategy called {quote(name)}; did you mean {name}.py?")
+    if why := game.refused_strategies.get(name.lower()):
+        raise WrongGame(f"{name} cannot play {game.name}, as {why}.")
     if homes := [other.name for other in all_games() if catalogue.find(other, name)]:
         raise WrongGame(f"{name} is a strategy for {' and '.join(homes)}, not for {game.name}.")
     known = [listing.name for listing in catalogue.listings(game)]

@@ -5,14 +5,18 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from greedy_sim.errors import BadInput, quote
+from greedy_sim.errors import BadInput, choices, quote
 from greedy_sim.files.text import check_folder, printable, replacing
 from greedy_sim.games.registry import find_game
 from greedy_sim.system import shell_command
 
+FORMS = ("turn", "race", "hidden")
 
-def new(kind: str, *game_and_file: Any) -> Path:
+
+def new(kind: str, *game_and_file: Any, form: str = "turn") -> Path:
     """`new("strategy", GAME, FILE)` or `new("game", FILE)`. It never overwrites a file."""
+    if form not in FORMS:
+        raise BadInput(f"There is no --form {quote(form)}; {choices(str(form), FORMS)}")
     if (kind, len(game_and_file)) not in (("strategy", 2), ("game", 1)):
         raise BadInput(f"new takes strategy, GAME and FILE, or game and FILE, not {quote(kind)}.")
     *game, file = game_and_file
@@ -22,7 +26,7 @@ def new(kind: str, *game_and_file: Any) -> Path:
     if os.path.lexists(path):
         raise BadInput(f"{path} exists already; choose another name.")
     check_folder(path.absolute().parent)
-    text = _strategy(game[0], path) if game else _game(path)
+    text = _strategy(game[0], path) if game else _game(path, form)
     path.parent.mkdir(parents=True, exist_ok=True)
     with replacing(path) as written:
         written.write(text)
@@ -47,7 +51,7 @@ def _strategy(game: Any, path: Path) -> str:
     return "".join(f"# {line}\n" for line in lines) + "\n" + found.starter()
 
 
-def _game(path: Path) -> str:
-    text = (files("greedy_sim.kinds.turn") / "starter.py").read_text(encoding="utf-8")
+def _game(path: Path, form: str) -> str:
+    text = (files(f"greedy_sim.kinds.{form}") / "starter.py").read_text(encoding="utf-8")
     name = printable(shell_command([path.as_posix()])).replace("\\", "\\\\").replace('"', '\\"')
     return text.replace("FILE", name)

@@ -26,6 +26,8 @@ _BUILT_IN = {
     "farkle": "farkle:Farkle",
     "zombie-dice": "zombie_dice:ZombieDice",
     "shut-the-box": "shut_the_box:ShutTheBox",
+    "liars-dice": "liars_dice:LiarsDice",
+    "greedy-pig": "greedy_pig:GreedyPig",
 }
 GROUP = "greedy_sim.games"
 _FILE = re.compile(r"(?P<path>.+\.py)(?::(?P<name>\w+))?", re.IGNORECASE)

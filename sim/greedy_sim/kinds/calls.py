@@ -1,8 +1,10 @@
 """Calling a game's own methods with care, so that a slip is named with its line and position."""
 
+import inspect
 import math
 import os
-from collections.abc import Callable, Iterable, Sequence
+import random
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from numbers import Integral, Number
 from typing import Any, NamedTuple
@@ -13,11 +15,12 @@ from greedy_sim.core.values import identity, spelled
 from greedy_sim.errors import BadInput, explain, plural, quote
 from greedy_sim.kinds.protocol import (
     DRAW,
+    KINDS,
     LOSS,
     Chance,
+    HiddenGame,
     NextPlayer,
     Points,
-    TurnGame,
     Winners,
     spell_position,
 )
@@ -29,16 +32,22 @@ _HASHABLE = "use numbers, text, tuples, NamedTuples or frozen dataclasses, not l
 _LEAST_SHARE = 1e-300
 
 
-def _where(position: Any = _NOWHERE, move: Any = _NOWHERE) -> str:
+Call = tuple[str, tuple[Any, ...]]
+"""A method, with its arguments."""
+
+
+def _where(position: Any = _NOWHERE, *rest: Any, called: str = "move") -> str:
     where = "" if position is _NOWHERE else spell_position(position)[:300]
-    return where if move is _NOWHERE else f"{where}, move {quote(move)}"
+    return (
+        f"{where}, {called}{'s' * (len(rest) > 1)} {', '.join(map(quote, rest))}" if rest else where
+    )
 
 
-def slip(rules: TurnGame, method: str, problem: str, *at: Any) -> BadInput:
+def slip(rules: Any, method: str, problem: str, *at: Any) -> BadInput:
     code = getattr(getattr(rules, method), "__code__", None)
     place = f"{os.path.basename(code.co_filename)} line {code.co_firstlineno}: " if code else ""
     problem, _, advice = problem.partition("; ")
-    where = f" at {_where(*at)}" if at else ""
+    where = f" at {_where(*at, called='seat' if method == 'sees' else 'move')}" if at else ""
     return BadInput(f"{place}{method}() {problem}{where}{f'; {advice}' if advice else ''}.")
 
 
@@ -50,7 +59,22 @@ def guarded(call: Callable[..., Any], *at: Any) -> Any:
     except BadInput:
         raise
     except (Exception, SystemExit) as error:
-        raise BadInput(f"{explain(error, _where(*at))}.") from None
+        owner, name = getattr(call, "__self__", None), getattr(call, "__name__", "")
+        if isinstance(owner, KINDS) and not _takes(call, at):
+            problem = f"cannot take the {plural(len(at), 'argument')} that it is given"
+            each = "; after the position comes a move for each mover"
+            is_joint = name == "outcomes" and isinstance(owner, HiddenGame)
+            raise slip(owner, name, problem + each * is_joint, *at) from None
+        where = _where(*at, called="seat" if name == "sees" else "move")
+        raise BadInput(f"{explain(error, where)}.") from None
+
+
+def _takes(call: Callable[..., Any], arguments: tuple[Any, ...]) -> bool:
+    try:
+        inspect.signature(call).bind(*arguments)
+    except TypeError:
+        return False
+    return True
 
 
 def in_order(items: Iterable[Any]) -> tuple[Any, ...]:
@@ -90,8 +114,15 @@ class Step(NamedTuple):
     """For every seat, if any is paid."""
 
 
+class Weighted(NamedTuple):
+    weights: list[float]
+    steps: list[Step]
+
+
 class Caller:
-    def __init__(self, rules: TurnGame) -> None:
+    seat_zero = "the mover"
+
+    def __init__(self, rules: Any) -> None:
         self.rules = rules
         self.pays_points: bool | None = None
         """As far as its outcomes have shown."""
@@ -103,12 +134,12 @@ class Caller:
         """Between two payments that it has seen, or from nothing to the only one."""
         return 0.0 if self._most < self._least else self._most - self._least or abs(self._most)
 
-    def start(self) -> tuple[list[float], list[Step]]:
+    def start(self) -> Weighted:
         first = guarded(self.rules.start)
         if isinstance(first, Chance):
             return self._weighted("start", first.outcomes)
         self._check_position("start", first)
-        return [1.0], [Step(first)]
+        return Weighted([1.0], [Step(first)])
 
     def first_position(self) -> Any:
         """One that a game can begin in."""
@@ -130,10 +161,18 @@ class Caller:
             problem = f"gave a move that cannot be hashed; {_HASHABLE}"
             raise slip(self.rules, "moves", problem, position) from None
 
-    def outcomes(self, position: Any, move: Any) -> tuple[list[float], list[Step]]:
+    def outcomes(self, position: Any, *moves: Any) -> Weighted:
         """Those that can happen."""
-        found = guarded(self.rules.outcomes, position, move)
-        return self._weighted("outcomes", found, position, move)
+        found = guarded(self.rules.outcomes, position, *moves)
+        return self._weighted("outcomes", found, position, *moves)
+
+    def calls_at(self, position: Any) -> Iterator[Call]:
+        yield "moves", (position,)
+        yield from (("outcomes", (position, move)) for move in self.moves(position))
+
+    def random_moves(self, position: Any, rng: random.Random) -> list[Any]:
+        """What `outcomes` takes after the position."""
+        return [rng.choice(self.moves(position))]
 
     def _listed(self, method: str, found: Any, *at: Any) -> tuple[Any, ...]:
         if not isinstance(found, Iterable) or isinstance(found, str):
@@ -142,7 +181,7 @@ class Caller:
         with running(self.rules):
             return tuple(guarded(lambda *_: in_order(found), *at))
 
-    def _weighted(self, method: str, found: Any, *at: Any) -> tuple[list[float], list[Step]]:
+    def _weighted(self, method: str, found: Any, *at: Any) -> Weighted:
         pairs, weights, steps = self._listed(method, found, *at), [], []
         for pair in pairs:
             if (
@@ -164,7 +203,7 @@ class Caller:
                 "no outcomes; `yield` at least one" if at else "an empty Chance; list a position"
             )
             raise slip(self.rules, method, f"gave {'only weights of 0' if pairs else empty}", *at)
-        return as_floats(weights), steps
+        return Weighted(as_floats(weights), steps)
 
     def step(self, method: str, outcome: Any, *at: Any) -> Step:
         points: tuple[float, ...] = ()
@@ -206,7 +245,7 @@ class Caller:
             return everyone if outcome is DRAW else everyone - won_by(0)
         seats = outcome.seats
         if not seats or not all(isinstance(s, Integral) and 0 <= s < players for s in seats):
-            problem = f"gave {outcome!r}; name seats from 0, the mover, to {players - 1}"
+            problem = f"gave {outcome!r}; name seats from 0, {self.seat_zero}, to {players - 1}"
             raise slip(self.rules, method, problem, *at)
         return won_by(*map(int, seats))
 

@@ -1,4 +1,4 @@
-"""Finding the `TurnGame` in a user's file, and bringing it to other processes."""
+"""Finding the game in a user's file, and bringing it to other processes."""
 
 import copyreg
 import dataclasses
@@ -17,7 +17,7 @@ from greedy_sim.core.code.running import entered, running
 from greedy_sim.core.code.sources import Source, Used, source_at
 from greedy_sim.core.code.workspace import PACKAGES, Workspace, owner_of
 from greedy_sim.errors import BadInput, choices, explain, listed
-from greedy_sim.kinds.protocol import RaceGame, TurnGame
+from greedy_sim.kinds.protocol import KINDS
 
 
 class GameFile(Workspace):
@@ -79,8 +79,8 @@ class GameFile(Workspace):
             )
         if not found:
             raise BadInput(
-                f"{self.filename} has no subclass of greedy_sim.TurnGame or RaceGame; "
-                "`greedy-sim new game FILE` writes one to start from."
+                f"{self.filename} has no subclass of greedy_sim.TurnGame, RaceGame or "
+                "HiddenGame; `greedy-sim new game FILE` writes one to start from."
             )
         if not wanted and len(whole) > 1:
             raise BadInput(
@@ -93,7 +93,7 @@ class GameFile(Workspace):
 def _games_in(module: types.ModuleType) -> dict[str, Any]:
     classes = (thing for thing in vars(module).values() if isinstance(thing, type))
     own = (kind for kind in classes if kind.__module__ == module.__name__)
-    return {kind.__name__: kind for kind in own if issubclass(kind, TurnGame | RaceGame)}
+    return {kind.__name__: kind for kind in own if issubclass(kind, KINDS)}
 
 
 def _looks_like_a_strategy(text: str) -> bool:

@@ -6,8 +6,9 @@ from typing import Any
 
 from greedy_sim.errors import BadInput, quote
 from greedy_sim.kinds.files import GameFile, send_by_value
+from greedy_sim.kinds.hidden.game import Hidden
 from greedy_sim.kinds.options import checked, made
-from greedy_sim.kinds.protocol import RaceGame, TurnGame
+from greedy_sim.kinds.protocol import KINDS, HiddenGame, RaceGame
 from greedy_sim.kinds.race.game import Races
 from greedy_sim.kinds.race.rules import Race
 from greedy_sim.kinds.turn.game import Turns
@@ -19,10 +20,11 @@ def game_in_file(path: Path, wanted: str) -> Turns:
 
 
 def game_of(thing: Any, name: str = "") -> Turns:
-    """From a subclass of TurnGame or RaceGame, or an instance of one."""
+    """From a subclass of one of the kinds of game, or an instance of one."""
     kind: Any = thing if isinstance(thing, type) else type(thing)
-    if not issubclass(kind, TurnGame | RaceGame):
-        raise BadInput(f"{quote(thing)} is not a game's name, its rules, a TurnGame or a RaceGame.")
+    if not issubclass(kind, KINDS):
+        kinds = "a TurnGame, a RaceGame or a HiddenGame"
+        raise BadInput(f"{quote(thing)} is not a game's name, its rules, {kinds}.")
     send_by_value(kind)
     rules = made(kind, {}) if thing is kind else checked(thing)
     return _game(name or _as_name(kind.__name__.lower()), rules, GameFile.of(kind), thing is kind)
@@ -31,7 +33,8 @@ def game_of(thing: Any, name: str = "") -> Turns:
 def _game(name: str, rules: Any, file: GameFile | None, is_ours: bool) -> Turns:
     if isinstance(rules, RaceGame):
         return Races(name, Race(rules, file=file), file)
-    return Turns(name, rules, file, is_ours=is_ours)
+    kind = Hidden if isinstance(rules, HiddenGame) else Turns
+    return kind(name, rules, file, is_ours=is_ours)
 
 
 def _as_name(text: str) -> str:

@@ -1,4 +1,4 @@
-"""A `TurnGame`'s fields as rule options."""
+"""A game's fields as rule options."""
 
 import dataclasses
 import inspect

@@ -27,7 +27,8 @@ class NextPlayer:
 
 
 class Winners:
-    """The game ends, and these seats share the win. They count from the mover, who is 0."""
+    """The game ends, and these seats share the win. They count from the mover, who is 0, or in a
+    `HiddenGame` from the first seat."""
 
     def __init__(self, *seats: int) -> None:
         self.seats = seats
@@ -65,7 +66,10 @@ DRAW: Winners = _Named("DRAW")
 
 class Points:
     """A number for each seat, counting from the mover. The game ends, unless `then` says where
-    play goes on: a position, or `NextPlayer(position)`."""
+    play goes on: a position, or `NextPlayer(position)`.
+
+    A `HiddenGame` counts from the first seat.
+    """
 
     __slots__ = ("points", "then")
 
@@ -197,6 +201,56 @@ class RaceGame(ABC):
         return str(move)
 
 
-def spell_position(position: Any) -> str:
+class HiddenGame(ABC):
+    """A game with hidden hands, or with moves made at once. Seats count from 0, the first.
+
+    A position holds everything, and a sight all that one player knows. Both are any hashable
+    values, best NamedTuples. Make it a frozen dataclass, and each field is a rule option.
+    """
+
+    players: int = 2
+    """From 1 to 8. It may be a field."""
+    strategies: ClassVar[Mapping[str, Callable[..., Any]]] = {}
+    """Plain functions that can be entered by these names."""
+
+    @abstractmethod
+    def start(self) -> Any:
+        """The first position, or a `Chance` of several."""
+
+    @abstractmethod
+    def movers(self, position: Any) -> Iterable[int]:
+        """The seat that moves, or the several that move at once."""
+
+    @abstractmethod
+    def sees(self, position: Any, seat: int) -> Any:
+        """A mover's sight."""
+
+    @abstractmethod
+    def moves(self, sight: Any) -> Iterable[Any]:
+        """The legal moves, at least one. A move is any hashable value."""
+
+    @abstractmethod
+    def outcomes(self, position: Any, *moves: Any, **_: Any) -> Iterable[tuple[float, Any]]:
+        """Given a move for each mover, each way that they can turn out, as (weight, outcome).
+
+        An outcome is a position, `Points(...)`, `Winners(...)` or `DRAW`.
+        """
+
+    def describe(self, sight: Any) -> str:
+        """The sight in words, for a person who is to move."""
+        return spell_position(sight, "sight")
+
+    def describe_move(self, sight: Any, move: Any) -> str:
+        return str(move)
+
+    def announce(self, position: Any, *moves: Any, **_: Any) -> str:
+        """What a person is told once these moves are made, such as the hands at a showdown."""
+        return ""
+
+
+KINDS = TurnGame, RaceGame, HiddenGame
+
+
+def spell_position(position: Any, whole: str = "position") -> str:
     pairs = [f"{name}={getattr(position, name)!r}" for name in fields_of(position)]
-    return " ".join(pairs) or f"position={position!r}"
+    return " ".join(pairs) or f"{whole}={position!r}"

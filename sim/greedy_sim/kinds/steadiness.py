@@ -21,8 +21,8 @@ from greedy_sim.core.code.memory import Memory
 from greedy_sim.core.code.workspace import owner_of
 from greedy_sim.core.values import identity, spelled
 from greedy_sim.errors import BadInput
-from greedy_sim.kinds.calls import Caller, slip
-from greedy_sim.kinds.protocol import RaceGame, TurnGame
+from greedy_sim.kinds.calls import Call, Caller, Weighted, slip
+from greedy_sim.kinds.protocol import KINDS, TurnGame
 
 _MOST_COMPARED = 5_000
 _RELOADS, _RELOADING_SECONDS = 60, 2.0
@@ -30,11 +30,8 @@ _ADVICE = (
     "a game must depend on its position alone, so list each outcome with its weight, and deal at "
     "the start with Chance([(weight, position), ...])"
 )
-_OURS = {*TurnGame.__mro__, RaceGame}
+_OURS = {*TurnGame.__mro__, *KINDS}
 _patching = threading.RLock()
-
-Call = tuple[str, tuple[Any, ...]]
-"""A method, with its position and move."""
 
 
 @contextmanager
@@ -101,7 +98,7 @@ class Watch:
     def _calls_in_a_game(self) -> Iterator[Call]:
         found = {identity(one): one for one in self._positions(self._caller.start()[1])}
         for position in (waiting := list(found.values())):
-            for call in self._calls(position):
+            for call in self._caller.calls_at(position):
                 yield call
                 steps = self._caller.outcomes(*call[1])[1] if call[0] == "outcomes" else []
                 for after in self._positions(steps):
@@ -112,13 +109,9 @@ class Watch:
     def _positions(steps: Sequence[Any]) -> list[Any]:
         return [step.position for step in steps if step.position is not None]
 
-    def _calls(self, position: Any) -> Iterator[Call]:
-        yield "moves", (position,)
-        yield from (("outcomes", (position, move)) for move in self._caller.moves(position))
-
     def check(self, position: Any) -> None:
         """Try everything at a position more than once."""
-        for call in self._calls(position):
+        for call in self._caller.calls_at(position):
             self._check(call)
 
     def _check(self, call: Call) -> None:
@@ -150,7 +143,9 @@ class Watch:
             self._check(call)
         sample = positions[:: -max(1, len(positions) // _MOST_COMPARED)]
         for other in self._afresh(), *filter(None, [self._other]):
-            self._compare(other, (call for position in sample for call in self._calls(position)))
+            self._compare(
+                other, (call for position in sample for call in self._caller.calls_at(position))
+            )
 
     def _compare(self, other: TurnGame, calls: Any) -> None:
         ours, theirs = (
@@ -174,7 +169,7 @@ def _called(caller: Caller, call: Call) -> Any:
 
 
 def _frozen(answer: Any) -> Any:
-    return tuple(map(tuple, answer)) if type(answer[0]) is list else answer
+    return tuple(map(tuple, answer)) if type(answer) is Weighted else answer
 
 
 def _answer(caller: Caller, call: Call) -> Any:

@@ -39,6 +39,7 @@ _BY_CLASS = {
         },
     ),
     "Turns": Dialogue("turns", {}),
+    "Hidden": Dialogue("turns", {}),
     "Races": Dialogue("turns", {}),
 }
 

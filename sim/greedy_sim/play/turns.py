@@ -1,15 +1,17 @@
-"""A person plays a `TurnGame`, choosing among numbered moves."""
+"""A person plays a game from one file, choosing among numbered moves."""
 
 import warnings
 from collections import Counter
 from functools import cached_property
 from typing import Any
 
-from greedy_sim.core.match import Conditions, Deal, Question, Seat
+from greedy_sim.core.match import Conditions, Deal, Event, Question, Seat
 from greedy_sim.core.scoreboard import Tally
 from greedy_sim.errors import BadInput, listed
 from greedy_sim.files.terminal import GOOD, say
 from greedy_sim.kinds.calls import guarded
+from greedy_sim.kinds.hidden.engine import Announced
+from greedy_sim.kinds.hidden.game import Hidden
 from greedy_sim.kinds.protocol import TurnGame
 from greedy_sim.kinds.turn.any_game import loosely
 from greedy_sim.kinds.turn.engine import Moved
@@ -61,7 +63,7 @@ class _OneGame:
             Deal(1), seats, rng, Conditions(game.default_max_rounds(), narrated=True)
         )
         for event in events_of(game, match, self._computers, self._ask):
-            if not isinstance(event, Moved) or event.seat != self._seat:
+            if self._is_news(event):
                 say(event.told([names[seat] for seat in sorted(names)]))
             if self._session.coached and isinstance(event, Moved):
                 self._judge(event)
@@ -69,6 +71,12 @@ class _OneGame:
         if self._session.coached:
             self._sum_up(match.board.tally)
         return result
+
+    def _is_news(self, event: Event) -> bool:
+        """Where things are hidden, even a payment could give one away."""
+        if isinstance(self._session.game, Hidden):
+            return isinstance(event, Announced)
+        return not isinstance(event, Moved) or event.seat != self._seat
 
     def _ask(self, question: Question) -> int:
         position, moves = question.view.position[0], question.view.moves[0]
@@ -109,13 +117,12 @@ class _OneGame:
 
     def _judge(self, moved: Moved) -> None:
         values, scoring = (
-            dict(enumerate(self._solved.values_at(moved.position))),
+            dict(enumerate(self._solved.values_in(moved.view))),
             self._account.scoring,
         )
         persons = moved.seat == self._seat
         if (cost := self._account.charge(persons, values, moved.place)) and persons:
-            best = moved.moves[max(values, key=lambda place: scoring.sign * values[place])]
-            better = guarded(self._rules.describe_move, moved.position, best)
+            better = moved.in_words(max(values, key=lambda place: scoring.sign * values[place]))
             coach.point_out(Mistake(f'choose "{better}"', cost), scoring)
 
     def _close(self, tally: Tally) -> str:

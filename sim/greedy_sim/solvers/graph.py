@@ -20,15 +20,45 @@ def starts_of(counts: Array) -> Ints:
     return np.concatenate([[0], np.cumsum(counts)]).astype(np.int32)
 
 
+def spans(firsts: Ints, counts: Ints) -> tuple[Ints, Ints]:
+    """For runs of numbers: the run that each belongs to, and the number."""
+    whose = np.arange(len(counts), dtype=np.int32).repeat(counts)
+    return whose, np.arange(len(whose), dtype=np.int32) + (firsts - starts_of(counts)[:-1])[whose]
+
+
 @dataclass(eq=False)
-class Graph:
-    """A choice is one move in one position, numbered in order. After the last comes the deal,
-    whose outcomes are the ways that a game begins. Most choices share a few lists of weights."""
+class Menus:
+    """Where moves are chosen. A choice is one move in one position, numbered in order."""
 
     positions: Array
     move_lists: Array
     list_of: Ints
     """The number of each position's list of moves."""
+
+    def __post_init__(self) -> None:
+        lengths = np.array([len(moves) for moves in self.move_lists], np.int32)
+        self.move_counts = lengths[self.list_of]
+        self.first_choice = starts_of(self.move_counts)
+        self.choices = int(self.first_choice[-1])
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    def moves_at(self, at: Any) -> Any:
+        return self.move_lists[self.list_of[at]]
+
+    def by_place(self, figures: Floats, at: Ints, padding: float = 0.0) -> Floats:
+        """(row, place), from a figure for each choice."""
+        places = np.arange(self.move_counts[at].max(initial=1))
+        found = figures.take(self.first_choice[at, None] + places, mode="clip")
+        return np.where(places < self.move_counts[at, None], found, padding)
+
+
+@dataclass(eq=False)
+class Graph(Menus):
+    """After the last choice comes the deal, whose outcomes are the ways that a game begins. Most
+    choices share a few lists of weights."""
+
     patterns: list[list[float]]
     pattern_of: Ints
     """The number of each choice's weights."""
@@ -41,22 +71,14 @@ class Graph:
     """The number of each outcome's payment."""
 
     def __post_init__(self) -> None:
-        lengths = np.array([len(moves) for moves in self.move_lists], np.int32)
-        self.move_counts = lengths[self.list_of]
-        self.first_choice = starts_of(self.move_counts)
-        self.deal = int(self.first_choice[-1])
+        super().__post_init__()
+        self.deal = self.choices
         self._widths = np.array([len(weights) for weights in self.patterns], np.int32)
         self._first_chance = starts_of(self._widths)
         weights = np.fromiter(chain.from_iterable(self.patterns), float)
         sums = np.add.reduceat(weights, self._first_chance[:-1])
         self._chances = weights / sums.repeat(self._widths)
         self.first_outcome = starts_of(self._widths[self.pattern_of])
-
-    def __len__(self) -> int:
-        return len(self.positions)
-
-    def moves_at(self, at: Any) -> Any:
-        return self.move_lists[self.list_of[at]]
 
     def outcomes_of(self, choices: Ints) -> tuple[Ints, Ints, Floats]:
         """For all their outcomes: the place of its choice among these, its number and chance."""

@@ -1,10 +1,12 @@
 """A game's graph as sparse matrices, with one layer of positions for each seat that can move."""
 
+import copy
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse import csgraph
 
 from greedy_sim.core.arrays import Array, Bools, Floats
 from greedy_sim.core.scoreboard import UNFINISHED, Tally, best_totals, by_seat, shares_of
@@ -40,16 +42,29 @@ class Choices(NamedTuple):
 class Layers:
     """State `layer * size + position` is that position with that layer's seat to move."""
 
-    def __init__(self, graph: Graph, players: int, if_endless: float, sign: int = 1) -> None:
-        """`sign` is -1 if the fewest points win."""
+    def __init__(
+        self, graph: Graph, players: int, if_endless: float, sign: int = 1, seats: int = 0
+    ) -> None:
+        """`sign` is -1 if the fewest points win. If no turn ever passes, as when positions say who
+        moves, one layer serves any number of `seats`."""
         self.graph, self.players, self.size = graph, players, len(graph)
+        self.seats = seats or players
         self.if_endless, self.sign = if_endless, sign
         self.endings = -np.unique(graph.leads_to[graph.leads_to < 0])[::-1]
-        self.choices = self._choices(0, graph.deal)
         self.deal = self._choices(graph.deal, graph.deal + 1)
+        self._offer(self._choices(0, graph.deal), graph.move_counts)
+
+    def _offer(self, choices: Choices, counts: Array) -> None:
+        self.choices, self.first_choice = choices, starts_of(counts)[:-1]
         self.ending = self.choices.ends @ np.ones(len(self.endings))
         self.passing = self.choices.onward @ np.repeat([0.0, 1.0], self.size)
-        self.position_of = np.arange(self.size, dtype=np.int32).repeat(graph.move_counts)
+        self.position_of = np.arange(self.size, dtype=np.int32).repeat(counts)
+
+    def narrowed(self, mixing: Any, counts: Array) -> Self:
+        """With so many new choices in each position. `mixing` is (new choice, old)."""
+        layers = copy.copy(self)
+        layers._offer(Choices._make(mixing @ one for one in self.choices), counts)
+        return layers
 
     def _choices(self, first: int, last: int) -> Choices:
         """A part at a time, into arrays of the final size, which is most of the memory needed."""
@@ -57,7 +72,7 @@ class Layers:
         going_on = int(np.count_nonzero(graph.leads_to[bounds[0] : bounds[-1]] >= 0))
         chances, columns = np.empty(going_on), np.empty(going_on, np.int32)
         widths, ends = np.zeros(last - first, np.int32), []
-        pays, filled = np.zeros((last - first, self.players)), 0
+        pays, filled = np.zeros((last - first, self.seats)), 0
         cuts = bounds.searchsorted(np.arange(bounds[0], bounds[-1], _OUTCOMES_AT_ONCE)[1:])
         for rows in filter(len, np.split(np.arange(last - first), cuts)):
             whose, outcomes, chance = graph.outcomes_of(first + rows)
@@ -78,7 +93,7 @@ class Layers:
         onward.sum_duplicates()
         all_ends = sparse.vstack(ends, format="csr")
         if graph.payments is None:
-            winners = self.endings[:, None] >> np.arange(self.players) & 1
+            winners = self.endings[:, None] >> np.arange(self.seats) & 1
             pays = all_ends @ (winners / np.bitwise_count(self.endings)[:, None] - self.if_endless)
         return Choices(onward, all_ends, pays)
 
@@ -111,6 +126,12 @@ class Layers:
 
     def chain(self, picks: Sequence[Picks]) -> Chain:
         return Chain(self.moves(picks), np.concatenate([one @ self.ending for one in picks]))
+
+    def has_circles(self) -> bool:
+        """Whether a position can come round again."""
+        moves = self.moves([self.any_choice()] * self.players)
+        parts = csgraph.connected_components(moves, connection="strong")[0]
+        return bool(parts < moves.shape[0] or moves.diagonal().any())
 
     def stuck(self, picks: Sequence[Picks]) -> Bools:
         """(layer, position): where a game can never end."""
@@ -159,10 +180,10 @@ class Layers:
             np.inf if endless else turns if self.players > 1 else float(visits.sum()) + dealt_out
         )
         if self.graph.payments is not None:
-            payoffs = [self._points(picks, made, stuck, aim) for aim in np.eye(self.players)]
+            payoffs = [self._points(picks, made, stuck, aim) for aim in np.eye(self.seats)]
             endings = endings_by_points(self.graph, picks, visits, self.sign)
             drifts = np.array([[self.sign * np.sign(one) * np.isinf(one)] for one in payoffs])
-            leading = endless * shares_of(best_totals(drifts), self.players)
+            leading = endless * shares_of(best_totals(drifts), self.seats)
             return Tally({UNFINISHED: endless, **endings}, rounds, payoffs, (), leading.tolist())
         endings = {UNFINISHED: endless}
         made[0] = made[0] @ self.choices.ends + self.deal.ends.toarray()[0]
@@ -170,7 +191,7 @@ class Layers:
             seen = by_seat(self.endings, seat, self.players).tolist()
             for ending, chance in zip(seen, ends.tolist(), strict=True):
                 endings[ending] = min(endings.get(ending, 0) + chance, 1.0)
-        return Tally.of_wins(endings, rounds, self.players, self.if_endless)
+        return Tally.of_wins(endings, rounds, self.seats, self.if_endless)
 
     def _points(
         self, picks: Sequence[Picks], made: list[Floats], stuck: Floats, aim: Floats

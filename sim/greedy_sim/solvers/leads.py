@@ -36,9 +36,9 @@ def endings_by_points(
     """The chance of each set of winners. `visits` is (layer, position), and 0 in endless loops."""
     steps, often = _steps(graph, picks, visits), np.append(visits, 1.0)
     over = steps.after < 0
-    if len(picks) == 1:
+    if (seats := steps.change.shape[1]) == 1:
         return {won_by(0, HOUSE): float(often[steps.origin[over]] @ steps.chance[over])}
-    leads: Floats = np.zeros((1, len(picks)))
+    leads: Floats = np.zeros((1, seats))
     arrivals = sparse.csr_array(often[None])
     if steps.change[~over].any():
         followed = _followed(_Steps._make(one[~over] for one in steps), len(often))

@@ -24,16 +24,22 @@ _SETTLED = 1e-15
 
 class BestPlay:
     def __init__(
-        self, layers: Layers, aim: Floats, sides: Sequence[int], fixed: Picks = None
+        self,
+        layers: Layers,
+        aim: Floats,
+        sides: Sequence[int],
+        fixed: Picks = None,
+        guess: Floats | float = 0.0,
     ) -> None:
         """`aim` counts each layer's payoff. A layer's side is 1 if it plays for the aim, -1 if it
         plays against it, and 0 if it makes the `fixed` picks."""
         self._layers, self._sides, self._fixed, self._aim = layers, sides, fixed, aim
-        self._first = layers.graph.first_choice[:-1]
+        self._first = layers.first_choice
         rewards = [layers.choices.rewards(layer, aim) for layer in range(layers.players)]
         self._unit = max(float(abs(one).max()) for one in rewards) or 1.0
         self._rewards = [one / self._unit for one in rewards]
         self._drift, self._worths = np.zeros((2, layers.players, layers.size))
+        self._worths += guess / self._unit
         with progress.task("Solving"):
             self._guess()
             self.choices = {

@@ -4,10 +4,9 @@ import numpy as np
 
 from greedy_sim.core.arrays import Floats, Ints
 from greedy_sim.errors import GreedySimError
-from greedy_sim.solvers.matrix_games import solve_matrix_games
+from greedy_sim.solvers.matrix_games import CERTIFIED, solve_matrix_games
 from greedy_sim.solvers.walks import Stakes, Walk
 
-CERTIFIED = 1e-6
 _SETTLED = 1e-10
 _IMPROVEMENT = 1e-14
 _FLAT = 1e-11

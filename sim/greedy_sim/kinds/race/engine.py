@@ -62,7 +62,7 @@ class RaceMatch(RaceLoop):
             total = np.where(banks, score + pot, score * (node != WIPE))
             after[rows[node < 0]] = np.minimum(total[node < 0], 2**31 - 1)
             if self.conditions.narrated:
-                self.events.append(Moved(race, mover, view.position[0], view.moves[0], answer[0]))
+                self.events.append(Moved(race, mover, view, answer[0]))
                 if node[0] < 0:
                     end = BUST if node[0] == BANK and not banks[0] else node[0]
                     self.events.append(TurnOver(mover, end, unit * pot[0], unit * total[0]))

@@ -67,9 +67,8 @@ class SolvedRace(SolvedCourse):
     def _values(self, view: RaceView) -> Floats:
         return self.best.scores_at(*view.in_steps())
 
-    def values_at(self, position: Any) -> list[float]:
-        """Of each legal move in order."""
-        view = view_at(self._race, [position])
+    def values_in(self, view: RaceView) -> list[float]:
+        """Of each legal move in order, in a view of one game."""
         return list(self._values(view)[0, : len(view.moves[0])].tolist())
 
     def move_values(self, **position: Any) -> dict[Any, float]:
@@ -113,7 +112,8 @@ class SolvedRace(SolvedCourse):
         race, start = self._race, self._race.start_position()
         lines = [f"At the start ({race.describe(start)}), each move scores:"]
         for value, move in sorted(
-            zip(self.values_at(start), race.moves(start), strict=True), key=lambda pair: -pair[0]
+            zip(self.values_in(view_at(race, [start])), race.moves(start), strict=True),
+            key=lambda pair: -pair[0],
         )[:10]:
             lines.append(f"  {Scoring.WINS.show(value, 4):>9}  {race.describe_move(start, move)}")
         return [*lines, *self._when_to_bank(), "", "Certified to 1e-09."]

@@ -13,7 +13,8 @@ from greedy_sim.core.values import fields_of
 from greedy_sim.kinds.options import fields
 from greedy_sim.kinds.race.options import OPTIONS
 from greedy_sim.kinds.race.rules import FACTS, Race
-from greedy_sim.kinds.turn.strategy import TurnAsking, TurnStrategy, TurnView, column
+from greedy_sim.kinds.turn.strategy import TurnAsking, TurnStrategy, column, facts_of
+from greedy_sim.kinds.turn.view import TurnView
 from greedy_sim.solvers.graph import objects
 
 _RELEASED = ("score", "opponent", "pot", "target", "position", "moves")  # Farkle's first facts.
@@ -61,19 +62,18 @@ def view_at(race: Race, positions: Sequence[Any] | Array, **more: Any) -> RaceVi
 class RaceAsking(TurnAsking):
     def __init__(self, race: Race) -> None:
         self._race, start = race, race.first_turn
-        kinds = property, cached_property
-        found = [name for name in dir(type(start)) if isinstance(getattr(type(start), name), kinds)]
-        names = (*fields_of(start), *(name for name in found if not name.startswith("_")))
-        self.of_position = tuple(name for name in names if name not in FACTS)
+        self.of_position = tuple(name for name in facts_of(start) if name not in FACTS)
         """Those of the turn."""
         self.whole = "whole_position" if "position" in self.of_position else "position"
         self.legal = "legal_moves" if "moves" in self.of_position else "moves"
         self.fields = ("score", "opponent", "pot", *(fields_of(start) or ["turn"]))
         own = [field.name for field in fields(type(race.game))]
         facts = tuple(
-            dict.fromkeys([*FACTS, *self.of_position, self.whole, self.legal, *OPTIONS, *own])
+            dict.fromkeys(
+                [*FACTS, *self.of_position, self.whole, self.legal, *OPTIONS, *own, "game"]
+            )
         )
-        newer = tuple(name for name in (*FACTS, *OPTIONS) if name not in _RELEASED)
+        newer = tuple(name for name in (*FACTS, *OPTIONS, "game") if name not in _RELEASED)
         self.functions = (
             PlainFunction("move", facts, (), "a `return` with a legal move", (), newer),
         )
@@ -95,6 +95,8 @@ class RaceAsking(TurnAsking):
                 return list((leader if name == "opponent" else leader >= race.target).tolist())
             if name in FACTS:
                 return list(getattr(view, name).tolist())
+            if name == "game":
+                return [race.game] * len(view)
             return [getattr(race if name in OPTIONS else race.game, name)] * len(view)
 
         return [fact(name) for name in names]

@@ -9,12 +9,12 @@ import numpy as np
 
 from greedy_sim.core.arrays import Array, Floats, Ints
 from greedy_sim.errors import BadInput, choices
-from greedy_sim.kinds.calls import Caller
 from greedy_sim.kinds.protocol import TurnGame
 from greedy_sim.kinds.turn.explored import Explored
 from greedy_sim.kinds.turn.search import TreeSearch, checked_rollouts
-from greedy_sim.kinds.turn.strategy import TurnStrategy, TurnView
+from greedy_sim.kinds.turn.strategy import TurnStrategy
 from greedy_sim.kinds.turn.table import TurnTable
+from greedy_sim.kinds.turn.view import TurnView
 
 _MOVES_LISTED = 30
 
@@ -38,7 +38,11 @@ class RandomMove(TurnTable):
         return np.asarray((np.arange(counts.max()) < counts) / counts)
 
     def places_at(self, at: Ints, rng: np.random.Generator) -> Array:
-        return np.asarray(rng.random(len(at)) * self.explored.graph.move_counts.take(at), np.int32)
+        return np.asarray(rng.random(len(at)) * self.explored.menus.move_counts.take(at), np.int32)
+
+    def all_chances(self) -> Floats:
+        counts = self.explored.menus.move_counts
+        return np.asarray(1 / counts.repeat(counts))
 
     def picks(self) -> Any:
         return self.explored.layers.any_choice()
@@ -50,19 +54,22 @@ class RandomMove(TurnTable):
 class Always(TurnStrategy):
     """Makes this move wherever it is legal, and elsewhere the first legal move."""
 
+    explored_class = Explored
+
     def __init__(self, move: Any) -> None:
         self._wanted = str(move)
 
-    @staticmethod
-    def ranges_to_tune(rules: TurnGame) -> dict[str, list[Any]]:
+    @classmethod
+    def ranges_to_tune(cls, rules: TurnGame) -> dict[str, list[Any]]:
         """The opening moves that a spec can spell as they are."""
-        moves = Caller(rules).moves(Caller(rules).first_position())
+        moves = cls.explored_class(rules).first_view().moves[0]
         plain = [move for move in moves if re.fullmatch(r"[\w -]+", str(move))]
         return {"move": [*map(str, plain)]} if plain else {}
 
     def meet(self, explored: Explored) -> None:
-        if graph := explored.known:
-            names = {str(move): loosely(move) for moves in graph.move_lists for move in moves}
+        if explored.known:
+            lists = explored.menus.move_lists
+            names = {str(move): loosely(move) for moves in lists for move in moves}
             if loosely(self._wanted) not in names.values():
                 offered = choices(self._wanted, list(names)[:_MOVES_LISTED])
                 raise BadInput(f"that is never a legal move; {offered}")

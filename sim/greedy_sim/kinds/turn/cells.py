@@ -19,7 +19,7 @@ from greedy_sim.files import sheets
 from greedy_sim.files.text import AS_TEXT, inert
 from greedy_sim.kinds.numbering import Numbering
 from greedy_sim.kinds.turn.strategy import column
-from greedy_sim.solvers.graph import Graph, objects
+from greedy_sim.solvers.graph import Menus, objects
 
 WHOLE = "whole_position"
 """The column that tells positions apart where their fields do not."""
@@ -88,7 +88,7 @@ def _as_array(cells: Sequence[Any]) -> Array:
 
 
 class Cells:
-    def __init__(self, graph: Graph, in_points: bool) -> None:
+    def __init__(self, graph: Menus, in_points: bool) -> None:
         self._graph, self._names = graph, column_names(graph.positions[0], in_points)
 
     def values(self) -> Iterable[tuple[str, list[Any]]]:

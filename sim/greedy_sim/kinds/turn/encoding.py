@@ -6,7 +6,7 @@ its own, or if the game is too large to list them, an action is a place among th
 
 import hashlib
 import zlib
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 from numbers import Real
@@ -18,9 +18,10 @@ from greedy_sim.core.arrays import Array, Bools
 from greedy_sim.core.encoding import Encoding
 from greedy_sim.core.values import fields_of, identity, spelled
 from greedy_sim.kinds.calls import in_order
+from greedy_sim.kinds.numbering import Numbering
 from greedy_sim.kinds.turn.explored import Explored
 from greedy_sim.kinds.turn.sampling import random_games
-from greedy_sim.kinds.turn.strategy import TurnView
+from greedy_sim.kinds.turn.view import TurnView
 
 # Trained agents rely on what an action means, so these two never follow the limits on exploring.
 _MOST_LISTED = 1_000_000, 25_000_000  # Positions and outcomes.
@@ -71,7 +72,7 @@ class TurnEncoding(Encoding):
     def __init__(self, explored: Explored) -> None:
         self._explored = explored
         self._by_place = not explored.has_at_most(*_MOST_LISTED)
-        met = self._sample() if self._by_place else explored.graph.positions.tolist()
+        met = self._sample() if self._by_place else explored.menus.positions.tolist()
         rows = list(map(_numbers, met))
         self._width = max(1, *map(len, rows))
         seen = np.array([row + [0] * (self._width - len(row)) for row in rows]) + 0
@@ -89,15 +90,16 @@ class TurnEncoding(Encoding):
         return [position for game in games for position in game.positions]
 
     def _describe_all(self, seen: Array) -> None:
-        earlier, variants = Counter[Any](), []
-        for row in map(tuple, seen.tolist()):
-            variants.append(earlier[row])
-            earlier[row] += 1
+        earlier, variants = defaultdict[Any, dict[int, int]](dict), []
+        numbers = Numbering().add(self._explored.menus.positions.tolist())
+        for row, number in zip(seen.tolist(), numbers, strict=True):
+            alike = earlier[tuple(row)]  # Two seats may have the very same sight.
+            variants.append(alike.setdefault(number, len(alike)))
         if any(variants):
             seen, self.facts = np.column_stack([seen, variants]), [*self.facts, "variant"]
         self._seen = seen
         self.lowest, self.highest = np.minimum(seen.min(axis=0), 0), seen.max(axis=0) + 1
-        moves = [move for moves in self._explored.graph.move_lists for move in moves]
+        moves = [move for moves in self._explored.menus.move_lists for move in moves]
         # A move that merely equals an earlier one goes last, and so renumbers no other.
         distinct = {identity(move): move for move in [*dict.fromkeys(moves), *moves]}
         self.actions = list(distinct.values())
@@ -121,7 +123,7 @@ class TurnEncoding(Encoding):
     def observe(self, view: TurnView) -> Array:
         position = view.position[0]
         if not self._by_place:
-            return np.array(self._seen[self._explored.numbering.find([position])[0]])
+            return np.array(self._seen[self._explored.numbers_of(view)[0]])
         numbers = np.zeros(len(self.facts))
         own = _numbers(position)[: self._width]
         numbers[: len(own)] = np.clip(own, -_FAR, _FAR)

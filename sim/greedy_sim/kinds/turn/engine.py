@@ -13,13 +13,15 @@ from greedy_sim.core.arrays import Array, Bools, Floats, Ints
 from greedy_sim.core.code.running import running
 from greedy_sim.core.match import Conditions, Deal, Match, Question, Seat, Steps
 from greedy_sim.core.scoreboard import UNFINISHED, best_totals, by_seat, shares_of
+from greedy_sim.core.strategy import view_of
 from greedy_sim.errors import listed
 from greedy_sim.kinds.calls import Step, guarded
 from greedy_sim.kinds.numbering import Numbering
 from greedy_sim.kinds.protocol import TurnGame
 from greedy_sim.kinds.steadiness import noticing_draws
 from greedy_sim.kinds.turn.explored import Explored
-from greedy_sim.kinds.turn.strategy import TurnView, draw_places
+from greedy_sim.kinds.turn.strategy import draw_places
+from greedy_sim.kinds.turn.view import TurnView
 from greedy_sim.solvers.graph import objects
 
 _MOVES_A_TURN = 10  # On average, before a game that stays in one turn is stopped too.
@@ -30,14 +32,16 @@ _REVIEWED = 200  # Positions of a batch.
 class Moved(NamedTuple):
     rules: TurnGame
     seat: int
-    position: Any
-    moves: tuple[Any, ...]
+    view: TurnView
     place: int
 
+    def in_words(self, place: int) -> str:
+        move = self.view.moves[0][place]
+        return str(guarded(self.rules.describe_move, self.view.position[0], move))
+
     def told(self, names: Sequence[str]) -> str:
-        position = guarded(self.rules.describe, self.position)
-        move = guarded(self.rules.describe_move, self.position, self.moves[self.place])
-        return f"{names[self.seat]} ({' / '.join(str(position).splitlines())}): {move}"
+        position = " / ".join(str(guarded(self.rules.describe, self.view.position[0])).splitlines())
+        return f"{names[self.seat]} ({position}): {self.in_words(self.place)}"
 
 
 class Paid(NamedTuple):
@@ -52,7 +56,7 @@ class Paid(NamedTuple):
         )
 
 
-class _After(NamedTuple):
+class After(NamedTuple):
     """How a move has turned out in each game."""
 
     at: Array
@@ -81,18 +85,25 @@ class TurnMatch(Match):
     def if_unfinished(self) -> float:
         return 1 / self.rules.players if self.rules.players > 1 else 0.0
 
+    @property
+    def _has_turns(self) -> bool:
+        return len(self.seats) > 1
+
     @abstractmethod
-    def _dealt(self) -> _After: ...
+    def _dealt(self) -> After: ...
 
     @abstractmethod
     def _view(self, games: Ints, at: Array, seat: int) -> TurnView: ...
 
     @abstractmethod
-    def _advance(self, at: Array, places: Ints, mover: Ints) -> _After: ...
+    def _advance(self, at: Array, places: Ints, mover: Ints) -> After: ...
 
     def _from_table(self, games: Ints, at: Array, seat: int) -> Array:
+        return self._looked_up(self._view(games, at, seat), seat)
+
+    def _looked_up(self, view: TurnView, seat: int) -> Array:
         rng, table = self.seats[seat]
-        answer = table.move(self._view(games, at, seat))
+        answer = table.move(view)
         return draw_places(answer, rng) if answer.ndim > 1 else np.asarray(answer)
 
     def _endless(self, at: Array, mover: Ints) -> Bools | bool:
@@ -122,8 +133,8 @@ class TurnMatch(Match):
             if players > 1:
                 mover += after.passes
                 mover *= mover < players
-            # A solitaire counts its moves, and the deal is nobody's turn.
-            passes = after.passes if players > 1 and moves else np.full(len(games), moves > 0)
+            # Without turns the moves are counted, and the deal is nobody's turn.
+            passes = after.passes if self._has_turns and moves else np.full(len(games), moves > 0)
             if moves >= min(most, _LONG_GAME):
                 stopped = passes & (rounds >= most)
                 if self.conditions.stops_cycles and not moves % _LONG_GAME:
@@ -147,7 +158,7 @@ class TurnMatch(Match):
             ahead = best_totals(self._explored.scoring.sign * self._points()[:, games[stopped]])
             self.board.leading += shares_of(ahead, len(self.seats))
 
-    def _settle(self, after: _After, games: Ints, mover: Ints, rounds: Ints) -> Bools:
+    def _settle(self, after: After, games: Ints, mover: Ints, rounds: Ints) -> Bools:
         """Pay what is due, and enter the games that are over."""
         players, points = len(self.seats), self.board.points
         if after.points is not None:
@@ -187,21 +198,18 @@ class TurnMatch(Match):
 class GraphMatch(TurnMatch):
     """A position is its number in the graph."""
 
-    def _dealt(self) -> _After:
+    def _dealt(self) -> After:
         self._graph = self._explored.graph
         return self._after(self._graph.deals(self.deal.games, self._chance))
 
-    def _after(self, outcomes: Ints) -> _After:
+    def _after(self, outcomes: Ints) -> After:
         graph, codes, points = self._graph, self._graph.leads_to.take(outcomes), None
         if graph.payments is not None and graph.paid is not None:
             points = graph.payments.take(graph.paid.take(outcomes), axis=0)
-        return _After(codes >> 1, (codes & 1).astype(bool), codes, points)
+        return After(codes >> 1, (codes & 1).astype(bool), codes, points)
 
     def _view(self, games: Ints, at: Array, seat: int) -> TurnView:
-        graph = self._graph
-        return TurnView(
-            games, self.seats[seat].rng, self.rules, graph.positions[at], graph.moves_at(at)
-        )
+        return self._explored.view_at(at, games=games, rng=self.seats[seat].rng)
 
     def _from_table(self, games: Ints, at: Array, seat: int) -> Array:
         rng, table = self.seats[seat]
@@ -220,7 +228,7 @@ class GraphMatch(TurnMatch):
         places: list[Any] = [seat.table.places if seat.table else None for seat in self.seats]
         return None if any(one is None for one in places) else np.concatenate(places)
 
-    def _advance(self, at: Array, places: Ints, mover: Ints) -> _After:
+    def _advance(self, at: Array, places: Ints, mover: Ints) -> After:
         return self._after(
             self._graph.draw(self._graph.first_choice.take(at) + places, self._chance)
         )
@@ -231,10 +239,7 @@ class GraphMatch(TurnMatch):
     @cached_property
     def _stuck(self) -> Bools:
         """Where no luck could end a game, nor any move that a seat might make."""
-        layers = self._explored.layers
-        return layers.stuck(
-            [s.table.picks() if s.table else layers.any_choice() for s in self.seats]
-        )
+        return self._explored.layers.stuck(self._explored.picks([s.table for s in self.seats]))
 
 
 class DirectMatch(TurnMatch):
@@ -247,17 +252,17 @@ class DirectMatch(TurnMatch):
         yield from super().steps()
         self._explored.watch.review(self._met)
 
-    def _dealt(self) -> _After:
+    def _dealt(self) -> After:
         weights, steps = self._caller.start()
         tickets = self._chance.random(self.deal.games) if steps[1:] else np.zeros(self.deal.games)
         ends = np.cumsum(weights)
         return self._after([steps[n] for n in ends[:-1].searchsorted(tickets * ends[-1], "right")])
 
-    def _after(self, steps: list[Step]) -> _After:
+    def _after(self, steps: list[Step]) -> After:
         at, passes, winners, paid = zip(*steps, strict=True)
         nothing = (0.0,) * len(self.seats)
         points = np.array([one or nothing for one in paid]) if any(paid) else None
-        return _After(objects(at), np.array(passes), -np.array(winners), points)
+        return After(objects(at), np.array(passes), -np.array(winners), points)
 
     def _view(self, games: Ints, at: Array, seat: int) -> TurnView:
         with running(self.rules):
@@ -266,19 +271,25 @@ class DirectMatch(TurnMatch):
         self._legal.update(zip(map(id, at), moves, strict=True))
         return TurnView(games, self.seats[seat].rng, self.rules, at, objects(moves))
 
-    def _advance(self, at: Array, places: Ints, mover: Ints) -> _After:
-        legal, self._legal, steps = self._legal, {}, []
+    def _advance(self, at: Array, places: Ints, mover: Ints) -> After:
+        legal, self._legal = self._legal, {}
+        if self.conditions.narrated:
+            view = view_of(TurnView, position=at, moves=objects([legal[id(at[0])]]))
+            self.events.append(Moved(self.rules, int(mover[0]), view, places[0]))
+        pairs = zip(at, places.tolist(), strict=True)
+        return self._made(at, [[legal[id(position)][place]] for position, place in pairs])
+
+    def _made(self, at: Array, moves: Sequence[Sequence[Any]]) -> After:
+        steps = []
         tickets, hashes = self._chance.random(len(at)).tolist(), list(map(hash, at))
         with running(self.rules), noticing_draws() as draws:
             before = draws()
-            for position, place, ticket in zip(at, places.tolist(), tickets, strict=True):
-                weights, possible = self._caller.outcomes(position, legal[id(position)][place])
+            for position, made, ticket in zip(at, moves, tickets, strict=True):
+                weights, possible = self._caller.outcomes(position, *made)
                 ends = list(accumulate(weights))
                 steps.append(possible[bisect(ends, ticket * ends[-1], hi=len(ends) - 1)])
             stirred = draws() != before or hashes != list(map(hash, at))
         for position in at if stirred else ():
             self._explored.watch.check(position)
         self._met += at[: max(1, _REVIEWED - len(self._met))].tolist()
-        if self.conditions.narrated:
-            self.events.append(Moved(self.rules, int(mover[0]), at[0], legal[id(at[0])], places[0]))
         return self._after(steps)

@@ -1,12 +1,16 @@
 """A game's positions under one set of rules. A run makes one of these, and passes it on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
+from greedy_sim.core.arrays import Bools, Floats, Ints
 from greedy_sim.core.scoring import Scoring
 from greedy_sim.core.sending import SentOnce
+from greedy_sim.core.strategy import view_of
 from greedy_sim.errors import BadInput, quote
 from greedy_sim.kinds.calls import Caller, slip
 from greedy_sim.kinds.numbering import Numbering
@@ -14,7 +18,8 @@ from greedy_sim.kinds.protocol import TurnGame
 from greedy_sim.kinds.steadiness import Watch
 from greedy_sim.kinds.turn.exploring import Walk
 from greedy_sim.kinds.turn.sampling import Sampled, random_games, surely_has_more
-from greedy_sim.solvers.graph import Graph
+from greedy_sim.kinds.turn.view import TurnView
+from greedy_sim.solvers.graph import Graph, Menus, objects
 
 if TYPE_CHECKING:
     from greedy_sim.solvers.layers import Layers
@@ -25,20 +30,26 @@ OUTCOMES_A_POSITION = 20
 _BEFORE_SAMPLING = 300_000  # Outcomes. A smaller game is explored sooner than it is sized up.
 _SAMPLED_GAMES, _SAMPLED_MOVES = 2, 2_000
 _TRIAL_GAMES, _TRIAL_MOVES = 20, 10_000
-_LOCAL = ("watch", "layers", "numbering", "_walk")
+_LOCAL = ("watch", "layers", "numbering", "_walk", "replies")
 
 
 class Explored(SentOnce):
     """Nothing is explored until it is needed, and then no further than it is needed."""
 
+    caller_class, walk_class = Caller, Walk
+    still_works = (
+        "Plain tournaments, `play` and the strategy `search` work at any size, and `tournament "
+        "--exact` needs only the positions that its strategies reach."
+    )
+
     def __init__(
         self,
-        rules: TurnGame,
+        rules: Any,
         most_positions: int | None = None,
         afresh: Callable[[], TurnGame] | None = None,
     ) -> None:
         super().__init__()
-        self.rules, self.caller, self._afresh = rules, Caller(rules), afresh
+        self.rules, self.caller, self._afresh = rules, self.caller_class(rules), afresh
         self.most_positions = most_positions or MOST_POSITIONS
         self.most_outcomes = OUTCOMES_A_POSITION * max(self.most_positions, MOST_POSITIONS)
         self.known: Graph | None = None
@@ -81,7 +92,7 @@ class Explored(SentOnce):
 
     @cached_property
     def _walk(self) -> Walk:
-        return Walk(self.caller, self.watch)
+        return self.walk_class(self.caller, self.watch)
 
     def _explore(self, until: Callable[[Walk], bool], positions: int) -> None:
         """Also no further than the limits, nor if it surely has more than so many positions."""
@@ -101,10 +112,14 @@ class Explored(SentOnce):
                 found = "that was tried" if walk.waiting else "that can be reached"
                 problem = f"never ends the game in any position {found}; give WIN, LOSS, DRAW, "
                 raise slip(self.rules, "outcomes", problem + "Winners or Points")
-            self.known = None if self._limit_reached else walk.graph()
+            if not self._limit_reached:
+                self._keep(walk)
             self._most_expected = walk.most_expected
             del self._walk
             self.changed()
+
+    def _keep(self, walk: Walk) -> None:
+        self.known = walk.graph()
 
     def _note_limit(self, walk: Walk) -> bool:
         self._limit_reached = self._limit_reached or self.limit_passed_by(walk)
@@ -138,14 +153,51 @@ class Explored(SentOnce):
     @property
     def graph(self) -> Graph:
         if not (graph := self.found()):
-            raise too_large(f"this game, as it has more than {self._limit_reached}")
+            raise self.too_large(f"this game, as it has more than {self._limit_reached}")
         return graph
+
+    def too_large(self, what: str) -> BadInput:
+        return BadInput(
+            f"Exact answers are not available for {what}. Raise --max-positions, or try smaller "
+            f"rules. {self.still_works}"
+        )
+
+    # Where strategies choose
+
+    @property
+    def menus(self) -> Menus:
+        return self.graph
+
+    def view_at(self, at: Ints, **more: Any) -> TurnView:
+        position, moves = self.menus.positions[at], self.menus.moves_at(at)
+        return view_of(TurnView, rules=self.rules, position=position, moves=moves, **more)
+
+    def first_view(self, **more: Any) -> TurnView:
+        """Nothing need be explored for it."""
+        start = self.caller.first_position()
+        position, moves = objects([start]), objects([self.caller.moves(start)])
+        return view_of(TurnView, rules=self.rules, position=position, moves=moves, **more)
+
+    def keys_of(self, view: TurnView) -> list[Any]:
+        """What tells its rows apart."""
+        return list(view.position.tolist())
 
     @cached_property
     def numbering(self) -> Numbering:
         numbering = Numbering()
-        numbering.add(self.graph.positions.tolist())
+        numbering.add(self.keys_of(self.view_at(np.arange(len(self.menus)))))
         return numbering
+
+    def numbers_of(self, view: TurnView) -> Ints:
+        return np.array(self.numbering.find(self.keys_of(view)))
+
+    def picks(self, tables: Sequence[Any]) -> list[Any]:
+        """For each layer, from a table for each seat. None may make any move."""
+        return [table.picks() if table else self.layers.any_choice() for table in tables]
+
+    def met_by(self, chances: Floats) -> Bools:
+        """Where one who makes each choice with these chances can come to move, against anyone."""
+        return self.layers.positions_met(self.layers.picks(chances))
 
     @cached_property
     def layers(self) -> "Layers":
@@ -155,11 +207,3 @@ class Explored(SentOnce):
         from greedy_sim.solvers.layers import Layers
 
         return Layers(graph, self.rules.players, self.if_endless, self.scoring.sign)
-
-
-def too_large(what: str) -> BadInput:
-    return BadInput(
-        f"Exact answers are not available for {what}. Raise --max-positions, or try smaller rules. "
-        "Plain tournaments, `play` and the strategy `search` work at any size, and `tournament "
-        "--exact` needs only the positions that its strategies reach."
-    )

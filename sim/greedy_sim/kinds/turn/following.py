@@ -14,9 +14,10 @@ from greedy_sim.core.strategy import rows_of, view_of
 from greedy_sim.errors import StrategyError, Unshown, Wavers
 from greedy_sim.kinds.calls import as_floats, in_order
 from greedy_sim.kinds.protocol import NextPlayer, Points, Winners, spell_position
-from greedy_sim.kinds.turn.explored import Explored, too_large
+from greedy_sim.kinds.turn.explored import Explored
 from greedy_sim.kinds.turn.exploring import Walk
-from greedy_sim.kinds.turn.strategy import TurnView, as_mixes
+from greedy_sim.kinds.turn.strategy import as_mixes
+from greedy_sim.kinds.turn.view import TurnView
 from greedy_sim.solvers.graph import objects
 
 _ASKED_AT_ONCE = 5_000
@@ -36,7 +37,7 @@ def followed(explored: Explored, players: Sequence[Player]) -> Tally:
 
     if limit := explored.limit_passed_by(walk := until_settled(walked)):
         names = " v ".join(player.label for player in players)
-        raise too_large(f"{names}, as it reaches more than {limit}")
+        raise explored.too_large(f"{names}, as it reaches more than {limit}")
     layers = explored.layers_of(walk.graph())
     return layers.tally([layers.any_choice()] * len(players))
 

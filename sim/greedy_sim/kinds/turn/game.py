@@ -19,17 +19,16 @@ from greedy_sim.core.player import Player
 from greedy_sim.core.rules import OURS, Option
 from greedy_sim.core.scoreboard import Tally
 from greedy_sim.core.scoring import Scoring
-from greedy_sim.core.strategy import view_of
 from greedy_sim.errors import TooManyPositions, quote, whole_number
 from greedy_sim.kinds.files import GameFile
 from greedy_sim.kinds.options import converted, made, turn_options
-from greedy_sim.kinds.protocol import TurnGame, spell_position
+from greedy_sim.kinds.protocol import TurnGame
 from greedy_sim.kinds.turn.any_game import Always, OptimalMove, RandomMove, Search, loosely
 from greedy_sim.kinds.turn.engine import DirectMatch, GraphMatch
 from greedy_sim.kinds.turn.explored import MOST_POSITIONS, Explored
-from greedy_sim.kinds.turn.strategy import TurnAsking, TurnView
+from greedy_sim.kinds.turn.strategy import TurnAsking
 from greedy_sim.kinds.turn.table import TurnSweep
-from greedy_sim.solvers.graph import objects
+from greedy_sim.kinds.turn.view import TurnView
 
 if TYPE_CHECKING:
     from greedy_sim.core.policies import PolicyFormat
@@ -45,6 +44,7 @@ class Turns(Game):
     rules: TurnGame
     asking: TurnAsking
     batch_games = 50_000
+    explored_class, asking_class = Explored, TurnAsking
     kernels: tuple[str, ...] = ("greedy_sim.core.kernel",)
 
     def __init__(
@@ -57,11 +57,12 @@ class Turns(Game):
     ) -> None:
         """The rules are `ours` if we made them from their class, and so can make them again."""
         self._begin(name, rules, file, most_positions)
-        self.asking, self._fields, self._is_ours = TurnAsking(rules), turn_options(rules), is_ours
+        self._fields, self._is_ours = turn_options(rules), is_ours
         afresh = (
             partial(file.afresh, rules) if file else partial(made, type(rules), self._set(rules))
         )
-        self.explored = Explored(rules, most_positions, afresh if is_ours else None)
+        self.explored = self.explored_class(rules, most_positions, afresh if is_ours else None)
+        self.asking = self.asking_class(rules, self._first_view().position[0])
 
     def _begin(
         self, name: str, rules: TurnGame, file: GameFile | None, most_positions: int | None
@@ -211,26 +212,30 @@ class Turns(Game):
     def last_strategies(self) -> dict[str, Callable[..., Any]]:
         return {"search": Search}
 
-    def default_field(self) -> list[str]:
+    def named_strategies(self) -> list[str]:
         facts = self.asking.functions[0].facts
-        named = [
+        return [
             name
             for name, function in self.author.strategies.items()
             if all(p.default is not None or p.name in facts for p in parameters_of(function))
         ]
+
+    def default_field(self) -> list[str]:
         moves = self._moves_for_always()
         always = [f"always:({loosely(m)})" if "," in str(m) else f"always:{m}" for m in moves]
         always = [
             spec for spec in always if spec.isprintable() and "=" not in spec and ".." not in spec
         ]
-        strong = self.usual_opponent if self.by_tables else "search"
-        return list(dict.fromkeys(["random", *named, *always, strong]))
+        return list(
+            dict.fromkeys(["random", *self.named_strategies(), *always, self._strong_entrant()])
+        )
+
+    def _strong_entrant(self) -> str:
+        return self.usual_opponent if self.by_tables else "search"
 
     def _moves_for_always(self) -> list[Any]:
-        is_small, caller = self.by_tables, self.explored.caller
-        lists = (
-            self.explored.graph.move_lists if is_small else [caller.moves(caller.first_position())]
-        )
+        is_small = self.by_tables
+        lists = self.explored.menus.move_lists if is_small else self._first_view().moves
         moves = list(dict.fromkeys(move for moves in lists if len(moves) > 1 for move in moves))
         return moves[:: -(-len(moves) // (_MOST_ALWAYS if is_small else _FEW_ALWAYS)) or 1]
 
@@ -245,19 +250,21 @@ class Turns(Game):
         return [f"{self.name} is played move by move, as these games would not repay exploring it."]
 
     def encoding(self) -> Encoding:
-        from greedy_sim.kinds.turn.encoding import TurnEncoding
-
-        encoding = TurnEncoding(self.explored)
+        encoding = self._encoding()
         vars(self).setdefault("by_tables", bool(self.explored.known))
         return encoding
 
+    def _encoding(self) -> Encoding:
+        from greedy_sim.kinds.turn.encoding import TurnEncoding
+
+        return TurnEncoding(self.explored)
+
     def _first_view(self, **more: Any) -> TurnView:
-        start = self.explored.caller.first_position()
-        moves = objects([self.explored.caller.moves(start)])
-        return view_of(TurnView, rules=self.rules, position=objects([start]), moves=moves, **more)
+        return self.explored.first_view(**more)
 
     def starter(self) -> str:
-        asking, facts = self.asking, self.asking.functions[0].facts
+        asking = self.asking
+        facts = [name for name in asking.functions[0].facts if name != "game"]
         width = max(map(len, facts))
         examples = zip(facts, asking.facts(self._first_view(), facts), strict=True)
         return "\n".join(
@@ -282,7 +289,7 @@ class Turns(Game):
             does = "it mixes " + ", ".join(f"{one:.0%} {move!r}" for one, move in chances if one)
         else:
             does = f"its move is {moves[answer]!r}"
-        return [f"At the start ({spell_position(view.position[0])}) {does}."]
+        return [f"At the start ({self.asking.position(view, 0)}) {does}."]
 
     # Exact answers
 

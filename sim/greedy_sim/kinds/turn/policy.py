@@ -16,6 +16,7 @@ from greedy_sim.kinds.protocol import spell_position
 from greedy_sim.kinds.turn.cells import WHOLE, Cells, column_names, key, usual_cell
 from greedy_sim.kinds.turn.explored import Explored
 from greedy_sim.kinds.turn.table import TurnTable
+from greedy_sim.solvers.graph import Menus
 
 
 class TurnPolicy(PolicyFormat):
@@ -23,14 +24,21 @@ class TurnPolicy(PolicyFormat):
 
     def __init__(self, explored: Explored) -> None:
         self._explored, self._in_points = explored, explored.scoring.in_points
-        self._names = list(column_names(explored.caller.first_position(), self._in_points).values())
+        self._names = list(column_names(self._first_position(), self._in_points).values())
         self.columns = (*self._names, "move")
         self._shares_a_row: dict[int, int] = {}
         """Positions that Python calls equal had one row between them in earlier policies."""
 
+    def _first_position(self) -> Any:
+        return self._explored.caller.first_position()
+
+    @property
+    def _menus(self) -> Menus:
+        return self._explored.graph
+
     @cached_property
     def _cells(self) -> Cells:
-        return Cells(self._explored.graph, self._in_points)
+        return Cells(self._menus, self._in_points)
 
     @cached_property
     def _number_of(self) -> dict[Any, int]:
@@ -52,7 +60,7 @@ class TurnPolicy(PolicyFormat):
         return [{key(str(c)): n for n, c in enumerate(cells)} for cells in self._cells.move_lists]
 
     def read(self, row: Sheet) -> tuple[int, int, float]:
-        graph, names = self._explored.graph, self._cells.positions
+        graph, names = self._menus, self._cells.positions
         at = self._number_of.get(tuple(key(row.text(n)) for n in names if n in row.columns))
         at = self._plainly_spelled(row) if at is None else at
         place = self._places[graph.list_of[at]].get(key(text := row.text("move")))
@@ -66,7 +74,7 @@ class TurnPolicy(PolicyFormat):
         return at, place, 1.0
 
     def _plainly_spelled(self, row: Sheet) -> int:
-        texts, positions = [row.text(name) for name in self._names], self._explored.graph.positions
+        texts, positions = [row.text(name) for name in self._names], self._menus.positions
         alike = self._alike.get(tuple(map(key, texts)), [])
         found: list[int] = [number for number, _ in _spelled_just_so(alike, texts)]
         shown = " ".join(f"{name}={text}" for name, text in zip(self._names, texts, strict=True))
@@ -78,16 +86,16 @@ class TurnPolicy(PolicyFormat):
         return found[0]
 
     def needed(self) -> Ints:
-        graph = self._explored.graph
+        graph = self._menus
         lists = graph.list_of
         shared = [n for n, other in self._shares_a_row.items() if lists[n] == lists[other]]
         return np.setdiff1d(np.flatnonzero(graph.move_counts > 1), shared)
 
     def spell(self, position: int, move: int | None = None) -> str:
-        return spell_position(self._explored.graph.positions[position])
+        return spell_position(self._menus.positions[position])
 
     def table(self, rows: Rows) -> TurnTable:
-        graph, places = self._explored.graph, np.zeros(len(self._explored.graph), np.int64)
+        graph, places = self._menus, np.zeros(len(self._menus), np.int64)
         places[rows.position] = rows.move
         for number, other in self._shares_a_row.items():
             if graph.list_of[number] == graph.list_of[other]:

@@ -30,7 +30,7 @@ def random_games(caller: Caller, most_moves: int) -> Iterator[Sampled]:
         with running(caller.rules):
             while step.position is not None and len(met) <= most_moves:
                 met.append(step.position)
-                chances, steps = caller.outcomes(met[-1], rng.choice(caller.moves(met[-1])))
+                chances, steps = caller.outcomes(met[-1], *caller.random_moves(met[-1], rng))
                 step, outcomes = rng.choices(steps, chances)[0], outcomes + len(steps)
         yield Sampled(met, outcomes, step.position is None)
 

@@ -8,17 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from greedy_sim.core.arrays import Array, Bools, Floats, Ints
+from greedy_sim.core.arrays import Array, Bools, Ints
 from greedy_sim.core.scoreboard import Tally
-from greedy_sim.core.scoring import Scoring
-from greedy_sim.core.solver import Columns, Solved, Solver, in_each_seat, joined, mistakes_among
-from greedy_sim.core.values import fields_of
-from greedy_sim.errors import BadInput, Unbounded, plural, quote
+from greedy_sim.core.solver import Columns, Solver, in_each_seat, joined, mistakes_among
+from greedy_sim.errors import BadInput, Unbounded, plural
 from greedy_sim.files import progress
 from greedy_sim.kinds.calls import guarded
 from greedy_sim.kinds.protocol import spell_position
 from greedy_sim.kinds.turn.cells import Cells
 from greedy_sim.kinds.turn.explored import Explored
+from greedy_sim.kinds.turn.solved import SolvedGraph
 from greedy_sim.kinds.turn.table import TurnTable
 from greedy_sim.solvers.chains import CERTIFIED
 from greedy_sim.solvers.graph import objects
@@ -27,24 +26,17 @@ from greedy_sim.solvers.turn_play import BestPlay
 _ROWS_AT_ONCE = 50_000
 _MOVES_SHOWN = 10
 _A_TIE = "(a tie)"
-_UNBOUNDED = (
+UNBOUNDED = (
     "The points are unbounded, as play can circle for ever and gain each time round; give the game "
     "a limit, such as on its turns."
 )
 
 
-class SolvedTurnGame(Solved):
-    """A value is a score, or the mean points still to come, or for two players the lead in them."""
-
+class SolvedTurnGame(SolvedGraph):
     def __init__(self, explored: Explored, against: TurnTable | None) -> None:
-        self._explored, self._layers, self._graph = explored, explored.layers, explored.graph
-        self._scoring, players = explored.scoring, explored.rules.players
+        super().__init__(explored, against)
+        self._graph, players = explored.graph, explored.rules.players
         is_a_duel = players == 2 and not against
-        self.for_the_lead = is_a_duel and self._scoring.in_points
-        self.value_scoring = Scoring.MOST if self.for_the_lead else self._scoring
-        """A lead is how far ahead a player is, whichever way the points count."""
-        self._aim = self._scoring.sign * np.eye(players)[0]
-        self._aim[1:] -= self._aim[0] if self.for_the_lead else 0
         sides = [1, -1] if is_a_duel else [1, *[0] * (players - 1)]
         best = BestPlay(self._layers, self._aim, sides, against and against.picks())
         self._worths, self._choice_worths = best.worths, best.worths_of(self._layers.choices, 0)
@@ -55,7 +47,7 @@ class SolvedTurnGame(Solved):
             [best.worths_of(self._layers.deal, -n % players) for n in range(players)]
         )
         if (firsts == np.inf).any():
-            raise Unbounded(_UNBOUNDED)
+            raise Unbounded(UNBOUNDED)
         if (firsts == -np.inf).any() and not against:
             raise Unbounded(
                 "The points are unbounded, as no way of playing is sure to avoid circling for ever "
@@ -71,11 +63,6 @@ class SolvedTurnGame(Solved):
         if self.for_the_lead:
             self.scores = tuple(map(self._tallies[0].score, range(players)))
             require_bounded(self._tallies[0], self._scoring.sign)
-
-    def _values(self, worths: Floats) -> Floats:
-        if self._scoring.in_points:
-            return self.value_scoring.sign * worths + 0.0
-        return np.asarray((worths + self._layers.if_endless).clip(0, 1))
 
     @cached_property
     def _tallies(self) -> list[Tally]:
@@ -108,11 +95,6 @@ class SolvedTurnGame(Solved):
         pairs = zip(self._graph.moves_at(at), self._places[at].tolist(), strict=True)
         return objects([moves[place] for moves, place in pairs])
 
-    @property
-    def _value_name(self) -> str:
-        in_points = "mean_lead" if self.for_the_lead else "mean_points"
-        return in_points if self._scoring.in_points else "win_chance"
-
     def summary(self) -> list[str]:
         lines, size = (
             [*self._opening(), *self._best_moves(), ""],
@@ -137,7 +119,7 @@ class SolvedTurnGame(Solved):
             "mean_lead": "leads by",
         }
         lines = [f"{where} ({spell_position(start)}), each move {does[self._value_name]}:"]
-        values = zip(self._graph.moves_at(at), self.values_at(start), strict=True)
+        values = zip(self._graph.moves_at(at), self._values_at(at), strict=True)
         ranked = sorted(values, key=lambda pair: -self.value_scoring.sign * pair[1])
         for move, value in ranked[:_MOVES_SHOWN]:
             lines.append(
@@ -162,31 +144,7 @@ class SolvedTurnGame(Solved):
         return ["", title, *(f"  {count / total:9.1%}  {move}" for move, count in shown)]
 
     def move_values(self, **position: Any) -> dict[Any, float]:
-        start = self._graph.positions[0]
-        names = fields_of(start) or ("position",)
-        if set(position) == {"position"} and "position" not in fields_of(start):
-            wanted = position["position"]
-        elif set(position) == set(names):
-            wanted = type(start)(**position)
-        else:
-            raise BadInput(f"A position in this game is given as {', '.join(names)}.")
-        return dict(
-            zip(self._graph.moves_at(self._number(wanted)), self.values_at(wanted), strict=True)
-        )
-
-    def _number(self, position: Any) -> int:
-        """Of the position itself, or else of the only one that equals it."""
-        if (at := self._explored.numbering.find([position])[0]) is not None:
-            return at
-        equal = [n for n, one in enumerate(self._graph.positions.tolist()) if one == position]
-        if len(equal) != 1:
-            raise BadInput(f"No game reaches the position {quote(position)}.")
-        return equal[0]
-
-    def values_at(self, position: Any) -> list[float]:
-        """Of each legal move in order."""
-        at, first = self._number(position), self._graph.first_choice
-        return list(self._values(self._choice_worths[first[at] : first[at + 1]]).tolist())
+        return self._values_by_move(self._given(position, self._graph.positions[0], "position"))
 
     def policy(self) -> Iterator[Columns]:
         for first in range(0, len(self._graph), _ROWS_AT_ONCE):
@@ -231,30 +189,32 @@ def require_bounded(tally: Tally, sign: int) -> Tally:
     """An endless gain is refused, unless it is only another seat's endless cost."""
     worths = [sign * payoff for payoff in tally.payoffs]
     if math.inf in worths and -math.inf not in worths:
-        raise Unbounded(_UNBOUNDED)
+        raise Unbounded(UNBOUNDED)
     return tally
 
 
 class TurnSolver(Solver):
+    solved_class: type[SolvedGraph] = SolvedTurnGame
+
     def __init__(self, explored: Explored) -> None:
         self._explored, self._players = explored, explored.rules.players
 
     def evaluate(self, seatings: Sequence[Sequence[TurnTable]]) -> list[Tally]:
         layers = self._explored.layers
         with progress.task("Working out pairings"):
-            tallies = (layers.tally([table.picks() for table in tables]) for tables in seatings)
+            tallies = (layers.tally(self._explored.picks(tables)) for tables in seatings)
             return [require_bounded(tally, layers.sign) for tally in tallies]
 
-    def solve(self, against: TurnTable | None = None) -> SolvedTurnGame:
+    def solve(self, against: TurnTable | None = None) -> SolvedGraph:
         if self._players > 2 and not against:
             raise BadInput(
                 f"With {self._players} players no one way to play is best against all; "
                 "give --against SPEC for the best response to a strategy."
             )
         if against and self._players > 1:
-            return SolvedTurnGame(self._explored, against)
-        solved: SolvedTurnGame = self._explored.optimal or SolvedTurnGame(self._explored, None)
-        self._explored.optimal = solved
+            return self.solved_class(self._explored, against)
+        self._explored.optimal = self._explored.optimal or self.solved_class(self._explored, None)
+        solved: SolvedGraph = self._explored.optimal
         return solved
 
     def worst_case(self, table: TurnTable, seats: int) -> list[float]:

@@ -3,7 +3,6 @@
 from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
 from typing import Any, ClassVar
@@ -13,23 +12,16 @@ import numpy as np
 from greedy_sim.core.arrays import Array, Floats
 from greedy_sim.core.asking import Asking, IllegalMove, PlainFunction
 from greedy_sim.core.code.running import running
-from greedy_sim.core.strategy import Strategy, View
+from greedy_sim.core.strategy import Strategy
 from greedy_sim.core.values import Mix, Other, Typed, fields_of, kinds_in, plain_value, typed
 from greedy_sim.errors import quote
-from greedy_sim.kinds.calls import Caller, as_floats, guarded, is_a_weight
+from greedy_sim.kinds.calls import as_floats, guarded, is_a_weight
 from greedy_sim.kinds.options import fields
-from greedy_sim.kinds.protocol import TurnGame, spell_position
+from greedy_sim.kinds.protocol import spell_position
 from greedy_sim.kinds.turn.explored import Explored
+from greedy_sim.kinds.turn.view import TurnView
 
 _MOVES_SHOWN = 20
-
-
-@dataclass(frozen=True, eq=False)
-class TurnView(View):
-    rules: TurnGame
-    position: Array
-    moves: Array
-    """Each row's legal moves, as a tuple."""
 
 
 class TurnStrategy(Strategy):
@@ -66,22 +58,33 @@ def column(positions: Sequence[Any] | Array, name: str) -> list[Any]:
             return [guarded(get, one) if name in dir(one) else None for one in positions]
 
 
+def facts_of(start: Any) -> tuple[str, ...]:
+    """Its fields and properties."""
+    kinds = property, cached_property
+    found = [name for name in dir(type(start)) if isinstance(getattr(type(start), name), kinds)]
+    return *fields_of(start), *(name for name in found if not name.startswith("_"))
+
+
 class TurnAsking(Asking):
     strategy_class = TurnStrategy
     takes_classes = False
 
-    def __init__(self, rules: TurnGame) -> None:
-        self._rules, start = rules, Caller(rules).first_position()
-        self.fields = fields_of(start)
-        kinds = property, cached_property
-        found = [name for name in dir(type(start)) if isinstance(getattr(type(start), name), kinds)]
-        self.of_position = (*self.fields, *(name for name in found if not name.startswith("_")))
+    whole = "position"
+    ours: tuple[str, ...] = ()
+    """More facts that are arrays of the view."""
+
+    def __init__(self, rules: Any, start: Any) -> None:
+        self._rules, self.fields, self.of_position = rules, fields_of(start), facts_of(start)
         # A field keeps its name, and then ours has another.
-        self.whole = "whole_position" if "position" in self.of_position else "position"
+        self.whole = "whole_" * (self.whole in self.of_position) + self.whole
         self.legal = "legal_moves" if "moves" in self.of_position else "moves"
         settings = [field.name for field in fields(type(rules))]
-        facts = tuple(dict.fromkeys([*self.of_position, self.whole, self.legal, *settings]))
-        newer = tuple({self.whole, self.legal} - {"position", "moves"})
+        facts = tuple(
+            dict.fromkeys(
+                [*self.of_position, *self.ours, self.whole, self.legal, *settings, "game"]
+            )
+        )
+        newer = tuple({self.whole, self.legal, "game"} - {"position", "moves", *self.of_position})
         self.functions = (
             PlainFunction("move", facts, (), "a `return` with a legal move", (), newer),
         )
@@ -105,7 +108,9 @@ class TurnAsking(Asking):
                 return column(view.position, name)
             if name in (self.whole, self.legal):
                 return list(view.position if name == self.whole else view.moves)
-            return [getattr(self._rules, name)] * len(view)
+            if name in self.ours:
+                return list(getattr(view, name).tolist())
+            return [self._rules if name == "game" else getattr(self._rules, name)] * len(view)
 
         return [fact(name) for name in names]
 

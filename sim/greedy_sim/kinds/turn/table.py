@@ -1,4 +1,4 @@
-"""Stationary strategies for a `TurnGame` as tables."""
+"""Stationary strategies for an explored game as tables."""
 
 import hashlib
 from collections.abc import Collection, Iterable
@@ -9,13 +9,14 @@ import numpy as np
 
 from greedy_sim.core.arrays import Array, Floats, Ints
 from greedy_sim.core.lottery import Lottery
-from greedy_sim.core.strategy import Table, view_of
+from greedy_sim.core.strategy import Table
 from greedy_sim.core.sweep import Sweep
 from greedy_sim.core.values import identity
 from greedy_sim.errors import BadInput
 from greedy_sim.kinds.numbering import Numbering
 from greedy_sim.kinds.turn.explored import Explored
-from greedy_sim.kinds.turn.strategy import TurnAsking, TurnStrategy, TurnView, as_mixes, column
+from greedy_sim.kinds.turn.strategy import TurnAsking, TurnStrategy, as_mixes
+from greedy_sim.kinds.turn.view import TurnView
 from greedy_sim.solvers.graph import starts_of
 
 _ROWS_AT_ONCE = 20_000
@@ -38,7 +39,7 @@ class TurnTable(TurnStrategy, Table):
     def meet(self, explored: Explored) -> None:
         """A solution from another run has that run's positions, which must be this one's."""
         if explored is not self.explored:
-            mine, theirs = self.explored.graph, explored.graph
+            mine, theirs = self.explored.menus, explored.menus
             same_moves = [*map(identity, mine.move_lists)] == [*map(identity, theirs.move_lists)]
             if not (same_moves and mine.positions.tolist() == theirs.positions.tolist()):
                 raise BadInput(
@@ -47,13 +48,18 @@ class TurnTable(TurnStrategy, Table):
             self.explored = explored
 
     def move(self, view: TurnView) -> Array:
-        at = np.array(self.explored.numbering.find(view.position.tolist()))
+        at = self.explored.numbers_of(view)
         if self.places is not None:
             return np.asarray(self.places[at], np.int64)
-        graph, places = self.explored.graph, np.arange(max(map(len, view.moves)))
-        assert self.chances is not None
-        chances = self.chances.take(graph.first_choice[at, None] + places, mode="clip")
-        return np.where(places < graph.move_counts[at, None], chances, 0)
+        return self.explored.menus.by_place(self.all_chances(), at)
+
+    def all_chances(self) -> Floats:
+        """Of each choice."""
+        if self.chances is not None:
+            return self.chances
+        chances = np.zeros((menus := self.explored.menus).choices)
+        chances[menus.first_choice[:-1] + np.asarray(self.places)] = 1
+        return chances
 
     def mixes(self, view: TurnView) -> Floats:
         return as_mixes(view, self.move(view))
@@ -63,10 +69,9 @@ class TurnTable(TurnStrategy, Table):
 
     @cached_property
     def _lottery(self) -> Lottery:
-        graph = self.explored.graph
-        assert self.chances is not None
-        places = np.arange(graph.deal) - graph.first_choice[:-1].repeat(graph.move_counts)
-        return Lottery(places, self.chances, graph.move_counts)
+        menus = self.explored.menus
+        places = np.arange(menus.choices) - menus.first_choice[:-1].repeat(menus.move_counts)
+        return Lottery(places, self.all_chances(), menus.move_counts)
 
     def picks(self) -> Any:
         first, layers = self.explored.graph.first_choice[:-1], self.explored.layers
@@ -75,24 +80,21 @@ class TurnTable(TurnStrategy, Table):
         )
 
     def behaviour(self) -> str:
-        met = np.flatnonzero(self.explored.layers.positions_met(picks := self.picks()))
-        made = picks[met]
-        choices, chances = made.indices.astype(np.int32), made.data.round(12)
-        return hashlib.sha256(choices.tobytes() + chances.tobytes()).hexdigest()
+        met = self.explored.met_by(chances := self.all_chances())
+        (made,) = (met.repeat(self.explored.menus.move_counts) & (chances > 0)).nonzero()
+        return hashlib.sha256(made.tobytes() + chances[made].round(12).tobytes()).hexdigest()
 
 
 class TurnSweep(Sweep):
     """Positions count as one if they have the same moves and agree in the facts that are named."""
 
     def __init__(self, explored: Explored, asking: TurnAsking, facts: Collection[str]) -> None:
-        self._explored, self._graph = explored, explored.graph
+        self._explored, self._graph = explored, explored.menus
         self._asked = self._kind = np.arange(len(self._graph))
-        named = [name for name in asking.of_position if name in facts]
-        names_all = {"position", asking.whole} & {*facts} or {*(asking.fields or [None])} <= {
-            *named
-        }
-        if not names_all:
-            columns = [column(self._graph.positions, name) for name in named]
+        named = [name for name in (*asking.of_position, *asking.ours) if name in facts]
+        names_all = asking.whole in facts or {*(asking.fields or [None]), *asking.ours} <= {*named}
+        if not (names_all or "position" in facts):
+            columns = asking.facts(explored.view_at(self._asked), named)
             try:
                 kinds = Numbering().add(
                     list(zip(self._graph.list_of.tolist(), *columns, strict=True))
@@ -105,9 +107,7 @@ class TurnSweep(Sweep):
         self.size, self.parts = len(self._asked), -(-len(self._asked) // _ROWS_AT_ONCE)
 
     def view(self, part: int) -> TurnView:
-        graph, at = self._graph, self._asked[part * _ROWS_AT_ONCE :][:_ROWS_AT_ONCE]
-        position, moves = graph.positions[at], graph.moves_at(at)
-        return view_of(TurnView, rules=self._explored.rules, position=position, moves=moves)
+        return self._explored.view_at(self._asked[part * _ROWS_AT_ONCE :][:_ROWS_AT_ONCE])
 
     def table(self, answers: Iterable[Array]) -> TurnTable:
         parts, graph = list(answers), self._graph
@@ -119,5 +119,5 @@ class TurnSweep(Sweep):
             own = counts[number * _ROWS_AT_ONCE :][:_ROWS_AT_ONCE, None]
             asked.append(mixes[np.arange(mixes.shape[1]) < own])
         shift = starts_of(counts)[self._kind] - graph.first_choice[:-1]
-        choices = np.arange(graph.deal) + shift.repeat(graph.move_counts)
+        choices = np.arange(graph.choices) + shift.repeat(graph.move_counts)
         return TurnTable(self._explored, np.concatenate(asked)[choices])

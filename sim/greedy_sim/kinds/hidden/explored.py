@@ -1,0 +1,75 @@
+"""A `HiddenGame`'s positions, and the sights at which its strategies choose."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from greedy_sim.core.arrays import Bools, Floats, Ints
+from greedy_sim.core.strategy import view_of
+from greedy_sim.kinds.hidden.calls import HiddenCaller
+from greedy_sim.kinds.hidden.exploring import MOST_JOINT_MOVES, HiddenWalk, TooWide
+from greedy_sim.kinds.turn.explored import Explored
+from greedy_sim.kinds.turn.exploring import Walk
+from greedy_sim.kinds.turn.view import TurnView
+from greedy_sim.solvers.graph import Graph, objects
+from greedy_sim.solvers.hidden.sights import Sights
+
+if TYPE_CHECKING:
+    from greedy_sim.solvers.layers import Layers
+
+
+class HiddenExplored(Explored):
+    """Its views have a `seat`, and their `position` is only the sight."""
+
+    caller: HiddenCaller
+    caller_class, walk_class = HiddenCaller, HiddenWalk
+    replies: Any = None
+    """The solver's account of its sights, once there is one."""
+    still_works = "Plain tournaments and `play` work at any size."
+
+    def _explore(self, until: Callable[[Walk], bool], positions: int) -> None:
+        try:
+            super()._explore(until, positions)
+        except TooWide:
+            self._limit_reached = f"{MOST_JOINT_MOVES:,} joint moves in one position"
+
+    def _keep(self, walk: Walk) -> None:
+        assert isinstance(walk, HiddenWalk)
+        self.known = walk.graph()
+        self._sights = walk.sights(self.known)
+
+    @property
+    def menus(self) -> Sights:
+        _ = self.graph
+        return self._sights
+
+    def view_at(self, at: Ints, **more: Any) -> TurnView:
+        return super().view_at(at, seat=self.menus.seat_of[at], **more)
+
+    def first_view(self, **more: Any) -> TurnView:
+        seat = self.caller.movers(start := self.caller.first_position())[0]
+        return self.view_of([self.caller.sees(start, seat)], seat, **more)
+
+    def view_of(self, sights: list[Any], seat: int, **more: Any) -> TurnView:
+        moves = more.pop("moves", None) or list(map(self.caller.moves, sights))
+        facts = {"position": objects(sights), "moves": objects(moves)}
+        return view_of(TurnView, rules=self.rules, seat=np.full(len(sights), seat), **facts, **more)
+
+    def keys_of(self, view: Any) -> list[Any]:
+        return list(zip(view.seat.tolist(), view.position.tolist(), strict=True))
+
+    def layers_of(self, graph: Graph) -> "Layers":
+        from greedy_sim.solvers.layers import Layers
+
+        return Layers(graph, 1, self.if_endless, self.scoring.sign, self.rules.players)
+
+    def picks(self, tables: Sequence[Any]) -> list[Any]:
+        return [self.layers.picks(self.menus.joint([one and one.all_chances() for one in tables]))]
+
+    def met_by(self, chances: Floats) -> Bools:
+        sights, met = self.menus, np.zeros(len(self.menus), bool)
+        for seat, own in enumerate(sights.sight_of):
+            joint = sights.joint([chances if n == seat else None for n in range(sights.seats)])
+            met[own[self.layers.positions_met(self.layers.picks(joint)) & (own >= 0)]] = True
+        return met

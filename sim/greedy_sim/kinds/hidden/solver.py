@@ -1,0 +1,182 @@
+"""A `HiddenGame` solved: its mixes, their summary, and where another strategy falls short."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from greedy_sim.core.arrays import Floats, Ints
+from greedy_sim.core.solver import Columns, Solver, in_each_seat, mistakes_among
+from greedy_sim.errors import Unbounded, plural
+from greedy_sim.kinds.calls import guarded
+from greedy_sim.kinds.hidden.explored import HiddenExplored
+from greedy_sim.kinds.hidden.policy import seated_menus
+from greedy_sim.kinds.hidden.replies import Replies
+from greedy_sim.kinds.turn.cells import Cells
+from greedy_sim.kinds.turn.explored import Explored
+from greedy_sim.kinds.turn.solved import SolvedGraph
+from greedy_sim.kinds.turn.solver import UNBOUNDED, TurnSolver, require_bounded
+from greedy_sim.kinds.turn.table import TurnTable
+from greedy_sim.solvers.graph import objects, spans
+from greedy_sim.solvers.hidden.sights import Sights
+
+_SIGHTS_SHOWN, _ROWS_AT_ONCE = 24, 20_000
+_TIE = 1e-9
+_NOT_OPPOSED = (
+    "The points do not add up to zero. `optimal` only makes sure of its lead, whatever the other",
+    "does. It does not seek the most points, and two who cooperate might both get more.",
+)
+
+
+def replies_of(explored: Explored) -> Replies:
+    assert isinstance(explored, HiddenExplored)
+    explored.replies = replies = explored.replies or Replies(explored)
+    return replies
+
+
+class SolvedHidden(SolvedGraph):
+    _menus: Sights
+
+    def __init__(self, explored: Explored, against: TurnTable | None) -> None:
+        super().__init__(explored, against)
+        self._replies, sights, self._gap = replies_of(explored), self._menus, None
+        if against or sights.seats == 1:
+            others = against.all_chances() if against else sights.evenly()
+            places, self._choice_worths = self._best_against(others)
+            self.table = TurnTable(explored, places)
+        else:
+            chances, self._gap = self._replies.equilibrium(self._aim)
+            self.table = TurnTable(explored, chances)
+        self._against = against or self.table
+        seatings = in_each_seat(self.table, self._against, sights.seats)[: None if against else 1]
+        tallies = [self._layers.tally(explored.picks(one)) for one in seatings] * sights.seats
+        require_bounded(tallies[0], self._scoring.sign)
+        self.scores = tuple(tallies[seat].score(seat) for seat in range(sights.seats))
+        self.wins = tuple(tallies[seat].wins(seat) for seat in range(sights.seats))
+        lead = float(self._aim @ self.scores) if self.for_the_lead else 0.0
+        self.start_values = (lead, -lead) if self.for_the_lead else self.scores
+
+    @cached_property
+    def _choice_worths(self) -> Floats:  # type: ignore[override]
+        """Against the equilibrium's mixes, not against whichever move they come to."""
+        return self._best_against(self._against.all_chances())[1]
+
+    def _best_against(self, others: Floats) -> tuple[Ints, Floats]:
+        sights = self._menus
+        places, worths = np.zeros(len(sights), np.int32), np.zeros(sights.choices)
+        for seat in range(sights.seats):
+            reply = self._replies.reply(seat, [others] * sights.seats, np.roll(self._aim, seat))
+            if reply.worth == np.inf:
+                raise Unbounded(UNBOUNDED)
+            own = sights.seat_of == seat
+            places[own], worths[own[sights.owners]] = (
+                reply.places[own],
+                reply.worths[own[sights.owners]],
+            )
+        return places, worths
+
+    def _arises(self, table: TurnTable, opponent: TurnTable) -> Floats:
+        sights, arises = self._menus, np.zeros(len(self._menus) + 1)  # The last is for no sight.
+        for seat, seating in enumerate(in_each_seat(table, opponent, sights.seats)):
+            if table is not opponent or not seat:
+                visits = self._layers.visits(self._explored.picks(seating), [0])[0][0]
+            np.add.at(arises, sights.sight_of[seat], visits / sights.seats)
+        return arises[:-1]
+
+    def _mix(self, at: int) -> str:
+        sights, rules = self._menus, self._explored.rules
+        chances = self._chances[sights.first_choice[at] : sights.first_choice[at + 1]]
+        pairs = sorted(
+            zip(chances.tolist(), sights.moves_at(at), strict=True), key=lambda pair: -pair[0]
+        )
+        return ", ".join(
+            f"{share:.1%} " * (share < 1 - _TIE)
+            + str(guarded(rules.describe_move, sights.positions[at], move))
+            for share, move in pairs
+            if share > _TIE
+        )
+
+    @cached_property
+    def _chances(self) -> Floats:
+        return np.asarray(self.table.all_chances())
+
+    def summary(self) -> list[str]:
+        sights, rules = self._menus, self._explored.rules
+        arises = self._arises(self.table, self._against) * (sights.move_counts > 1)
+        met = int(np.count_nonzero(arises > 1e-12))
+        shown = np.sort(np.argsort(-arises, kind="stable")[: min(met, _SIGHTS_SHOWN)])
+        some = f"the {len(shown)} commonest of the " * (len(shown) < met)
+        lines = [f"How to play {some}{plural(met, 'sight')} with a choice that it meets:"]
+        for seat in range(sights.seats):
+            own = shown[sights.seat_of[shown] == seat].tolist()
+            lines += [f"  Seat {seat}"] * (sights.seats > 1 and bool(own))
+            for at in own:
+                sight = " / ".join(str(guarded(rules.describe, sights.positions[at])).splitlines())
+                lines.append(f"    {sight}: {self._mix(at)}")
+        if self._gap is None:
+            return lines
+        lines += ["", f"Certified: no best response gains more than {max(self._gap, 1e-12):.0e}."]
+        if self.for_the_lead:
+            lead = self._scoring.show(self.start_values[0], 4, signed=True)
+            lines.append(f"Each plays for its lead. The first seat's over the second is {lead}.")
+            payments = np.asarray(self._explored.graph.payments)
+            lines += _NOT_OPPOSED * bool(abs(payments.sum(axis=1)).max() > _TIE)
+        return lines
+
+    def move_values(self, **position: Any) -> dict[Any, float]:
+        example, seat = self._menus.positions[0], position.get("seat", 0)
+        if not hasattr(example, "seat") or "sight" in position:
+            position.pop("seat", None)
+        return self._values_by_move((seat, self._given(position, example, "sight")))
+
+    @cached_property
+    def _cells(self) -> Cells:
+        return Cells(seated_menus(self._menus), self._scoring.in_points)
+
+    def policy(self) -> Iterator[Columns]:
+        sights = self._menus
+        order = np.argsort(sights.seat_of, kind="stable")
+        for some in np.split(order, range(_ROWS_AT_ONCE, len(order), _ROWS_AT_ONCE)):
+            whose, options = spans(sights.first_choice[some], sights.move_counts[some])
+            at, values = some[whose], self._values(self._choice_worths[options]).round(12)
+            yield self._cells.at(at) | {
+                "move": self._cells.moves(at, options - sights.first_choice[at]),
+                "probability": self._chances[options],
+                self._value_name: np.where(sights.move_counts[at] > 1, values, np.nan),
+            }
+
+    def picture(self, title: str) -> bytes | None:
+        return None
+
+    def mistakes(self, table: TurnTable, opponent: TurnTable) -> Columns:
+        sights, worths = self._menus, self._choice_worths
+        arises, firsts = self._arises(table, opponent), sights.first_choice[:-1]
+        with np.errstate(invalid="ignore"):  # Where every move is endlessly costly.
+            short = np.maximum.reduceat(worths, firsts)[sights.owners] - worths
+            cost = np.add.reduceat(
+                np.nan_to_num(short * table.all_chances(), posinf=np.inf), firsts
+            )
+        (at,) = ((cost > _TIE) & (arises > 0)).nonzero()
+        best = zip(
+            sights.moves_at(at), sights.by_place(worths, at, -np.inf).argmax(axis=1), strict=True
+        )
+        better = objects([str(moves[place]) for moves, place in best])
+        return mistakes_among(
+            self._cells.at(at) | {"better": better}, cost[at], arises[at], at >= 0
+        )
+
+
+class HiddenSolver(TurnSolver):
+    solved_class = SolvedHidden
+
+    def worst_case(self, table: TurnTable, seats: int) -> list[float]:
+        """For two, the other plays only to hold it down."""
+        if seats != 2:
+            return Solver.worst_case(self, table, seats)
+        sign, seating = self._explored.scoring.sign, [table.all_chances()] * 2
+        replies = replies_of(self._explored)
+        return [
+            self._explored.if_endless - sign * replies.reply(1 - seat, seating, -sign * aim).worth
+            for seat, aim in enumerate(np.eye(2))
+        ]

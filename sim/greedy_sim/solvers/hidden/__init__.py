@@ -1,0 +1,1 @@
+"""Games in which players choose at their sights, and may not know the position."""

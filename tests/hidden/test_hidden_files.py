@@ -1,0 +1,115 @@
+"""Hidden games through every command, what they keep hidden, and what is refused."""
+
+import pandas as pd
+import pytest
+
+import greedy_sim
+from greedy_sim import BadInput, Winners, solve, tournament
+from greedy_sim.kinds.hidden.starter import KuhnPoker
+from hidden_games import Dare
+
+
+@pytest.fixture
+def kuhn(cli):
+    assert cli("new game kuhn.py --form hidden").status == 0
+    return "kuhn.py"
+
+
+def test_every_command_takes_it(cli, write, kuhn):
+    write(
+        "class/ann.py",
+        "def move(card, moves, bluff=0.25):\n"
+        "    return {moves[0]: (card < 3) * (1 - bluff), moves[1]: 1 if card == 3 else bluff}\n",
+    )
+    write("class/bob.py", "import random\ndef move(moves):\n    return random.choice(moves)\n")
+    for line in [
+        "new kuhn.py mine.py",
+        "check kuhn.py class mine.py",
+        "watch kuhn.py class/ann.py optimal",
+        "tournament kuhn.py -s class --games 400 --per-game --moves --out run",
+        "report run",
+        "feedback run",
+        "tune kuhn.py class/ann.py:bluff=0..0.5..0.25",
+        "balance kuhn.py --cards 3..4",
+    ]:
+        ran = cli(line)
+        assert ran.status == 0, (line, ran.err)
+    assert {"card", "bets", "move"} <= set(pd.read_csv("run/moves.csv"))
+
+
+def test_a_strategy_is_never_given_the_position(write, kuhn):
+    write("peek.py", "def move(position, moves):\n    return moves[0]\n")
+    [row] = greedy_sim.check(kuhn, "peek.py").itertuples()
+    assert row.status != "ok" and "position" in row.reason
+    with pytest.raises(BadInput, match="peek"):
+        tournament(kuhn, ["search", "random"])
+
+
+def test_a_person_is_shown_only_their_sight(cli, kuhn):
+    out = cli("play kuhn.py --coach --seed 3", typed="1\n1\nn\nn\n").out
+    assert "card=" in out and "hands" not in out and "Coach: luck" in out
+    assert out.count("card=") == out.count("Your move?")
+
+
+def test_an_agent_sees_only_its_sight():
+    from gymnasium.utils.env_checker import check_env
+
+    env = greedy_sim.make_env(Dare, "random")
+    check_env(env, skip_render_check=True)
+    assert env.facts == ["card", "seat"]
+    assert len({tuple(env.reset(seed=seed)[0]) for seed in range(60)}) == 6
+
+
+def test_a_class_plays_at_one_die(write):
+    for n in range(9):
+        write(f"class/s{n}.py", f"def move(pot):\n    return ['stay', 'bank'][pot > {3 * n}]\n")
+    rows = tournament("greedy-pig", "class", players=5, target=40, games=10, seed=1).standings
+    assert rows.strategy.iloc[-1] == "s0.py" and rows.score.mean() == pytest.approx(0.2, abs=0.02)
+
+
+class Forgetful(KuhnPoker):
+    def sees(self, position, seat):
+        sight = super().sees(position, seat)
+        return sight._replace(card=0) if position.bets == "pass bet" else sight
+
+
+class Endless(Dare):
+    def outcomes(self, cards, first, second):
+        yield 1, cards if first == second else Winners(cards[0] < cards[1])
+
+
+@pytest.mark.parametrize(
+    ("game", "cause"),
+    [(Forgetful, r"forget.*both after \[.*hands=\(1.*and after \[.*hands=\(2"), (Endless, "ever")],
+)
+def test_some_games_play_but_have_no_equilibrium(game, cause):
+    for against in None, "random":
+        with pytest.raises(BadInput, match=cause):
+            solve(game, against=against)
+    assert "optimal" not in tournament(game, exact=True).standings.strategy.tolist()
+
+
+def test_a_game_past_the_stated_size_is_refused(monkeypatch):
+    monkeypatch.setattr("greedy_sim.kinds.hidden.replies.MOST_OPTIONS", 10)
+    with pytest.raises(BadInput, match="24 moves in all, and the limit is 10"):
+        solve(KuhnPoker)
+
+
+@pytest.mark.parametrize(
+    ("method", "cause"),
+    [
+        ("def movers(self, wins): return []", "gave no seat"),
+        ("def movers(self, wins): return [0, 2]", "from 0, the first, to 1"),
+        ("def movers(self, wins): return 0", "a list of seats"),
+        ("def outcomes(self, wins, hand): yield 1, wins", "outcomes"),
+        ("def outcomes(self, wins, a, b): yield 1, NextPlayer(wins)", "NextPlayer"),
+        ("def sees(self, wins, seat): return list(wins)", "hashed"),
+    ],
+)
+@pytest.mark.parametrize("command", ["solve", "watch"])
+def test_a_slip_gets_its_file_line_and_position(cli, write, method, cause, command):
+    head = "import hidden_games\nfrom greedy_sim import NextPlayer\n"
+    write("game.py", f"{head}class Game(hidden_games.Hands):\n    {method}\n")
+    ran = cli(f"{command} game.py" + " random random" * (command == "watch"))
+    assert ran.status == 2 and cause in ran.err
+    assert "game.py" in ran.err and "line 4" in ran.err and "(0, 0)" in ran.err
