@@ -50,7 +50,7 @@ def plain_races(tables, games, key):
     ends, course = [table.plans.ends for table in tables], tables[0].plans.course
     scores = [list(course.starting_scores) for _ in range(games)]
     lanes, turns = list(range(games)), {}
-    for turn in count():
+    for turn in count():  # noqa: RET503
         if 2 * (games - len(turns)) <= len(lanes):
             lanes = [game for game in lanes if game not in turns]
         if not lanes:

@@ -23,7 +23,7 @@ def test_every_command_takes_it(cli, write, kuhn):
     )
     write("class/bob.py", "import random\ndef move(moves):\n    return random.choice(moves)\n")
     for line in [
-        "new kuhn.py mine.py",
+        "new strategy kuhn.py mine.py",
         "check kuhn.py class mine.py",
         "watch kuhn.py class/ann.py optimal",
         "tournament kuhn.py -s class --games 400 --per-game --moves --out run",

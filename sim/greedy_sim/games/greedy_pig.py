@@ -53,7 +53,7 @@ def outlast(pot: int, others_in: int, limit: int = 15) -> str:
     return "bank" if pot >= limit and not others_in else "stay"
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=2_000)
 def next_round(scores: Scores, target: int) -> list[tuple[int, Any]]:
     """The weights add up to 5. A 1 on the first throw would only begin the round again."""
     if (best := max(scores)) >= target:

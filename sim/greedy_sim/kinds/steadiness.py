@@ -75,6 +75,7 @@ class Watch:
         self._memory = _memory_of(rules)
         self._other: TurnGame | None = None  # One that was made alike, and came out different.
         self._first: dict[Any, tuple[Call, Any]] = {}
+        self._batches = 0
         self._check(("start", ()))
         if afresh:
             self._make_again()
@@ -135,6 +136,12 @@ class Watch:
         if remember(identity(call), (call, answer))[1] != answer:
             raise self._unsteady(call, "uses random numbers or a changing variable")
 
+    def after_batch(self, positions: Sequence[Any]) -> None:
+        """Ever less often, as a review of a game with a large memo takes longer than a batch."""
+        self._batches += 1
+        if self._batches.bit_count() == 1:
+            self.review(positions)
+
     def review(self, positions: Sequence[Any]) -> None:
         """After the game has been called at these. A memo is fine, as it changes no answer."""
         if not (self._other or self._memory.doubt()):
@@ -169,7 +176,7 @@ def _called(caller: Caller, call: Call) -> Any:
 
 
 def _frozen(answer: Any) -> Any:
-    return tuple(map(tuple, answer)) if type(answer) is Weighted else answer
+    return (tuple(answer.weights), tuple(answer.steps)) if type(answer) is Weighted else answer
 
 
 def _answer(caller: Caller, call: Call) -> Any:

@@ -12,7 +12,7 @@ from greedy_sim.core.code.running import running
 from greedy_sim.core.values import identity
 from greedy_sim.errors import quote
 from greedy_sim.files import progress
-from greedy_sim.kinds.calls import Caller, Step, guarded, slip
+from greedy_sim.kinds.calls import Caller, Step, Weighted, guarded, slip
 from greedy_sim.kinds.numbering import Numbering
 from greedy_sim.kinds.protocol import BANK, BUST, WIPE, Chance, Gain, TurnEnd
 from greedy_sim.kinds.steadiness import Watch, noticing_draws
@@ -29,7 +29,7 @@ Edge = tuple[float, int, int]
 class RaceCaller(Caller):
     """A step's `winners` is the code of the turn's end, and its `points` hold the gain."""
 
-    def start(self) -> tuple[list[float], list[Step]]:
+    def start(self) -> Weighted:
         first = guarded(self.rules.start)
         return self._weighted(
             "start", first.outcomes if isinstance(first, Chance) else [(1, first)]

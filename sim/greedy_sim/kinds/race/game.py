@@ -34,7 +34,7 @@ class _Trust(Watch):
     """The turn was watched as it was explored, and the rest of a race is our own code."""
 
     def __init__(self) -> None:
-        pass
+        self._batches = 0
 
     def check(self, position: Any) -> None:
         pass

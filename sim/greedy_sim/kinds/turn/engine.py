@@ -250,7 +250,7 @@ class DirectMatch(TurnMatch):
         self._lists = Numbering()  # So that equal lists of moves are one object.
         self._legal: dict[int, tuple[Any, ...]] = {}  # By the id of a position.
         yield from super().steps()
-        self._explored.watch.review(self._met)
+        self._explored.watch.after_batch(self._met)
 
     def _dealt(self) -> After:
         weights, steps = self._caller.start()

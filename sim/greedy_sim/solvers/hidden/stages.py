@@ -62,7 +62,7 @@ class _Matrices:
     """The positions in which the two seats have so many moves."""
 
     def __init__(self, layers: Layers, sights: Sights, rows: int, columns: int) -> None:
-        (self.at,) = np.equal(sights.widths.T, (rows, columns)).all(axis=1).nonzero()
+        self.at = np.flatnonzero(np.equal(sights.widths.T, (rows, columns)).all(axis=1))
         self._choices = layers.first_choice[self.at] + np.arange(rows * columns)[:, None]
         # Games go along the last axis, where numpy is quick at reducing the others.
         self.mixes = [np.full((moves, len(self.at)), 1 / moves) for moves in (rows, columns)]
