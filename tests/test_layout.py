@@ -13,7 +13,7 @@ LAYERS = [
     {"cli"},
     {"play"},
     {"classroom", "analysis"},
-    {"reports"},
+    {"reports", "lessons"},
     {"tournaments"},
     {"entries"},
     {"games", "hosting"},

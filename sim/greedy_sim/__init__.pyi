@@ -3,6 +3,8 @@ from .analysis.exact import Analysis as Analysis
 from .analysis.exact import Solution as Solution
 from .analysis.exact import analyse as analyse
 from .analysis.exact import solve as solve
+from .analysis.explaining import Explanation as Explanation
+from .analysis.explaining import explain as explain
 from .analysis.prediction.replay import predict as predict
 from .analysis.training import make_env as make_env
 from .analysis.tuning import Tuning as Tuning

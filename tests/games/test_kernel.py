@@ -45,12 +45,12 @@ def test_draws_are_those_of_the_plain_twin(seed, kind, count):
     ]
 
 
-def plain_races(tables, games, key):
+def plain_races(tables, games, key):  # noqa: RET503
     """A game's draws follow from its lane. Lanes close up once half of them are idle."""
     ends, course = [table.plans.ends for table in tables], tables[0].plans.course
     scores = [list(course.starting_scores) for _ in range(games)]
     lanes, turns = list(range(games)), {}
-    for turn in count():  # noqa: RET503
+    for turn in count():
         if 2 * (games - len(turns)) <= len(lanes):
             lanes = [game for game in lanes if game not in turns]
         if not lanes:

@@ -5,15 +5,23 @@ from __future__ import annotations
 import math
 import os
 import warnings
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
 from greedy_sim.core.game import Game
 from greedy_sim.core.scoring import Scoring
-from greedy_sim.core.solver import Columns, Mistakes, Solved, in_each_seat, ranked_mistakes
+from greedy_sim.core.solver import (
+    Columns,
+    Mistakes,
+    Solved,
+    in_each_seat,
+    ranked_mistakes,
+    seatings_of,
+)
 from greedy_sim.core.strategy import Table
 from greedy_sim.entries.adapters import load_adapter
 from greedy_sim.entries.loading import Loading
@@ -24,11 +32,14 @@ from greedy_sim.files.notebook import as_html, figures
 from greedy_sim.files.text import check_folder, replacing, write_bytes
 from greedy_sim.games.registry import open_game, ours
 from greedy_sim.hosting.limits import TIME_LIMIT, checked_limits
+from greedy_sim.lessons.advice import Advice, Change, advise
+from greedy_sim.lessons.study import Study
 
 if TYPE_CHECKING:
     import pandas as pd
 
 POLICY, PICTURE = "policy.csv", "policy.png"
+LENGTHS, LENGTHS_PLOT = "lengths.csv", "lengths.png"
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +54,8 @@ class Solution:
     """From each seat in order, with its share of ties and endless games; or its mean points."""
     _solved: Solved = field(repr=False)
     scoring: str = Scoring.WINS.value
+    _game: Game = field(kw_only=True, repr=False)
+    _seatings: list[tuple[Any, ...]] = field(kw_only=True, repr=False)
 
     @property
     def strategy(self) -> Any:
@@ -61,6 +74,24 @@ class Solution:
 
         return pd.concat(map(self._frame, self._solved.policy()), ignore_index=True)
 
+    @cached_property
+    def mean_rounds(self) -> float:
+        """The mean length of a game, over all seats. Infinite if one may never end."""
+        return fmean(tally.rounds for tally in self._game.solver().evaluate(self._seatings))
+
+    @cached_property
+    def lengths(self) -> pd.DataFrame:
+        """The rows of lengths.csv: the chance that a game lasts just so many rounds."""
+        import pandas as pd
+
+        chances = self._game.solver().lengths(self._seatings)
+        return pd.DataFrame({"rounds": range(1, len(chances) + 1), "chance": chances})
+
+    @cached_property
+    def never_best(self) -> list[Any]:
+        """The moves that are worse than another wherever they are offered."""
+        return self._solved.never_best()
+
     def move_values(self, **position: Any) -> dict[Any, float]:
         """Each move's win chance, or points to come, at a position, which is given by its facts."""
         return self._solved.move_values(**position)
@@ -76,13 +107,31 @@ class Solution:
 
         return pd.DataFrame({"rules": self.rules, **part}).round({"win_chance": 12})
 
-    def _write(self, folder: Path) -> None:
+    def _picture(self, title: str, axes: Any) -> bytes | None:
+        from greedy_sim.lessons.charts import NoChart, chart
+
+        picture, facts = None if axes else self._solved.picture(title), self._game.facts()
+        if picture or not facts:
+            return picture
+        try:
+            return chart(facts, {"": self.strategy}, title, axes, self._solved)
+        except NoChart as why:
+            warnings.warn(f"There is no {PICTURE}. {why}", stacklevel=1)
+            return None
+
+    def _write(self, folder: Path, axes: Any) -> None:
+        from greedy_sim.analysis.length_plot import length_plot
         from greedy_sim.files.canvas import shortened
 
         folder.mkdir(parents=True, exist_ok=True)
         title = f"Best response to {shortened(self.against)}" if self.against else "Optimal play"
-        if picture := self._solved.picture(f"{title}\n{self.rules[:70]}"):
+        title += f"\n{self.rules[:70]}"
+        if picture := self._picture(title, axes):
             write_bytes(folder / PICTURE, picture)
+        with replacing(folder / LENGTHS) as file:
+            self.lengths.to_csv(file, index=False, lineterminator="\n")
+        chances, unit = self.lengths["chance"].to_numpy(), self._game.round_name
+        write_bytes(folder / LENGTHS_PLOT, length_plot(chances, self.mean_rounds, unit, title))
         with replacing(folder / POLICY) as file:
             for number, part in enumerate(self._solved.policy()):
                 self._frame(part).to_csv(file, header=not number, index=False, lineterminator="\n")
@@ -107,6 +156,24 @@ class Analysis:
     seat_scores: tuple[float, ...]
     _mistakes: Mistakes = field(repr=False)
     scoring: str = Scoring.WINS.value
+    _advise: Callable[[], Advice] = field(default=Advice, kw_only=True, repr=False)
+
+    @cached_property
+    def _advice(self) -> Advice:
+        with progress.task("Looking for advice"):
+            return self._advise()
+
+    @property
+    def advice(self) -> pd.DataFrame:
+        """At most five changes: `when` to make which `move`, and the `gain` from that alone."""
+        import pandas as pd
+
+        return pd.DataFrame(list(self._advice.changes), columns=list(Change._fields))
+
+    @property
+    def advice_gain(self) -> float:
+        """From all of the advice, where the first change that applies is used."""
+        return self._advice.together
 
     @cached_property
     def mistakes(self) -> pd.DataFrame:
@@ -121,7 +188,8 @@ class Analysis:
         worst: list[Any] = (
             ["Its costliest mistakes:", self.mistakes.head(10)] if len(self.mistakes) else []
         )
-        return as_html(title, figures(self, *names), *worst)
+        advice: list[Any] = ["What to change:", self.advice] if len(self.advice) else []
+        return as_html(title, figures(self, *names), *advice, *worst)
 
 
 def solve(
@@ -129,23 +197,31 @@ def solve(
     *,
     against: Spec | None = None,
     out: str | os.PathLike[str] | None = None,
+    chart: str | Sequence[str] | None = None,
     time_limit: float = TIME_LIMIT,
     time_budget: float | None = None,
     adapter: str | os.PathLike[str] | None = None,
     stationary: bool | None = None,
     **rules: Any,
 ) -> Solution:
-    """Optimal play, or the best response to `against`. `out` gets policy.csv and policy.png.
+    """Optimal play, or the best response to `against`.
 
-    `game` is a name or a file, with rule options as keywords, or the rules that strategies get.
+    `out` gets policy.csv and lengths.csv, each with a picture. `chart` names two facts for the
+    policy's axes. `game` is a name or a file, with rule options as keywords, or the rules that
+    strategies get.
     """
+    chart = ours(game, rules, "chart", chart)
     loading = loading_for(game, rules, time_limit, time_budget, adapter, stationary)
     if out is not None:
         check_folder(Path(out))
-        if (Path(out) / POLICY).exists():
-            raise BadInput(f"{out} holds a {POLICY} already; choose another --out.")
+        for name in filter(lambda name: Path(out, name).exists(), (POLICY, LENGTHS)):
+            raise BadInput(f"{out} holds a {name} already; choose another --out.")
+    elif chart is not None:
+        raise BadInput(f"--chart picks the axes of {PICTURE}, so it needs --out.")
     loading.game.expect(math.inf, exact=True)
-    against = _unless_alone(loading.game, against)
+    if chart is not None:
+        _check_chart(loading.game, chart)
+    against = unless_alone(loading.game, against)
     label, opponent = (None, None) if against is None else table_of(loading, against)
     solved = loading.game.solver().solve(opponent)
     first, second, *_ = *solved.wins, math.nan
@@ -157,11 +233,21 @@ def solve(
         solved.scores,
         solved,
         loading.game.scoring.value,
+        _game=loading.game,
+        _seatings=seatings_of(solved.table, opponent or solved.table, len(loading.game.seats)),
     )
     if out is not None:
         with progress.task(f"Writing {POLICY}"):
-            solution._write(Path(out))
+            solution._write(Path(out), chart)
     return solution
+
+
+def _check_chart(game: Game, chart: str | Sequence[str]) -> None:
+    from greedy_sim.lessons.charts import axes_of
+
+    if not (facts := game.facts()):
+        raise BadInput(f"{game.name} has a picture of its own, so --chart is not for it.")
+    axes_of(facts, chart)
 
 
 def analyse(
@@ -178,7 +264,7 @@ def analyse(
     """A stationary strategy's exact strength against `against`, which is `optimal` by default."""
     loading = loading_for(game, rules, time_limit, time_budget, adapter, stationary)
     loading.game.expect(math.inf, exact=True)
-    if (against := _unless_alone(loading.game, against)) is not None:
+    if (against := unless_alone(loading.game, against)) is not None:
         entries(loading.game, ("", against), folder_options=loading.folder_options())
     label, table = table_of(loading, strategy)
     opponent_label, opponent = ("optimal", None) if against is None else table_of(loading, against)
@@ -205,10 +291,16 @@ def analyse(
         seat_scores=scores,
         _mistakes=mistakes,
         scoring=loading.game.scoring.value,
+        _advise=partial(_advice_for, loading.game, best, table, None if is_optimal else opponent),
     )
 
 
-def _unless_alone(game: Game, against: Spec | None) -> Spec | None:
+def _advice_for(game: Game, best: Solved, table: Table, opponent: Table | None) -> Advice:
+    facts = game.facts()
+    return advise(Study(game, facts, best, opponent), table) if facts else Advice()
+
+
+def unless_alone(game: Game, against: Spec | None) -> Spec | None:
     if against is None or len(game.seats) > 1:
         return against
     warnings.warn(f"{game.name} is played alone, so --against is not used.", stacklevel=1)

@@ -2,18 +2,21 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from statistics import fmean
 from typing import Any, NamedTuple
 
 from greedy_sim.classroom.rereading import Reread
 from greedy_sim.core.game import Game
+from greedy_sim.core.sending import SentOnce
 from greedy_sim.core.solver import ranked_mistakes
 from greedy_sim.core.strategy import Table
 from greedy_sim.entries.entrant import Entrant
 from greedy_sim.errors import BadInput
 from greedy_sim.files import progress
 from greedy_sim.hosting.local import Local
+from greedy_sim.lessons.advice import Advice, advise
+from greedy_sim.lessons.study import Study
 from greedy_sim.tournaments import runner, tables
 from greedy_sim.tournaments.options import Options
 from greedy_sim.tournaments.planning import schedule_for
@@ -28,6 +31,9 @@ class MistakesShown(NamedTuple):
     given_away: float
     """By all of them, in a game."""
     against: str
+    advice: Advice
+    chart: bytes | None
+    """The strategy beside optimal play."""
 
 
 @dataclass
@@ -73,15 +79,47 @@ def _all_mistakes(
 ) -> Iterator[tuple[str, MistakesShown]]:
     tabled = [(label, one.table) for label, one in entrants.items() if one.table]
     with progress.task("Finding costly decisions", len(tabled)) as bar:
-        found = workers.in_order(partial(_mistakes, game), tabled, bar, lambda one: one[0])
+        found = workers.in_order(
+            partial(_mistakes, _Studies(game)), tabled, bar, lambda one: one[0]
+        )
         for (label, _), mistakes in found:
             bar.done += 1
             yield label, mistakes
 
 
-def _mistakes(game: Game, entrant: tuple[str, Table]) -> MistakesShown:
+class _Studies(SentOnce):
+    """A worker studies the game once, for all its entrants."""
+
+    def __init__(self, game: Game) -> None:
+        super().__init__()
+        self.game = game
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "study"}
+
+    @cached_property
+    def study(self) -> Study | None:
+        facts = self.game.facts()
+        return Study(self.game, facts, self.game.solver().solve()) if facts else None
+
+
+def _chart(study: Study, table: Table) -> bytes | None:
+    from greedy_sim.lessons.charts import NoChart, chart
+
+    try:
+        both = {"Your strategy": table, "Optimal play": study.best.table}
+        return chart(study.facts, both, "", best=study.best)
+    except NoChart:
+        return None
+
+
+def _mistakes(studies: _Studies, entrant: tuple[str, Table]) -> MistakesShown:
     """As `analyse` finds them. A solver keeps its optimal play, so each worker solves once."""
-    solver, (_, table) = game.solver(), entrant
+    solver, study, (_, table) = studies.game.solver(), studies.study, entrant
     mistakes = ranked_mistakes(solver, solver.solve(), table)
     against = "the opponent that exploits it best" if mistakes.punished else "optimal play"
-    return MistakesShown(mistakes.costliest(_MISTAKES_SHOWN), mistakes.given_away, against)
+    costliest = mistakes.costliest(_MISTAKES_SHOWN)
+    advice = advise(study, table) if study and costliest else Advice()
+    return MistakesShown(
+        costliest, mistakes.given_away, against, advice, _chart(study, table) if study else None
+    )

@@ -1,7 +1,8 @@
-"""The `solve` and `analyse` commands."""
+"""The `solve`, `explain` and `analyse` commands."""
 
 from __future__ import annotations
 
+import dataclasses
 import math
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,17 +11,23 @@ import click
 
 from greedy_sim.cli import options
 from greedy_sim.cli.game_command import GameCommand, opened, option_words, split_rules
+from greedy_sim.errors import listed, plural
 from greedy_sim.files.terminal import print_json, print_table, say
 
 if TYPE_CHECKING:
     from greedy_sim.analysis.exact import Analysis, Solution
     from greedy_sim.core.game import Game
 
-_MISTAKES_SHOWN = 8
+_MISTAKES_SHOWN, _MOVES_SHOWN = 8, 20
 
 
-def _figures(result: object) -> dict[str, Any]:
-    return {name: value for name, value in vars(result).items() if not name.startswith("_")}
+def _figures(result: Any) -> dict[str, Any]:
+    names = (field.name for field in dataclasses.fields(result))
+    return {name: getattr(result, name) for name in names if not name.startswith("_")}
+
+
+def _say_figure(title: str, figure: str, remark: str = "") -> None:
+    say(f"  {title + ':':<28} {figure:>9} {remark}".rstrip())
 
 
 def _say_chances(game: Game, result: Solution | Analysis) -> None:
@@ -31,8 +38,7 @@ def _say_chances(game: Game, result: Solution | Analysis) -> None:
     what = "Wins" if by_wins else "Points" if game.scoring.in_points else "Score"
     for seat, figure in zip(game.seats, wins if by_wins else result.seat_scores, strict=False):
         where = f" from the {seat} seat" if seat in ORDINALS else f" as {seat.title()}"
-        title = f"{what}{where * (len(game.seats) > 1)}:"
-        say(f"  {title:<27} {game.scoring.show(figure, 4):>9}")
+        _say_figure(what + where * (len(game.seats) > 1), game.scoring.show(figure, 4))
     if game.scoring.in_points:
         say(f"  {game.scoring.meaning}")
     if by_wins and any(abs(a - b) > 1e-9 for a, b in zip(wins, result.seat_scores, strict=False)):
@@ -40,14 +46,17 @@ def _say_chances(game: Game, result: Solution | Analysis) -> None:
         say(f"  With ties and endless games shared, it scores {scores}.")
 
 
-def _point_to_tune(game: Game, typed: str, options: dict[str, Any]) -> None:
-    """Only a strategy that can put itself in words makes a rule of thumb."""
-    from greedy_sim.entries.catalogue import listings
+def _say_length(game: Game, mean_rounds: float) -> None:
+    length = "endless" if math.isinf(mean_rounds) else f"{mean_rounds:,.2f}"
+    _say_figure("Mean game length", length, game.round_name * math.isfinite(mean_rounds))
+
+
+def _point_to_rules(game: Game, typed: str, options: dict[str, Any]) -> None:
     from greedy_sim.system import shell_command
 
-    for listing in [one for one in listings(game) if hasattr(one.maker, "in_words")][:1]:
-        command = ["greedy-sim", "tune", typed, listing.name, *option_words(options)]
-        say(f"For a rule of thumb that is easier to remember, run: {shell_command(command)}")
+    if game.facts():
+        command = shell_command(["greedy-sim", "explain", typed, *option_words(options)])
+        say(f"For a few rules that are easier to remember, run: {command}")
 
 
 @click.command(
@@ -56,7 +65,8 @@ def _point_to_tune(game: Game, typed: str, options: dict[str, Any]) -> None:
 )
 @click.argument("game")
 @click.option("--against", metavar="SPEC", help="Find the best response to this strategy.")
-@click.option("--out", metavar="DIR", help="Write policy.csv and policy.png here.")
+@click.option("--out", metavar="DIR", help="Write the policy and the lengths here, with plots.")
+@click.option("--chart", metavar="X,Y", help="The two facts on the axes of the policy's picture.")
 @options.as_json
 @options.for_entries
 def solve(game: str, as_json: bool, **given: Any) -> None:
@@ -67,22 +77,76 @@ def solve(game: str, as_json: bool, **given: Any) -> None:
     found, given = opened(game, given)
     solution = analysis.solve(found, **given)
     if as_json:
-        print_json({"game": found.name} | _figures(solution))
+        never = [m if isinstance(m, str | int | float) else str(m) for m in solution.never_best]
+        more = {"mean_rounds": solution.mean_rounds, "never_best": never}
+        print_json({"game": found.name} | _figures(solution) | more)
         return
     title = f"The best response to {solution.against}" if solution.against else "Optimal play"
     say(f"{title} in {found.name} ({solution.rules})")
     _say_chances(found, solution)
+    _say_length(found, solution.mean_rounds)
     say()
     for line in solution.summary.splitlines():
         say(line)
-    _point_to_tune(found, game, repeated)
+    if never := [*map(str, solution.never_best)]:
+        rest = [f"{len(never) - _MOVES_SHOWN:,} more"] * (len(never) > _MOVES_SHOWN)
+        say(f"Never the best move: {listed(never[:_MOVES_SHOWN] + rest)}.")
+    _point_to_rules(found, game, repeated)
     if given["out"] is not None:
-        files = [
-            name
-            for name in (analysis.POLICY, analysis.PICTURE)
-            if Path(given["out"], name).exists()
-        ]
-        say(f"Wrote {' and '.join(files)} to {given['out']}")
+        names = analysis.POLICY, analysis.PICTURE, analysis.LENGTHS, analysis.LENGTHS_PLOT
+        files = [name for name in names if Path(given["out"], name).exists()]
+        say(f"Wrote {listed(files)} to {given['out']}")
+
+
+@click.command(
+    cls=GameCommand,
+    epilog=options.examples("explain pig --lines 3", "explain farkle --lines 12 --out rules.py"),
+)
+@click.argument("game")
+@click.argument("spec", required=False)
+@click.option("--lines", type=int, metavar="N", help="The most rules to use.  [8]")
+@click.option("--against", metavar="SPEC", help="The opponent.  [optimal]")
+@click.option("--out", metavar="FILE.py", help="Write the rules as a strategy.")
+@options.as_json
+@options.for_entries
+def explain(game: str, spec: str | None, as_json: bool, **given: Any) -> None:
+    """Put optimal play, or a strategy, into a few rules in plain words."""
+    from greedy_sim.analysis import explaining
+
+    found, given = opened(game, given)
+    result, show = explaining.explain(found, spec, **given), found.scoring.show
+    if as_json:
+        print_json({"game": found.name} | _figures(result))
+        return
+    say(f"Rules of thumb for {result.strategy} in {found.name} ({result.rules})")
+    say()
+    for number, line in enumerate(result.lines, 1):
+        say(f"  {number:>{len(str(len(result.lines)))}}. {line}")
+    say()
+    if result.lines[1:]:
+        say("Use the first rule that applies.")
+    say(f"Exact scores{f' against {result.against}' * bool(result.against)}:")
+    for count, score in result.growth.items():
+        _say_figure(f"With {plural(count, 'rule')}", show(score, 4))
+    _say_figure("The full strategy", show(result.full_score, 4))
+    if result.worst_case_score is not None:
+        _say_figure("The rules' worst case", show(result.worst_case_score, 4))
+    if found.scoring.in_points:
+        say(f"  {found.scoring.meaning}")
+    if given["out"] is not None:
+        say(f"Wrote {given['out']}")
+
+
+def _say_advice(game: Game, result: Analysis) -> None:
+    if not (changes := result._advice.changes):
+        return
+    show = game.scoring.show
+    say("What to change, and the exact gain from each change alone:")
+    rows = [[show(one.gain, 3), one.move, one.when] for one in changes]
+    print_table(["gain", "move", "when"], rows, "><<")
+    if changes[1:]:
+        say(f"Together, using the first that applies, they gain {show(result.advice_gain, 3)}.")
+    say()
 
 
 @click.command(
@@ -102,25 +166,25 @@ def analyse(game: str, spec: str, as_json: bool, **given: Any) -> None:
     result = analysis.analyse(found, spec, **given)
     worst, total = result._mistakes.costliest(_MISTAKES_SHOWN), result._mistakes.given_away
     if as_json:
-        print_json({"game": found.name} | _figures(result) | {"mistakes": worst})
+        advice = [change._asdict() for change in result._advice.changes]
+        more = {"mistakes": worst, "advice": advice, "advice_gain": result.advice_gain}
+        print_json({"game": found.name} | _figures(result) | more)
         return
     show, in_points, alone = found.scoring.show, found.scoring.in_points, len(found.seats) == 1
     against = "" if alone else f" against {result.against}"
     say(f"{result.strategy}{against} in {found.name} ({result.rules})")
     _say_chances(found, result)
     if not (alone and in_points):
-        say("  Score:".ljust(30) + f"{show(result.score, 4):>9}")
+        _say_figure("Score", show(result.score, 4))
     if not alone:
         hardest = "an opponent that only holds it back" if in_points else "its best response"
-        say(
-            "  Worst case:".ljust(30) + f"{show(result.worst_case_score, 4):>9} (against {hardest})"
-        )
+        _say_figure("Worst case", show(result.worst_case_score, 4), f"(against {hardest})")
     if math.isinf(result.mean_rounds):
-        say("  Games that never end:".ljust(30) + f"{result.unfinished_share:9.4%}")
+        _say_figure("Games that never end", f"{result.unfinished_share:.4%}")
     else:
-        unit = found.round_name
-        say("  Mean game length:".ljust(30) + f"{result.mean_rounds:9,.2f} {unit}")
+        _say_length(found, result.mean_rounds)
     say()
+    _say_advice(found, result)
     if not worst:
         say(f"It gives nothing away{f' against {result.mistakes_against}' * (not alone)}.")
         return
@@ -142,4 +206,4 @@ def analyse(game: str, spec: str, as_json: bool, **given: Any) -> None:
     )
 
 
-COMMANDS = [solve, analyse]
+COMMANDS = [solve, explain, analyse]

@@ -36,7 +36,7 @@ FOR_WHOM = {
     "To play": ["play", "menu", "change", "hand"],
     "To write a strategy": ["new", "check", "watch", "analyse", "strategies"],
     "To run a contest": ["tournament", "report", "feedback"],
-    "To study or design a game": ["solve", "tune", "balance", "predict"],
+    "To study or design a game": ["solve", "explain", "tune", "balance", "predict"],
 }
 
 

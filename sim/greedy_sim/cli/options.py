@@ -33,7 +33,7 @@ stationary = click.option(
     default=None,
     help="The rule is that a choice depends on its facts alone, so an entry is loaded only once.",
 )
-NEWER = ("stationary",)
+NEWER = ("stationary", "lines", "chart")
 """Options that came after games could have fields of any name. Such a field keeps the name."""
 _FOLDERS = [
     click.option(

@@ -117,8 +117,9 @@ def _print_standings(rows: list[Standing], matchups: list[Matchup], seats: int) 
         "place": [str(row.place) for row in rows],
         "strategy": [short[row.strategy] for row in rows],
         "score": [scoring.show(row.score) for row in rows],
-        "95% interval": [_interval(row, scoring) for row in rows],
     }
+    if not (is_exact := all(row.is_exact for row in rows)):
+        columns["95% interval"] = [_interval(row, scoring) for row in rows]
     if seats > 1:
         columns["pairings_won"] = [str(row.pairings_won) for row in rows]
     for count in "games", "unfinished":
@@ -134,6 +135,7 @@ def _print_standings(rows: list[Standing], matchups: list[Matchup], seats: int) 
         None,
         [
             scoring.meaning if scoring.in_points else fair,
+            "Every score is exact." * is_exact,
             counts_caveat(matchups),
             upset(rows, matchups, seats),
         ],
@@ -142,8 +144,7 @@ def _print_standings(rows: list[Standing], matchups: list[Matchup], seats: int) 
 
 
 def _interval(row: Standing, scoring: Scoring) -> str:
-    is_exact = not row.games and row.ci_low == row.ci_high
-    return "exact" if is_exact else f"{scoring.show(row.ci_low)} to {scoring.show(row.ci_high)}"
+    return "exact" if row.is_exact else f"{scoring.show(row.ci_low)} to {scoring.show(row.ci_high)}"
 
 
 COMMANDS = [tournament]

@@ -22,6 +22,7 @@ from greedy_sim.errors import BadInput, NotStationary, whole_number
 if TYPE_CHECKING:
     from greedy_sim.core.code.workspace import Workspace
     from greedy_sim.core.encoding import Encoding
+    from greedy_sim.core.facts import Facts
     from greedy_sim.core.policies import PolicyFormat
     from greedy_sim.core.solver import Solver
 
@@ -218,6 +219,10 @@ class Game(ABC):
     def solver(self) -> Solver:
         """BadInput, before any long work, if these rules have no exact answers."""
         raise BadInput(f"{self.name} has no exact answers; run a plain tournament.")
+
+    def facts(self) -> Facts | None:
+        """For rules of thumb and charts, in a game that has a solver."""
+        return None
 
     def evaluate(self, seatings: Sequence[Sequence[Player]]) -> list[Tally]:
         """Exactly, for players that each have a table or `may_be_stationary`."""

@@ -6,11 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from greedy_sim.core.arrays import Array
+from greedy_sim.core.arrays import Array, Floats
 from greedy_sim.core.scoreboard import Tally
+from greedy_sim.core.strategy import View
 from greedy_sim.errors import BadInput
 
 Columns = dict[str, Array]
+_MOST_ROUNDS, _NEGLIGIBLE = 100_000, 1e-13
 
 
 class Solved(ABC):
@@ -34,9 +36,24 @@ class Solved(ABC):
     def policy(self) -> Iterator[Columns]:
         """The rows of policy.csv, without `rules`, a part at a time."""
 
-    @abstractmethod
     def picture(self, title: str) -> bytes | None:
-        """The policy as a PNG, if it can be drawn."""
+        """The policy as a PNG, if the game has a better way to draw it than a chart of facts."""
+        return None
+
+    @abstractmethod
+    def never_best(self) -> list[Any]:
+        """The moves that are worse than another wherever they are offered."""
+
+    def situations(self, table: Any, opponent: Any) -> tuple[View, Floats]:
+        """For a game with `Facts`: where `table` comes to move, and how often in a game.
+
+        Where there are too many, some stand for the rest.
+        """
+        raise NotImplementedError
+
+    def worths(self, view: Any) -> Floats:
+        """(row, place among the legal moves): more is better, and the padding is minus infinity."""
+        raise NotImplementedError
 
     @abstractmethod
     def mistakes(self, table: Any, opponent: Any) -> Columns:
@@ -54,6 +71,21 @@ class Solver(ABC):
     @abstractmethod
     def evaluate(self, seatings: Sequence[Sequence[Any]]) -> list[Tally]:
         """How a game of unlimited length goes between each sequence of tables, by seat."""
+
+    @abstractmethod
+    def rounds(self, seating: Sequence[Any]) -> Iterator[tuple[float, float]]:
+        """For rounds 1, 2 and so on: the chance of ending then, and that of ending later."""
+
+    def lengths(self, seatings: Sequence[Sequence[Any]]) -> Floats:
+        """The chance of 1, 2 and more rounds, until what is left is negligible."""
+        chances, longest = np.zeros(_MOST_ROUNDS), 0
+        for seating in seatings:
+            for count, (now, later) in zip(range(_MOST_ROUNDS), self.rounds(seating), strict=False):
+                chances[count] += now / len(seatings)
+                longest = max(longest, count + 1) if now else longest
+                if later < _NEGLIGIBLE:
+                    break
+        return chances[:longest]
 
     @abstractmethod
     def solve(self, against: Any = None) -> Solved:
@@ -94,6 +126,11 @@ def ranked_mistakes(solver: Solver, best: Solved, table: Any, opponent: Any = No
 def in_each_seat(table: Any, opponent: Any, seats: int) -> list[tuple[Any, ...]]:
     """The seatings of one table among copies of another."""
     return [tuple(table if n == seat else opponent for n in range(seats)) for seat in range(seats)]
+
+
+def seatings_of(table: Any, opponent: Any, seats: int) -> list[tuple[Any, ...]]:
+    """Those of `in_each_seat` that differ."""
+    return in_each_seat(table, opponent, seats)[: 1 if opponent is table else None]
 
 
 def position_of(given: dict[str, Any], *names: str) -> list[Any]:

@@ -5,10 +5,12 @@ some, which is skill; the rest of the change is luck. So start + luck - own erro
 errors is the result.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
+from greedy_sim.core.game import Game
 from greedy_sim.core.scoring import Scoring
+from greedy_sim.core.strategy import View
 from greedy_sim.files.terminal import say
 
 _NOTICEABLE = 1e-7
@@ -29,6 +31,8 @@ class Account:
     scoring: Scoring = Scoring.WINS
     of: str = "win chance"
     """What `start` and `now` measure."""
+    made: list[tuple[View, int]] = field(default_factory=list)
+    """The person's decisions, each with the place of the move."""
 
     @property
     def skill(self) -> float:
@@ -65,3 +69,14 @@ def sum_up(account: Account, alone: bool = False) -> None:
         f"Coach: luck {show(account.luck, signed=True)}, skill {show(account.skill, signed=True)} "
         f"(your mistakes cost {show(account.own_errors)}{others})."
     )
+
+
+def advise(game: Game, account: Account) -> None:
+    from greedy_sim.lessons.hindsight import lessons_of
+    from greedy_sim.lessons.study import Study
+
+    if account.own_errors and (facts := game.facts()):
+        for change in lessons_of(Study(game, facts, game.solver().solve()), account.made):
+            when = f" when {change.when}" * (change.when != "always")
+            saved = account.scoring.show(change.gain)
+            say(f"Coach: the better move is {change.move}{when}. That would have saved {saved}.")

@@ -114,6 +114,7 @@ class _OneGame:
         position = {name: int(getattr(view, name)[0]) for name in _POSITION}
         values = self._solved.move_values(**position)
         cost = self._account.charge(persons, values, "hold" if choice.holds else "flip")
+        self._account.made += [(view, int(choice.holds))] * persons
         if persons and cost:
             coach.point_out(Mistake(verb(self._rules) if choice.holds else "hold", cost))
 
@@ -129,4 +130,5 @@ class _OneGame:
         if self._session.coached:
             self._account.now = mine / sharing
             coach.sum_up(self._account)
+            coach.advise(self._game, self._account)
         return winner

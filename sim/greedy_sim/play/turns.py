@@ -114,6 +114,7 @@ class _OneGame:
                 own - tally.score(1 - self._seat)
             )
         coach.sum_up(self._account, alone=not self._computers)
+        coach.advise(self._session.game, self._account)
 
     def _judge(self, moved: Moved) -> None:
         values, scoring = (
@@ -121,6 +122,7 @@ class _OneGame:
             self._account.scoring,
         )
         persons = moved.seat == self._seat
+        self._account.made += [(moved.view, moved.place)] * persons
         if (cost := self._account.charge(persons, values, moved.place)) and persons:
             better = moved.in_words(max(values, key=lambda place: scoring.sign * values[place]))
             coach.point_out(Mistake(f'choose "{better}"', cost), scoring)

@@ -98,10 +98,10 @@ def _standings(rows: Sequence[Standing], seats: int) -> Plot:
     shown = rows[:_MOST_ROWS]
     axes = _ladder(f"Standings in {rows[0].game}", shown)
     score, reach = _bars(shown)
-    axes.errorbar(
-        score, range(len(shown)), xerr=reach, fmt="o", color=BLUE, markersize=4, capsize=3
-    )
-    axes.set_xlabel("score, with its 95% interval")
+    is_exact = all(row.is_exact for row in shown)
+    bars = None if is_exact else reach
+    axes.errorbar(score, range(len(shown)), xerr=bars, fmt="o", color=BLUE, markersize=4, capsize=3)
+    axes.set_xlabel("exact score" if is_exact else "score, with its 95% interval")
     scoring = Scoring(rows[0].scoring)
     caption = scoring.meaning + " It is over all opponents and seats." * (seats > 1)
     if seats > 2 and not scoring.in_points:

@@ -1,7 +1,7 @@
 """A game's graph as sparse matrices, with one layer of positions for each seat that can move."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -165,6 +165,27 @@ class Layers:
         found = np.zeros((2, len(ending)))
         found[:, met] = chain.visits(arrivals[met], blocks)
         return found[0].reshape(-1, self.size), found[1].reshape(-1, self.size)
+
+    def rounds(self, picks: Sequence[Picks]) -> Iterator[tuple[float, float]]:
+        """For each turn, or alone each move: the chance of ending then, and of ending later."""
+        from scipy.sparse.linalg import splu
+
+        moves, arrivals = self.moves(picks), self.arrivals([0])
+        met = np.sort(reached(moves, np.flatnonzero(arrivals)))
+        met = met[~self.stuck(picks).ravel()[met]]
+        ending = np.concatenate([one @ self.ending for one in picks])[met]
+        onward, begun, ended = moves[met][:, met].T.tocoo(), arrivals[met], self.deal.ends.sum()
+        stays = (met[onward.row] // self.size == met[onward.col] // self.size) & (self.players > 1)
+        within, passing = (
+            sparse.csc_array((onward.data[one], (onward.row[one], onward.col[one])), onward.shape)
+            for one in (stays, ~stays)
+        )
+        turn = splu(sparse.identity(len(met), format="csc") - within) if stays.any() else None
+        while True:
+            visits = turn.solve(begun) if turn else begun
+            begun = passing @ visits
+            yield float(visits @ ending + ended), float(begun.sum())
+            ended = 0.0
 
     def totals(self, picks: Sequence[Picks], aim: Floats) -> tuple[Floats, Floats]:
         """By state, as `Chain.worths` has them."""

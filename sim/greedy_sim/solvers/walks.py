@@ -1,5 +1,6 @@
 """One player's purse as a random walk that stops when either player is broke."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -54,6 +55,7 @@ class Walk:
         ends[: len(purses), _LOSS] = (band * lost).sum(axis=1)
         ends[:, _ROUNDS] = 1
         band[won | lost] = 0
+        self._band, self._ending = band.copy(), ends[: len(purses), [_WIN, _LOSS]].sum(axis=1)
         # The same numbers as (from, to), without storing the zeros outside the band.
         size = steps.itemsize
         moves = as_strided(steps.ravel()[reach:], (len(steps),) * 2, (2 * reach * size, size))
@@ -75,3 +77,13 @@ class Walk:
     def visits(self, start: int) -> Floats:
         """The mean number of rounds played at each purse. An endless loop is counted once."""
         return self._chain.visits(1.0 * (np.arange(start + 1) == start))
+
+    def rounds(self, start: int) -> Iterator[tuple[float, float]]:
+        """For each round: the chance that the game ends with it, and that it ends later."""
+        purses, width = self._band.shape
+        after = (np.arange(purses)[:, None] + np.arange(width) - width // 2).clip(0, purses - 1)
+        chances, can_end = 1.0 * (np.arange(purses) == start), 1 - self._ends[:purses, _ENDLESS]
+        while True:
+            ended = float(chances @ self._ending)
+            chances = np.bincount(after.ravel(), (chances[:, None] * self._band).ravel(), purses)
+            yield ended, float(chances @ can_end)

@@ -35,6 +35,10 @@ class Standing(NamedTuple):
     worst_score: float = 0.0
     scoring: str = Scoring.WINS.value
 
+    @property
+    def is_exact(self) -> bool:
+        return not self.games and self.ci_low == self.ci_high
+
 
 class Matchup(NamedTuple):
     game: str

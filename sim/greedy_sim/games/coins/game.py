@@ -10,6 +10,7 @@ import numpy as np
 
 from greedy_sim.core.arrays import Array, Ints
 from greedy_sim.core.encoding import Encoding
+from greedy_sim.core.facts import Facts
 from greedy_sim.core.game import ORDINALS, Game
 from greedy_sim.core.match import MOST_ROUNDS, Conditions, Deal, Seat
 from greedy_sim.core.player import Player
@@ -210,6 +211,11 @@ class Coins(Game):
         from greedy_sim.games.coins.sweep import CoinsSweep
 
         return CoinsSweep(self.rules, facts)
+
+    def facts(self) -> Facts:
+        from greedy_sim.games.coins.facts import CoinsFacts
+
+        return CoinsFacts(self.rules)
 
     def solver(self) -> CoinsSolver:
         from greedy_sim.games.coins.solver import CoinsSolver

@@ -9,6 +9,7 @@ import numpy as np
 from greedy_sim.core.arrays import Array, Floats, Ints
 from greedy_sim.core.solver import Columns, position_of
 from greedy_sim.errors import BadInput, whole_number
+from greedy_sim.games.coins.facts import coins_view
 from greedy_sim.games.coins.policy import holds_with_no_row, others_scores
 from greedy_sim.games.coins.rules import (
     CoinsRules,
@@ -18,6 +19,7 @@ from greedy_sim.games.coins.rules import (
     possible_scores,
     verb,
 )
+from greedy_sim.games.coins.strategy import CoinsView
 from greedy_sim.games.coins.table import HIGHEST_EXACT_TARGET, CoinsTable
 from greedy_sim.solvers.race.plans import batches
 from greedy_sim.solvers.race.solver import CourseSolver, SolvedCourse
@@ -119,6 +121,15 @@ class SolvedCoins(SolvedCourse):
         from greedy_sim.games.coins.picture import picture
 
         return picture(self.rules, self.first_holds(), title)
+
+    def worths(self, view: CoinsView) -> Floats:
+        return self.best.scores_at(view.seat, view.score, view.opponent, view.pot, 0 * view.pot)
+
+    def view_of(self, seat: Ints, own: Ints, other: Ints, pot: Ints, node: Ints) -> CoinsView:
+        return coins_view(self.rules, seat, own, other, pot)
+
+    def moves(self) -> list[str]:
+        return [verb(self.rules), "hold"]
 
     def in_words(self, found: Columns) -> Columns:
         _, holds = found.pop("node"), found.pop("place")

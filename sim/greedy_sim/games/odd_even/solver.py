@@ -100,6 +100,12 @@ class SolvedOddEven(Solved):
 
         return picture(self.table, title)
 
+    def never_best(self) -> list[int]:
+        sides = enumerate(zip(self.values, self._opponent.mixes[::-1], strict=True))
+        worths = np.vstack([bet_values(self._stakes, seat, *both) for seat, both in sides])
+        is_best = worths >= worths.max(axis=1, keepdims=True) - 1e-7
+        return list((np.flatnonzero(~is_best.any(axis=0)) + 1).tolist())
+
     def mistakes(self, table: OddEvenTable, opponent: OddEvenTable) -> Columns:
         parts = []
         walks, starts = _walks(table, opponent), _starts(self.rules)
@@ -137,6 +143,10 @@ class OddEvenSolver(Solver):
         start, stakes = _starts(self.rules)[0], stakes_of(self.rules)
         walks = (Walk(stakes, 0, odd.mixes[0], even.mixes[1]) for odd, even in seatings)
         return [walk.tally(start) for walk in walks]
+
+    def rounds(self, seating: Sequence[OddEvenTable]) -> Iterator[tuple[float, float]]:
+        walk = Walk(stakes_of(self.rules), 0, seating[0].mixes[0], seating[1].mixes[1])
+        return walk.rounds(_starts(self.rules)[0])
 
     def solve(self, against: OddEvenTable | None = None) -> SolvedOddEven:
         with progress.task("Solving"):

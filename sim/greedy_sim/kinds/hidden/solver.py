@@ -37,6 +37,7 @@ def replies_of(explored: Explored) -> Replies:
 
 class SolvedHidden(SolvedGraph):
     _menus: Sights
+    _tie = 1e-7
 
     def __init__(self, explored: Explored, against: TurnTable | None) -> None:
         super().__init__(explored, against)
@@ -146,8 +147,10 @@ class SolvedHidden(SolvedGraph):
                 self._value_name: np.where(sights.move_counts[at] > 1, values, np.nan),
             }
 
-    def picture(self, title: str) -> bytes | None:
-        return None
+    def never_best(self) -> list[Any]:
+        """A move has a value only at a sight that the others' play can lead to."""
+        anyone = TurnTable(self._explored, self._menus.evenly())
+        return self._never_best(self._arises(anyone, self._against) > 0)
 
     def mistakes(self, table: TurnTable, opponent: TurnTable) -> Columns:
         sights, worths = self._menus, self._choice_worths

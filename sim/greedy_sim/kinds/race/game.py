@@ -18,6 +18,7 @@ from greedy_sim.core.scoring import Scoring
 from greedy_sim.kinds.files import GameFile
 from greedy_sim.kinds.options import converted, fields, made, turn_options
 from greedy_sim.kinds.race.engine import RaceMatch
+from greedy_sim.kinds.race.facts import RaceFacts
 from greedy_sim.kinds.race.options import OPTIONS, unbanked_win
 from greedy_sim.kinds.race.policy import PositionsPolicy, ScoresPolicy, has_a_row_for_each_position
 from greedy_sim.kinds.race.rules import Race
@@ -175,6 +176,9 @@ class Races(Turns):
 
     def solver(self) -> RaceSolver:  # type: ignore[override]
         return RaceSolver(self.explored)
+
+    def facts(self) -> RaceFacts:
+        return RaceFacts(self.rules, self.asking)
 
     def evaluate(self, seatings: Sequence[Sequence[Player]]) -> list[Tally]:
         return Game.evaluate(self, seatings)

@@ -64,12 +64,19 @@ class SolvedRace(SolvedCourse):
         self._explored, self._race = explored, explored.rules
         self.table, self.start_values = RaceTable(self._race, self.best), self.scores
 
-    def _values(self, view: RaceView) -> Floats:
+    def worths(self, view: RaceView) -> Floats:
         return self.best.scores_at(*view.in_steps())
+
+    def view_of(self, seat: Ints, own: Ints, other: Ints, pot: Ints, node: Ints) -> RaceView:
+        unit = self._race.track.unit
+        return race_view(self._race, unit * own, unit * other[:, None], unit * pot, seat, node)
+
+    def moves(self) -> list[Any]:
+        return [move for moves in self._race.track.states.moves for move in moves]
 
     def values_in(self, view: RaceView) -> list[float]:
         """Of each legal move in order, in a view of one game."""
-        return list(self._values(view)[0, : len(view.moves[0])].tolist())
+        return list(self.worths(view)[0, : len(view.moves[0])].tolist())
 
     def move_values(self, **position: Any) -> dict[Any, float]:
         race, course, unit = self._race, self.course, self._race.track.unit
@@ -106,7 +113,7 @@ class SolvedRace(SolvedCourse):
         ):
             raise BadInput(f"No game reaches the position {position}.")
         view = race_view(race, *map(np.array, ([score], [[other]], [pot], [seat], [node])))
-        return dict(zip(view.moves[0], self._values(view)[0].tolist(), strict=False))
+        return dict(zip(view.moves[0], self.worths(view)[0].tolist(), strict=False))
 
     def summary(self) -> list[str]:
         race, start = self._race, self._race.start_position()
@@ -169,7 +176,7 @@ class SolvedRace(SolvedCourse):
         graph, cells = self._explored.graph, Cells(self._explored.graph, in_points=False)
         view, at = view_at(self._race, graph.positions), np.arange(len(graph))
         moves = cells.moves(at, self.table.move(view).argmax(axis=1))
-        yield cells.at(at) | {"move": moves, "win_chance": self._values(view).max(axis=1)}
+        yield cells.at(at) | {"move": moves, "win_chance": self.worths(view).max(axis=1)}
 
     def picture(self, title: str) -> bytes | None:
         from greedy_sim.kinds.race.picture import picture
@@ -190,5 +197,5 @@ class SolvedRace(SolvedCourse):
         for field, name in column_names(self._race.first_turn).items() if turns[1:] else ():
             values = column(turns, field) if field else turns
             columns[name if field else "turn"] = objects(list(map(usual_cell, values)))[node]
-        moves = objects([str(move) for moves in track.states.moves for move in moves])
+        moves = objects([*map(str, self.moves())])
         return columns | {"better": moves[self.course.turn.first_choice[node] + place]}

@@ -20,8 +20,8 @@ _ROWS_AT_ONCE = 40_000
 
 
 class RaceTable(TurnStrategy, Table):
-    def __init__(self, race: Race, plans: Plans) -> None:
-        self.rules, self.plans = race, plans
+    def __init__(self, race: Race, plans: Plans, facts: Collection[str] | None = None) -> None:
+        self.rules, self.plans, self.facts = race, plans, facts
 
     def meet(self, explored: Explored) -> None:
         """A solution from another run has that run's turn, which must be this one's."""
@@ -52,6 +52,7 @@ class RaceSweep(Sweep):
         if not course.ceiling or not course.turn.idle_moves:
             raise NotStationary("a turn of this race can go on too long for a table")
         named = {*facts, *(["score", "opponent", "seat", "turn"] if asking.whole in facts else [])}
+        self._named = named
         own, scores, seats = course.own_scores, course.others_scores, np.arange(race.players)
         last = scores[scores >= course.target][: "last_turn" in named]
         opened = own[own > 0][: bool(course.opening)]
@@ -111,7 +112,8 @@ class RaceSweep(Sweep):
             picks[*classes, self._kind_of[node]] = mixes.picks(self.view(part), answer)
         row_of = rows_for(course, len(self._seats), self._scores, self._others)
         picks = picks.reshape(-1, *self._shape[3:])
-        return RaceTable(race, Listed(course, row_of, self._kind_of, picks, mixes.rows()))
+        plans = Listed(course, row_of, self._kind_of, picks, mixes.rows())
+        return RaceTable(race, plans, self._named)
 
 
 class Mixes:

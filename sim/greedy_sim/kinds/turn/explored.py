@@ -170,7 +170,7 @@ class Explored(SentOnce):
 
     def view_at(self, at: Ints, **more: Any) -> TurnView:
         position, moves = self.menus.positions[at], self.menus.moves_at(at)
-        return view_of(TurnView, rules=self.rules, position=position, moves=moves, **more)
+        return view_of(TurnView, rules=self.rules, position=position, moves=moves, at=at, **more)
 
     def first_view(self, **more: Any) -> TurnView:
         """Nothing need be explored for it."""
@@ -189,7 +189,8 @@ class Explored(SentOnce):
         return numbering
 
     def numbers_of(self, view: TurnView) -> Ints:
-        return np.array(self.numbering.find(self.keys_of(view)))
+        at = vars(view).get("at")
+        return np.array(self.numbering.find(self.keys_of(view))) if at is None else np.asarray(at)
 
     def picks(self, tables: Sequence[Any]) -> list[Any]:
         """For each layer, from a table for each seat. None may make any move."""

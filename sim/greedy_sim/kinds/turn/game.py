@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from greedy_sim.core.encoding import Encoding
+from greedy_sim.core.facts import Facts
 from greedy_sim.core.game import ORDINALS, Game
 from greedy_sim.core.match import Conditions, Deal, Match, Seat
 from greedy_sim.core.parameters import parameters_of, show
@@ -26,6 +27,7 @@ from greedy_sim.kinds.protocol import TurnGame
 from greedy_sim.kinds.turn.any_game import Always, OptimalMove, RandomMove, Search, loosely
 from greedy_sim.kinds.turn.engine import DirectMatch, GraphMatch
 from greedy_sim.kinds.turn.explored import MOST_POSITIONS, Explored
+from greedy_sim.kinds.turn.facts import TurnFacts
 from greedy_sim.kinds.turn.strategy import TurnAsking
 from greedy_sim.kinds.turn.table import TurnSweep
 from greedy_sim.kinds.turn.view import TurnView
@@ -306,6 +308,9 @@ class Turns(Game):
 
         _ = self.explored.graph
         return TurnSolver(self.explored)
+
+    def facts(self) -> Facts:
+        return TurnFacts(self.explored, self.asking)
 
     def evaluate(self, seatings: Sequence[Sequence[Player]]) -> list[Tally]:
         from greedy_sim.kinds.turn.following import followed

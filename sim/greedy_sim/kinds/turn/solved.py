@@ -1,23 +1,26 @@
 """What the solutions of explored games share: the value of every move, and what it measures."""
 
+from abc import abstractmethod
 from typing import Any
 
 import numpy as np
 
-from greedy_sim.core.arrays import Floats
+from greedy_sim.core.arrays import Bools, Floats
 from greedy_sim.core.scoring import Scoring
 from greedy_sim.core.solver import Solved
-from greedy_sim.core.values import fields_of
+from greedy_sim.core.values import fields_of, identity
 from greedy_sim.errors import BadInput, quote
 from greedy_sim.kinds.turn.explored import Explored
 from greedy_sim.kinds.turn.table import TurnTable
 from greedy_sim.kinds.turn.view import TurnView
+from greedy_sim.solvers.graph import spans, starts_of
 
 
 class SolvedGraph(Solved):
     """A value is a score, or the mean points still to come, or for two players the lead in them."""
 
     _choice_worths: Floats
+    _tie: float
 
     def __init__(self, explored: Explored, against: TurnTable | None) -> None:
         self._explored, self._layers, self._menus = explored, explored.layers, explored.menus
@@ -45,6 +48,36 @@ class SolvedGraph(Solved):
     def values_in(self, view: TurnView) -> list[float]:
         """Of each legal move in order, in a view of one game."""
         return self._values_at(self._explored.numbers_of(view)[0])
+
+    def worths(self, view: TurnView) -> Floats:
+        return self._menus.by_place(self._choice_worths, self._explored.numbers_of(view), -np.inf)
+
+    @abstractmethod
+    def _arises(self, table: TurnTable, opponent: TurnTable) -> Floats:
+        """By position."""
+
+    def situations(self, table: TurnTable, opponent: TurnTable) -> tuple[TurnView, Floats]:
+        (at,) = ((arises := self._arises(table, opponent)) > 0).nonzero()
+        return self._explored.view_at(at), arises[at]
+
+    def _best_choices(self) -> Bools:
+        menus = self._menus
+        best = np.maximum.reduceat(self._choice_worths, menus.first_choice[:-1])
+        return np.asarray(self._choice_worths >= best.repeat(menus.move_counts) - 10 * self._tie)
+
+    def _never_best(self, counted: Bools) -> list[Any]:
+        """Among some of the positions."""
+        menus, numbers = self._menus, dict[Any, tuple[int, Any]]()
+        listed = [
+            numbers.setdefault(identity(move), (len(numbers), move))[0]
+            for moves in menus.move_lists
+            for move in moves
+        ]
+        firsts = starts_of(np.array([len(moves) for moves in menus.move_lists]))
+        whose, places = spans(firsts[menus.list_of], menus.move_counts)
+        moves, offered = np.array(listed)[places], counted[whose]
+        never = set(np.setdiff1d(moves[offered], moves[offered & self._best_choices()]).tolist())
+        return [move for number, move in numbers.values() if number in never]
 
     def _given(self, facts: dict[str, Any], example: Any, whole: str) -> Any:
         """A value like the example, from its fields or as a whole."""

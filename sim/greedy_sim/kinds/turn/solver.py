@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from greedy_sim.core.arrays import Array, Bools, Ints
+from greedy_sim.core.arrays import Array, Bools, Floats, Ints
 from greedy_sim.core.scoreboard import Tally
 from greedy_sim.core.solver import Columns, Solver, in_each_seat, joined, mistakes_among
 from greedy_sim.errors import BadInput, Unbounded, plural
@@ -25,7 +25,6 @@ from greedy_sim.solvers.turn_play import BestPlay
 
 _ROWS_AT_ONCE = 50_000
 _MOVES_SHOWN = 10
-_A_TIE = "(a tie)"
 UNBOUNDED = (
     "The points are unbounded, as play can circle for ever and gain each time round; give the game "
     "a limit, such as on its turns."
@@ -88,8 +87,8 @@ class SolvedTurnGame(SolvedGraph):
     @cached_property
     def _tied(self) -> Bools:
         """The positions where another move is as good as the best."""
-        as_good = self._choice_worths >= self._worths[0, self._layers.position_of] - 10 * self._tie
-        return np.asarray(np.add.reduceat(as_good * 1, self._graph.first_choice[:-1]) > 1)
+        counts = np.add.reduceat(self._best_choices() * 1, self._graph.first_choice[:-1])
+        return np.asarray(counts > 1)
 
     def _moves(self, at: Ints) -> Array:
         pairs = zip(self._graph.moves_at(at), self._places[at].tolist(), strict=True)
@@ -155,12 +154,14 @@ class SolvedTurnGame(SolvedGraph):
             )
             yield self._cells.at(at) | {"move": moves, self._value_name: values.round(12)}
 
-    def picture(self, title: str) -> bytes | None:
-        from greedy_sim.kinds.turn.picture import picture
+    def never_best(self) -> list[Any]:
+        return self._never_best(np.ones(len(self._graph), bool))
 
-        moves = self._moves(np.arange(len(self._graph)))
-        moves[self._tied] = _A_TIE
-        return picture(self._graph.positions, moves, title)
+    def _arises(self, table: TurnTable, opponent: TurnTable) -> Floats:
+        players = self._layers.players
+        picks = in_each_seat(table.picks(), opponent.picks(), players)[0]
+        visits, stuck = self._layers.visits(picks, range(players))
+        return np.asarray(visits[0] + stuck[0])
 
     def mistakes(self, table: TurnTable, opponent: TurnTable) -> Columns:
         layers, players = self._layers, self._layers.players
@@ -204,6 +205,9 @@ class TurnSolver(Solver):
         with progress.task("Working out pairings"):
             tallies = (layers.tally(self._explored.picks(tables)) for tables in seatings)
             return [require_bounded(tally, layers.sign) for tally in tallies]
+
+    def rounds(self, seating: Sequence[TurnTable]) -> Iterator[tuple[float, float]]:
+        return self._explored.layers.rounds(self._explored.picks(seating))
 
     def solve(self, against: TurnTable | None = None) -> SolvedGraph:
         if self._players > 2 and not against:

@@ -5,6 +5,7 @@ bust, on itself with the other to move. The turns that follow wipes are a chain,
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import cycle
 from typing import NamedTuple
 
 import numpy as np
@@ -34,6 +35,23 @@ def diagonals(target: int) -> Iterator[tuple[Ints, Ints]]:
     for total in reversed(range(2 * target - 1)):
         first = np.arange(max(0, total - target + 1), min(total, target - 1) + 1)
         yield first, total - first
+
+
+def rounds(course: Course, seats: Sequence[Plans]) -> Iterator[tuple[float, float]]:
+    """For each turn: the chance that the game ends with it, and that it goes on."""
+    target, begun = course.target, np.zeros((course.ceiling + 1,) * 2)
+    begun[course.starting_scores] = 1
+    ends = [plans.ends.of_seat(seat) for seat, plans in enumerate(seats)]
+    for seat in cycle(range(2)):
+        ended, begun[:, target:] = begun[:, target:].sum(), 0  # Those were last turns.
+        own, other = map(np.ascontiguousarray, begun.nonzero())
+        often, begun = begun[own, other], np.zeros_like(begun)
+        busts = often * (1 - kernel.brought(ends[seat], own, other, begun)[1]).clip(0)
+        kernel.spread(ends[seat], own, other, often, begun)
+        begun[other, own] += busts
+        if not course.has_last_turn(1 - seat):
+            ended, begun[:, target:] = ended + begun[:, target:].sum(), 0
+        yield float(ended), float(begun.sum())
 
 
 class Pairing:

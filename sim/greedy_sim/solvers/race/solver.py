@@ -1,12 +1,17 @@
 """The one solver for races: coins, the pigs and every `RaceGame`. A table has `plans`."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
+from greedy_sim.core.arrays import Floats, Ints
 from greedy_sim.core.scoreboard import Tally
 from greedy_sim.core.solver import Columns, Solved, Solver, in_each_seat
+from greedy_sim.core.strategy import View
+from greedy_sim.core.values import identity
 from greedy_sim.solvers.race.course import Course
 
 
@@ -22,6 +27,11 @@ class CourseSolver(Solver):
 
     def evaluate(self, seatings: Sequence[Sequence[Any]]) -> list[Tally]:
         return [_tally(self.course, tables) for tables in seatings]
+
+    def rounds(self, seating: Sequence[Any]) -> Iterator[tuple[float, float]]:
+        from greedy_sim.solvers.race.pairing import rounds
+
+        return rounds(self.course, [table.plans for table in seating])
 
 
 class SolvedCourse(Solved):
@@ -42,6 +52,28 @@ class SolvedCourse(Solved):
     @abstractmethod
     def in_words(self, found: Columns) -> Columns:
         """Mistakes in the game's own units and names, in place of `node` and `place`."""
+
+    @abstractmethod
+    def view_of(self, seat: Ints, own: Ints, other: Ints, pot: Ints, node: Ints) -> View:
+        """From the solver's steps."""
+
+    @abstractmethod
+    def moves(self) -> list[Any]:
+        """By choice."""
+
+    def situations(self, table: Any, opponent: Any) -> tuple[View, Floats]:
+        from greedy_sim.solvers.race.situations import situations
+
+        where, arises = situations(self.best, table.plans, opponent.plans)
+        return self.view_of(*where), arises
+
+    def never_best(self) -> list[Any]:
+        from greedy_sim.solvers.race.situations import ever_best
+
+        moves = {identity(move): move for move in self.moves()}
+        number = {key: count for count, key in enumerate(moves)}
+        found = ever_best(self.best, np.array([number[identity(move)] for move in self.moves()]))
+        return [move for move, is_best in zip(moves.values(), found, strict=True) if not is_best]
 
     def mistakes(self, table: Any, opponent: Any) -> Columns:
         from greedy_sim.solvers.race.mistakes import mistakes, with_the_rest

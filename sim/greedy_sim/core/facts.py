@@ -1,0 +1,72 @@
+"""A game's decisions as a person reads them, for rules of thumb and charts."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Sequence
+from typing import Any
+
+import numpy as np
+
+from greedy_sim.core.arrays import Array, Floats, Ints
+from greedy_sim.core.strategy import Table, View
+from greedy_sim.core.sweep import Sweep
+
+MOVES = "(moves)"
+"""In place of a fact's name: the legal moves, as a tuple."""
+
+
+class Facts(ABC):
+    """A fact has a list of all its values, and a row of a view has a place in that list."""
+
+    names: tuple[str, ...]
+    """The parameters of a plain function that tell one decision from another."""
+    fields: tuple[str, ...]
+    """Those of them that the rest follow from."""
+    usual_axes: tuple[str, ...] = ()
+    """Across and down, for a chart."""
+    sums: tuple[tuple[str, int, str], ...] = ()
+    """Those that make sense, as (fact, sign, fact). These facts then join in no others."""
+    function = "move"
+    legal: str | None = "moves"
+    """The parameter for the legal moves. With none, the function says whether to make the last."""
+
+    @abstractmethod
+    def values(self, name: str) -> Sequence[Any]:
+        """Empty if they cannot be told apart."""
+
+    @abstractmethod
+    def codes(self, view: Any, name: str) -> Ints:
+        """By row."""
+
+    @abstractmethod
+    def mixes(self, table: Any, view: Any) -> Floats:
+        """(row, place among the legal moves): the table's chance of making it."""
+
+    @abstractmethod
+    def sweep(self, names: Collection[str]) -> Sweep:
+        """NotStationary if these facts together make too many positions."""
+
+    def used_by(self, table: Any) -> Collection[str]:
+        """At least the facts that a table depends on."""
+        return self.names
+
+    @abstractmethod
+    def spread(self, axes: Collection[str]) -> View:
+        """Positions for a chart of these facts."""
+
+    def answer(self, mixes: Floats) -> Array:
+        """As a checked strategy gives it."""
+        return np.asarray(mixes.argmax(axis=1)) if (mixes.max(axis=1) == 1).all() else mixes
+
+    def table(self, names: Collection[str], play: Callable[[View], Floats]) -> Table:
+        sweep = self.sweep(names)
+        return sweep.table(sweep.answers(lambda view: self.answer(play(view))))
+
+    def has_a_choice(self, view: View) -> Array:
+        counts = np.array([len(moves) for moves in self.values(MOVES)])
+        return np.asarray(counts[self.codes(view, MOVES)] > 1)
+
+
+def widened(mixes: Floats, width: int, padding: float = 0.0) -> Floats:
+    """With exactly so many places."""
+    missing = max(width - mixes.shape[1], 0)
+    return np.pad(mixes[:, :width], [(0, 0), (0, missing)], constant_values=padding)

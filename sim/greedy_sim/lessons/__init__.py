@@ -1,0 +1,1 @@
+"""What a person can learn from a solved game: rules of thumb, advice and charts."""
