@@ -149,6 +149,12 @@ def explain(error: BaseException, position: str = "") -> str:
     return place + cause + (f", at {position}" if position else "")
 
 
+def beside(label: str, reason: str) -> str:
+    """A reason that is shown next to its entry's label, so need not name that file again."""
+    rest = reason.removeprefix(f"{os.path.basename(label)} ")
+    return reason if rest == reason else rest if rest.startswith("line ") else f"it {rest}"
+
+
 def _tidy(text: str) -> str:
     import re
 

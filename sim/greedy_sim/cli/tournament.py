@@ -10,7 +10,7 @@ import click
 from greedy_sim.cli import options
 from greedy_sim.cli.game_command import GameCommand, split_rules
 from greedy_sim.core.scoring import Scoring
-from greedy_sim.errors import plural
+from greedy_sim.errors import beside, plural
 from greedy_sim.files.names import short_names
 from greedy_sim.files.terminal import BAD, print_table, say, warn
 from greedy_sim.system import shell_command
@@ -98,7 +98,7 @@ def _print_results(finished: Finished) -> None:
             say()
             say(f"{len(out)} of {plural(total, 'entrant')} disqualified:", BAD)
             for row in out:
-                say(f"  {row.strategy}: {row.reason}")
+                say(f"  {row.strategy}: {beside(row.strategy, row.reason)}")
         say()
     for note in finished.run["notes"]:
         say(note)

@@ -29,6 +29,7 @@ from greedy_sim.errors import (
     TooManyPositions,
     TooSlow,
     Unbounded,
+    beside,
     explain,
     listed,
 )
@@ -95,7 +96,8 @@ class Loading:
                 f"{spec} is {len(found)} strategies; name one, such as {found[0].label}."
             )
         if not found[0].player:
-            raise BadInput(f"{found[0].label} cannot play: {found[0].reason}.")
+            label = found[0].label
+            raise BadInput(f"{label} cannot play: {beside(label, found[0].reason)}.")
         return found[0]
 
     def player(self, spec: Spec) -> Player:

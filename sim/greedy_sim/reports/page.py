@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from greedy_sim.errors import beside
 from greedy_sim.files import progress
 from greedy_sim.files.names import short_names
 from greedy_sim.files.text import write_bytes
@@ -83,7 +84,7 @@ def _sections(finished: Finished, aliases: Aliases | None) -> Iterator[dict[str,
             "seats": seats,
             "standings": ranked,
             "is_exact": all(row.is_exact for row in ranked),
-            "out": out,
+            "out": [row._replace(reason=beside(row.strategy, row.reason)) for row in out],
             "short": short,
             "caveat": counts_caveat(met),
             "upset": upset(ranked, met, seats),

@@ -40,7 +40,8 @@ class RaceFacts(Facts):
 
     def codes(self, view: RaceView, name: str) -> Ints:
         if name == MOVES:
-            return self._menus[1].take(2 * view.node + self._race.is_barren(view.score, view.pot))
+            barren = self._race.is_barren(view.score, view.pot)
+            return np.asarray(self._menus[1][2 * view.node + barren])
         if name in self._by_node:
             return self._by_node[name][1][view.node]
         if name == "last_turn":
