@@ -1,4 +1,5 @@
 import ctypes
+import json
 import math
 import os
 import signal
@@ -103,6 +104,13 @@ def csv_bytes(folder):
 
 def hold_at(limit):
     return f"def hold(pot):\n    return pot >= {limit}\n"
+
+
+def notebook(*code):
+    """The text of one, with a title before these cells."""
+    cells = [{"cell_type": "markdown", "source": ["# Title"]}]
+    cells += [{"cell_type": "code", "source": one.splitlines(True), "outputs": []} for one in code]
+    return json.dumps({"nbformat": 4, "metadata": {}, "cells": cells}, indent=1)
 
 
 def needs_posix(what):

@@ -194,7 +194,8 @@ def test_a_plain_folder_for_each_student(export):
         "student-1": hold_at(1),
         "student-2": "sent more than one strategy, one.py and two.py; "
         "keep one, or choose with --entry",
-        "student-3": "work.ipynb is a notebook; export the strategy as a .py file",
+        "student-3": "work.ipynb is JSON, but has no list of cells as a notebook does; "
+        "download it again from Jupyter or Colab as .ipynb",
         "./=student": hold_at(4),
     }
 

@@ -17,7 +17,7 @@ def without_classmates(text: str, label: str, entry_of: Mapping[str, str]) -> st
     for other, entry in entry_of.items():
         if entry != mine:
             others |= {other, entry}
-            if entry.endswith(".py") and files[file := basename(entry)] == 1:
+            if entry.endswith((".py", ".ipynb")) and files[file := basename(entry)] == 1:
                 others |= {file, f"'{file.removesuffix('.py')}'"}
     # A label such as 7 is also a line's number, or a score.
     others = {name for name in others - own if name in text and not name.isdigit()}

@@ -7,6 +7,8 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from greedy_sim.core.code.magics import without_magics
+
 PHRASE = 4
 """The parts in a phrase."""
 _UNTELLING = ast.expr_context, ast.Module
@@ -42,10 +44,10 @@ def shape_of(texts: list[str], fixed_names: Collection[str]) -> Shape:
 
 
 def _in_order(text: str) -> Iterator[ast.AST]:
-    """Without docstrings or imports. Text that is not Python has no parts."""
+    """Without docstrings, imports or magics. Text that is not Python has no parts."""
     waiting: list[ast.AST] = []
     with warnings.catch_warnings(action="ignore"), suppress(*_UNREADABLE):
-        waiting.append(ast.parse(text))
+        waiting.append(without_magics(text))
     while waiting:
         node = waiting.pop()
         is_prose = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)

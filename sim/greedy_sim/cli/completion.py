@@ -52,7 +52,7 @@ def _strategies(ctx: click.Context) -> list[str]:
 
 FILES = Completed(lambda ctx: [])
 _GAMES = Completed(_games, ".py")
-_STRATEGIES = Completed(_strategies, ".py", ".csv", ".zip", os.sep)
+_STRATEGIES = Completed(_strategies, ".py", ".ipynb", ".csv", ".zip", ".tar.gz", os.sep)
 _BY_PLACEHOLDER = {"GAME": _GAMES, "SPEC": _STRATEGIES, "FILE": FILES, "DIR": FILES}
 
 

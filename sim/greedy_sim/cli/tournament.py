@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 )
 @click.argument("game", required=False)
 @options.strategies(
-    "An entrant: a name, a range, a .py file, a policy, a folder or a zip. Repeatable."
+    "An entrant: a name, a range, a .py file, a notebook, a policy, a folder or a zip. Repeatable."
 )
 @click.option("--against", metavar="SPEC", help="Each entrant meets only this opponent.")
 @click.option(

@@ -36,9 +36,14 @@ class Adapter:
         """With the line of the student's function, which is blamed for a wrong answer."""
         assert entry.source
         wanted = entry.selector.partition(":")[0], *self.calls
-        body = parse(entry.source.text).body
-        lines = {n.name: n.lineno for n in body if isinstance(n, ast.FunctionDef | ast.ClassDef)}
-        return self.definition._replace(line=next((lines[n] for n in wanted if n in lines), 0))
+        places = {
+            node.name: (part, node.lineno)
+            for part, text in entry.source.parts.items()
+            for node in parse(text).body
+            if isinstance(node, ast.FunctionDef | ast.ClassDef)
+        }
+        part, line = next((places[name] for name in wanted if name in places), ("", 0))
+        return self.definition._replace(part=part, line=line)
 
     def require_working(self, entrants: Sequence[Entrant]) -> None:
         """BadInput if every entry fails in one way, as the fault is then hardly the students'."""

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Protocol, TypeAlias
 
 from greedy_sim.core import policies
+from greedy_sim.core.code.notebooks import is_notebook
 from greedy_sim.core.code.sources import MOST_SOURCE_MEGABYTES, Source, source_at
 from greedy_sim.core.game import Game
 from greedy_sim.core.parameters import in_full, parameters_of, settings, suffix
@@ -135,10 +136,11 @@ def _from_text(
         if path.is_dir() or path.suffix.lower() == ".zip":
             return _from_folder(game, path, *split, folder_options), True
         return [_from_file(game, path, *split, folder_options)], False
-    if re.search(r"[/\\]|\.(py|csv|zip)\b", name, re.IGNORECASE):
+    if re.search(r"[/\\]|\.(py|ipynb|csv|zip|tar|tgz)\b", name, re.IGNORECASE):
         raise BadInput(f"There is no file or folder {name}; check its name and where it is.")
-    if _exists(base, name + ".py"):
-        raise BadInput(f"There is no strategy called {quote(name)}; did you mean {name}.py?")
+    for file in name + ".py", name + ".ipynb":
+        if _exists(base, file):
+            raise BadInput(f"There is no strategy called {quote(name)}; did you mean {file}?")
     if why := game.refused_strategies.get(name.lower()):
         raise WrongGame(f"{name} cannot play {game.name}, as {why}.")
     if homes := [other.name for other in all_games() if catalogue.find(other, name)]:
@@ -196,8 +198,10 @@ def _from_file(
     is_python = path.suffix.lower() == ".py" or (
         lacks_extension(path.name) and names.is_python(read_text(path, MOST_SOURCE_MEGABYTES))
     )
-    if not is_python:
-        raise BadInput(f"{typed} is not a .py file, a policy.csv, a folder or a zip; rename it.")
+    if not (is_python or is_notebook(path.name)):
+        raise BadInput(
+            f"{typed} is not a .py file, a notebook, a policy.csv, a folder or a zip; rename it."
+        )
 
     try:
         source = source_at(path, names.is_absent_from)

@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from greedy_sim.core.asking import PlainFunction
+from greedy_sim.core.code.notebooks import is_notebook
 from greedy_sim.entries.syntax import parse
 
-_TEST = re.compile(r"(^|/)(tests?/|(conf)?test[^/]*$)|_tests?\.py$", re.IGNORECASE)
+_TEST = re.compile(r"(^|/)(tests?/|(conf)?test[^/]*$)|_tests?\.(py|ipynb)$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,10 @@ def only_imports(text: str) -> bool:
 
 def is_test(path: str) -> bool:
     return bool(_TEST.search(path))
+
+
+def has_code_extension(path: str) -> bool:
+    return path.lower().endswith(".py") or is_notebook(path)
 
 
 def lacks_extension(path: str) -> bool:

@@ -5,6 +5,8 @@ import re
 import warnings
 from functools import lru_cache
 
+from greedy_sim.core.code.magics import without_magics
+
 
 @lru_cache(maxsize=64)
 def parse(text: str) -> ast.Module:
@@ -12,7 +14,7 @@ def parse(text: str) -> ast.Module:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            return ast.parse(text)
+            return without_magics(text)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         imports = re.findall(r"^(?:import|from) .*", text, re.MULTILINE) if "\n" in text else []
         return ast.Module([node for line in imports for node in parse(line).body], [])

@@ -72,6 +72,6 @@ def file_names(names: Iterable[str]) -> dict[str, str]:
 
 
 def _stem(name: str) -> str:
-    text = unicodedata.normalize("NFKC", name.removesuffix(".py"))
+    text = unicodedata.normalize("NFKC", name.removesuffix(".py").removesuffix(".ipynb"))
     words = "".join(c if c == "_" or unicodedata.category(c)[0] in "LMN" else " " for c in text)
     return "-".join(words[:_LONGEST_FILE_NAME].split())

@@ -5,7 +5,6 @@ instead, and raises StartOver.
 """
 
 import copy
-import os
 import re
 from abc import abstractmethod
 from dataclasses import dataclass, replace
@@ -154,7 +153,7 @@ class Hosted(Player):
         source, adapter = self.link.source, self._definition.adapter
         reason = failure.reason if failure.overall else failure.reason + where
         if in_adapter := adapter and reason.startswith(f"{adapter.filename} line "):
-            module = re.escape(os.path.splitext(source.filename)[0])
+            module = re.escape(source.module)
             missing = rf"AttributeError: module '{module}' has no attribute '(\w+)'"
             reason = "through " + re.sub(missing, r"the entry defines no \1", reason)
         if in_adapter or not (source.pickled or re.match(r".+? line \d+: ", reason)):

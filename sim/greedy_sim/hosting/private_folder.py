@@ -8,9 +8,9 @@ import os
 import posixpath
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext, suppress
-from types import CodeType
 
 from greedy_sim import system
+from greedy_sim.core.code.notebooks import is_notebook
 from greedy_sim.core.code.sources import Source, python_text
 from greedy_sim.core.code.workspace import Workspace, unwatched
 from greedy_sim.errors import BadInput
@@ -37,11 +37,10 @@ class PrivateFolder(Workspace):
         self._watched: set[str] = set()
         """Files that something unseen may read, which will show in their times of access."""
 
-    def main_code(self) -> CodeType:
-        """Under its bare name, by which its parent finds it in a trace."""
-        if "" not in self._code:
-            self._compile("", self.source.text, self.source.filename)
-        return self._code[""]
+    @property
+    def name_in_traces(self) -> str:
+        """Its bare name, by which its parent finds it."""
+        return self.source.filename
 
     def use(self, path: str) -> None:
         if path in self._filled or not (folder := self.source.folder):
@@ -78,7 +77,8 @@ class PrivateFolder(Workspace):
     def text_of(self, path: str) -> str:
         """Of its own copy, which it may have written itself."""
         if path not in self._filled:
-            return super().text_of(path)
+            with self.unhurried():  # It may lie far into an archive.
+                return super().text_of(path)
         with unwatched(), open(os.path.join(self.top, path), "rb") as file:
             return python_text(path, file.read())
 
@@ -97,7 +97,8 @@ class PrivateFolder(Workspace):
         with self.unhurried(), suppress(BadInput):
             for path in folder.contents(self.source.within):
                 self._fill(path, noted=False)
-                if folder.is_file(path) and path not in self._filled and not path.endswith(".py"):
+                is_code = path.endswith(".py") or is_notebook(path)
+                if folder.is_file(path) and path not in self._filled and not is_code:
                     self._watch(path)
 
     def _watch(self, path: str) -> None:

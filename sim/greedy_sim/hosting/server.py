@@ -132,8 +132,7 @@ class Server:
 
     def find(self, seed: int, base: tuple[str, str], roles: list[str], wanted: str) -> Any:
         self._unused = self._process.load(seed)
-        pickled = bool(self._process.copier.source.pickled)
-        return strategies_in(vars(self._unused), base, roles, wanted, pickled)
+        return strategies_in(vars(self._unused), base, roles, wanted, self._process.copier.source)
 
     def start(self, order: Order) -> bool:
         """Begin a batch with a fresh copy. False if old copies cannot be cleared away."""
@@ -188,9 +187,14 @@ def _no_input(prompt: object = "") -> NoReturn:
     raise GreedySimError("called input(), but nobody can type during a game; remove it")
 
 
+def _display(*things: object, **options: object) -> None:
+    """Code from a notebook expects this without an import."""
+
+
 def main() -> None:
     scratch = sys.argv[2]
     builtins.input = _no_input
+    vars(builtins)["display"] = _display
     system.tell_where_when_asked(
         os.open(os.path.join(scratch, TRACE_FILE), os.O_WRONLY | os.O_CREAT)
     )

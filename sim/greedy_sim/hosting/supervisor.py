@@ -139,18 +139,20 @@ class Supervisor:
         """The outermost loop that the entry was in, which is the same wherever it was stopped."""
         # faulthandler spells a name as `ascii` does.
         name = re.escape(self._source.filename.encode("ascii", "backslashreplace").decode())
-        lines = [int(line) for line in re.findall(rf'File "{name}", line (\d+)', self._trace())]
-        loops: list[ast.While | ast.For] = []
-        with suppress(SyntaxError, ValueError, RecursionError):
-            nodes = ast.walk(ast.parse(self._source.text if lines else ""))
-            loops = [node for node in nodes if isinstance(node, ast.While | ast.For)]
+        found = re.findall(rf'File "{name}(.*)", line (\d+)', self._trace())
+        parts = self._source.parts
+        steps = [(part, int(line)) for part, line in reversed(found) if part in parts]
+        if not steps:
+            return ""
+        loops = {part: _loops(parts[part]) for part in dict(steps)}
         around = (
-            loop.lineno
-            for line in reversed(lines)
-            for loop in loops
+            (part, loop.lineno)
+            for part, line in steps
+            for loop in loops[part]
             if loop.lineno <= line <= (loop.end_lineno or 0)
         )
-        return f"{self._source.filename} line {next(around, lines[-1])}: " if lines else ""
+        part, line = next(around, steps[0])
+        return f"{self._source.filename}{part} line {line}: "
 
     def close(self) -> None:
         self._closing.set()
@@ -159,6 +161,13 @@ class Supervisor:
         self._gauges.release()
         self._shared.close()
         self._scratch.close()
+
+
+def _loops(text: str) -> list[ast.While | ast.For]:
+    """The outermost first."""
+    with suppress(SyntaxError, ValueError, RecursionError):
+        return [node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.While | ast.For)]
+    return []
 
 
 class _OwnTime:

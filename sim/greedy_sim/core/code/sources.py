@@ -2,6 +2,7 @@
 
 import hashlib
 import importlib.util
+import json
 import posixpath
 import re
 import sys
@@ -10,6 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from greedy_sim.core.code.folders import DiskFolder, Folder
+from greedy_sim.core.code.magics import cell_as_python, script_as_python
+from greedy_sim.core.code.notebooks import code_cells, is_notebook
 from greedy_sim.files.text import decode, read_bytes
 
 MOST_SOURCE_MEGABYTES = 50
@@ -38,6 +41,20 @@ class Source(NamedTuple):
     hides: frozenset[str] = frozenset()
     """The well-known modules for which it has helpers of the same name."""
     pickled: bytes = b""
+    cells: tuple[str, ...] = ()
+    """The code cells of a notebook, which `text` joins."""
+
+    @property
+    def module(self) -> str:
+        """A notebook may import a helper of its own name."""
+        stem = posixpath.splitext(self.filename)[0]
+        return f"{stem}_ipynb" if is_notebook(self.filename) else stem
+
+    @property
+    def parts(self) -> dict[str, str]:
+        """The texts that run in turn, each by what follows the file's name where it is blamed."""
+        cells = {f" code cell {number}": cell for number, cell in enumerate(self.cells, 1)}
+        return cells or {"": self.text}
 
     def in_folder(self, path: str) -> str:
         """From a path as `Used` has it to one in `folder`."""
@@ -72,8 +89,17 @@ def source_in(
         return False
 
     hides = frozenset(filter(is_helper, WELL_KNOWN - NEVER_HIDDEN if may_hide else ()))
-    digest = hashlib.sha256(data).hexdigest()
-    return Source(filename, python_text(filename, data), digest, folder, within, hides)
+    return read_source(filename, data)._replace(folder=folder, within=within, hides=hides)
+
+
+def read_source(filename: str, data: bytes) -> Source:
+    """Without a folder. A notebook is its code alone, so running it again changes nothing."""
+    if not is_notebook(filename):
+        return Source(filename, python_text(filename, data), hashlib.sha256(data).hexdigest())
+    typed = code_cells(filename, data)
+    digest = hashlib.sha256(json.dumps(typed).encode()).hexdigest()
+    cells = tuple(map(cell_as_python, typed))
+    return Source(filename, "\n".join(cells), digest, cells=cells)
 
 
 def source_at(path: Path, may_hide: Callable[[str], bool] = lambda text: True) -> Source:
@@ -93,4 +119,5 @@ def python_text(name: str, data: bytes) -> str:
         text = "\x00"
     if "\x00" in text:
         text = decode(name, data)
-    return _CODING_LINE.sub(r"\1", text)  # From here on it is UTF-8, whatever it declared.
+    text = _CODING_LINE.sub(r"\1", text)  # From here on it is UTF-8, whatever it declared.
+    return script_as_python(text)

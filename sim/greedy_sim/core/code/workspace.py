@@ -4,6 +4,8 @@ Those modules are named by their paths, under a package that stands for the top 
 two folders can each have a helper.py in one process, and a new package is a fresh copy of them all.
 """
 
+import __future__
+
 import importlib.machinery
 import importlib.util
 import linecache
@@ -16,6 +18,7 @@ from itertools import takewhile
 from types import CodeType, ModuleType
 
 from greedy_sim.core.code.folders import MISSING
+from greedy_sim.core.code.magics import without_magics
 from greedy_sim.core.code.sources import NEVER_HIDDEN, WELL_KNOWN, Source, Used, python_text
 
 PACKAGES: dict[str, "Workspace"] = {}
@@ -23,6 +26,14 @@ PACKAGES: dict[str, "Workspace"] = {}
 
 def owner_of(module_name: object) -> "Workspace | None":
     return PACKAGES.get(str(module_name).partition(".")[0])
+
+
+def _compiled(text: str, filename: str, flags: int = 0) -> CodeType:
+    linecache.cache[filename] = len(text), None, text.splitlines(keepends=True), filename
+    # Python compiles deeper expressions from text than from a tree.
+    source = without_magics(text, filename) if "get_ipython" in text else text
+    code: CodeType = compile(source, filename, "exec", flags, dont_inherit=True)
+    return code
 
 
 class unwatched:
@@ -55,6 +66,7 @@ class Workspace:
         self.unstarted: set[str] = set()
         """Packages around the file, whose __init__.py runs only if an import asks for them."""
         self._code: dict[str, CodeType] = {}
+        self._main_code: list[CodeType] = []
         self._found: dict[tuple[str, ...], str | None] = {}
         self.imported: dict[str, dict[str, str]] = {}
         """By package and plain name: the full name that it has come to mean."""
@@ -97,7 +109,7 @@ class Workspace:
 
     @property
     def main_path(self) -> str:
-        return posixpath.join(self.source.within, os.path.splitext(self.source.filename)[0])
+        return posixpath.join(self.source.within, self.source.module)
 
     def name_in(self, package: str, path: str) -> str:
         return ".".join([package, *(part.replace(".", "/") for part in path.split("/") if part)])
@@ -109,24 +121,31 @@ class Workspace:
         module = sys.modules[name] = ModuleType(name)
         module.__package__ = name.rpartition(".")[0]
         module.__file__ = os.path.join(self.home, self.source.filename)
-        exec(self.main_code(), vars(module))
+        if self.source.cells:  # IPython's own answer when it is not running.
+            vars(module)["get_ipython"] = lambda: None
+        for code in self.main_code():
+            exec(code, vars(module))
         return module
 
-    def main_code(self) -> CodeType:
-        if "" not in self._code:
-            self._compile("", self.source.text, os.path.join(self.home, self.source.filename))
-        return self._code[""]
+    @property
+    def name_in_traces(self) -> str:
+        return os.path.join(self.home, self.source.filename)
 
-    def _compile(self, key: str, text: str, filename: str) -> None:
-        linecache.cache[filename] = len(text), None, text.splitlines(keepends=True), filename
-        self._code[key] = compile(text, filename, "exec", dont_inherit=True)
+    def main_code(self) -> list[CodeType]:
+        if not self._main_code:
+            codes, flags = [], 0
+            for part, text in self.source.parts.items():
+                codes.append(_compiled(text, self.name_in_traces + part, flags))
+                flags |= codes[-1].co_flags & __future__.annotations.compiler_flag
+            self._main_code = codes
+        return self._main_code
 
     def code_of(self, path: str) -> CodeType:
         if path not in self._code:
             with unwatched():
                 self.use(path)
                 text = self.text_of(path)
-            self._compile(path, text, os.path.normpath(f"{self.top}/{path}"))
+            self._code[path] = _compiled(text, os.path.normpath(f"{self.top}/{path}"))
         return self._code[path]
 
     def file_for(self, path: str) -> str | None:

@@ -41,7 +41,7 @@ def class_entries(path: Path, typed: str, game: Game, folder_options: FolderOpti
     ):
         raise BadInput(f"No file in {typed} matches --entry {folder_options.pattern}; check it.")
     if not found:
-        raise BadInput(f"{typed} holds no entries; it needs .py files or policies.")
+        raise BadInput(f"{typed} holds no entries; it needs .py files, notebooks or policies.")
     return found
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from greedy_sim.core.code.folders import Files
 from greedy_sim.entries.folders.systems import SYSTEMS, Items, Student, shared_start
+from greedy_sim.entries.strategy_names import has_code_extension
 
 
 class Export(NamedTuple):
@@ -27,18 +28,14 @@ def read_export(files: Files, path: Path) -> Export:
         matched = [(m, some) for item, some in items.items() if (m := pattern.fullmatch(item))]
         others = {item: some for item, some in items.items() if not pattern.fullmatch(item)}
         plain, loose = _plain(others)
-        if len(matched) > len(plain) + sum(map(_is_python, loose)):
+        if len(matched) > len(plain) + sum(map(has_code_extension, loose)):
             return Export(system, [*read(matched, others), *plain], loose)
     students, loose = _plain(items)
-    if len(students) == 1 and not any(map(_is_python, loose)):
+    if len(students) == 1 and not any(map(has_code_extension, loose)):
         inner = read_export(students[0].files, path / students[0].key)
-        if inner.system or len(inner.students) > max(1, sum(map(_is_python, inner.loose))):
+        if inner.system or len(inner.students) > max(1, sum(map(has_code_extension, inner.loose))):
             return inner._replace(inside=f"{students[0].key}/{inner.inside}")
     return _classroom(students, loose, path)
-
-
-def _is_python(path: str) -> bool:
-    return path.lower().endswith(".py")
 
 
 def _items(files: Files) -> Items:

@@ -3,24 +3,31 @@
 import hashlib
 import posixpath
 import re
+import warnings
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from greedy_sim.core.code.folders import Files, Folder
+from greedy_sim.core.code.notebooks import is_notebook
 from greedy_sim.core.code.sources import (
     MOST_SOURCE_MEGABYTES,
     WELL_KNOWN,
     Source,
-    python_text,
+    read_source,
     source_in,
 )
 from greedy_sim.core.game import Game
 from greedy_sim.core.policies import MOST_POLICY_MEGABYTES, looks_like_policy, read_policy
 from greedy_sim.entries.entry import Entry
 from greedy_sim.entries.folder_options import FolderOptions
-from greedy_sim.entries.strategy_names import is_test, lacks_extension, only_imports
+from greedy_sim.entries.strategy_names import (
+    has_code_extension,
+    is_test,
+    lacks_extension,
+    only_imports,
+)
 from greedy_sim.entries.syntax import imported_names
 from greedy_sim.errors import BadInput
 from greedy_sim.files.text import decode
@@ -47,22 +54,39 @@ class Sorter:
         self._texts: dict[str, str] = {}
         for name in sorted(filter(self._is_python, self.files)):
             with suppress(BadInput):  # Its row will say why.
-                self._texts[name] = python_text(name, self.files[name](MOST_SOURCE_MEGABYTES))
+                self._texts[name] = read_source(name, self.files[name](MOST_SOURCE_MEGABYTES)).text
         self._by_module = defaultdict(list)
         for name in self._texts:
             module = posixpath.basename(name.removesuffix("/__init__.py")).removesuffix(".py")
             self._by_module[module].append(name)
-        tried = [name for name, text in self._texts.items() if self.names.is_named_in(text)]
-        self._strategies_in = Counter(map(posixpath.dirname, tried))
+        self._strategies = {n for n, text in self._texts.items() if self.names.is_named_in(text)}
+        self._strategies_in = _count_by_folder(self._strategies)
 
     def entries(self) -> list[Entry]:
         found = self.submissions()
         entries = {name: entry for name, entry in found.items() if entry}
+        for notebook in self._notebooks_beside_scripts(entries):
+            del entries[notebook]
         parts = set(found) - set(entries)
         strays = dict(self.stray_files(set(entries), parts))
         strays |= self._stray_folders({*entries, *strays}, parts)
         rows = (Entry(n, f"{self.root}/{n}", reason=why, path=n) for n, why in strays.items())
         return [*entries.values(), *rows]
+
+    def _notebooks_beside_scripts(self, entries: dict[str, Entry]) -> list[str]:
+        """Those with the name of a .py strategy, or with the only one in a student's folder."""
+        scripts = [n for n in entries if n in self._strategies and not is_notebook(n)]
+        stems, beside = {posixpath.splitext(name)[0].lower() for name in scripts}, []
+        for name in filter(is_notebook, entries):
+            folder = posixpath.dirname(name)
+            near = [script for script in scripts if posixpath.dirname(script) == folder]
+            if posixpath.splitext(name)[0].lower() in stems:
+                beside.append(name)
+            elif folder and len(near) == 1:
+                beside.append(name)
+                if name in self._strategies:  # It could be a classmate's.
+                    warnings.warn(f"{near[0]} plays, and not {name} beside it.", stacklevel=1)
+        return beside
 
     def submissions(self) -> dict[str, Entry | None]:
         """Each file that is an entry, and None for each that is only a part of one."""
@@ -73,6 +97,7 @@ class Sorter:
         sure = {name for name, text in texts.items() if names.is_defined_in(text)}
         # A script that tries out a strategy may well have a variable of the strategy's name.
         scripts = {n for n in texts if imports[n] & sure and not names.is_named_in(texts[n])}
+        scripts |= {name for name in texts if is_notebook(name) and name not in self._strategies}
         adapted = self.folder_options.adapter
         tests = {name for name in set(texts) - sure if adapted and self._is_a_test(name, sure)}
         authors = (
@@ -83,7 +108,7 @@ class Sorter:
         parts |= {name for name in set(texts) - authors if authors and lacks_extension(name)}
         authors -= parts
         # A folder with one strategy is one student's, so its scripts and documents are theirs too.
-        alone = {folder for folder, n in Counter(map(posixpath.dirname, authors)).items() if n == 1}
+        alone = {folder for folder, n in _count_by_folder(authors).items() if n == 1}
         for name in set(texts) - authors - parts:
             if used := sorted(authors & imports[name]):
                 reason = f"{name} has no strategy of its own; it only imports {used[0]}"
@@ -113,7 +138,7 @@ class Sorter:
         return is_test(name) and any(other.startswith(home) for other in strategies)
 
     def _is_python(self, name: str) -> bool:
-        return name.lower().endswith(".py") or self._has_lost_its_extension(name)
+        return has_code_extension(name) or self._has_lost_its_extension(name)
 
     def _entry(self, name: str) -> Entry | None:
         filename, entry = posixpath.basename(name), Entry(name, f"{self.root}/{name}", path=name)
@@ -168,9 +193,7 @@ class Sorter:
                 or f"{self.root}/{name}" == self.folder_options.adapter
             ):
                 continue
-            if filename.lower().endswith(".ipynb"):
-                yield name, f"{filename} is a notebook; export the strategy as a .py file"
-            elif (
+            if (
                 _CODE.search(filename)
                 or _DOCUMENT.search(filename)
                 or self.names.is_tried_in(self._text(name))
@@ -206,6 +229,12 @@ class Sorter:
             else ".py file"
         )
         return f"no {wanted}" + (f", only {held}" if held else "")
+
+
+def _count_by_folder(strategies: Collection[str]) -> Counter[str]:
+    """Notebooks count only where there is no script, as they are often a script's draft."""
+    scripts = Counter(posixpath.dirname(name) for name in strategies if not is_notebook(name))
+    return scripts + Counter(f for f in map(posixpath.dirname, strategies) if f not in scripts)
 
 
 def _nearest(user: str, files: list[str]) -> list[str]:

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from greedy_sim.core.code.folders import Files, ListedFolder
+from greedy_sim.core.code.notebooks import is_notebook
 from greedy_sim.core.game import Game
 from greedy_sim.entries.entry import READ_AS_MISSING, Entry
 from greedy_sim.entries.folder_options import FolderOptions
@@ -15,7 +16,12 @@ from greedy_sim.entries.folders.archives import visible
 from greedy_sim.entries.folders.exports import Export
 from greedy_sim.entries.folders.sorting import Sorter
 from greedy_sim.entries.folders.systems import Student
-from greedy_sim.entries.strategy_names import StrategyNames, commonest_function, is_test
+from greedy_sim.entries.strategy_names import (
+    StrategyNames,
+    commonest_function,
+    has_code_extension,
+    is_test,
+)
 from greedy_sim.errors import some_of
 from greedy_sim.files.text import inert
 
@@ -37,7 +43,9 @@ def student_entries(
     loose = Sorter(root, export.loose, game, folder_options, ListedFolder(export.loose, root))
     for entry in loose.entries():  # A student who has a file in place of a folder.
         name = re.sub(r"(?<=.)\.[A-Za-z]\w*$", "", entry.label)
-        is_work = entry.digest or entry.label.lower().endswith((".py", ".zip"))
+        is_work = (
+            entry.digest or has_code_extension(entry.label) or entry.label.lower().endswith(".zip")
+        )
         if not is_work and (export.system or name in [one.name for one in export.students]):
             continue
         students.append(Student(name, entry.label, exported={entry.label: entry.label}))
@@ -115,22 +123,38 @@ def _choose(label: str, entries: list[Entry], folder: Sorter) -> Entry:
     """A student's one strategy. With none, the file whose failure will tell them the most."""
     names = folder.names
     strategies = _strategies(entries, names)
-    likely = strategies or [entry for entry in entries if entry.source] or entries
+    likely = strategies or [e for e in entries if e.source or is_notebook(e.label)] or entries
     likely = [entry for entry in likely if not is_test(entry.label)] or likely
+    if strategies:
+        likely = _scripts_first(likely, folder)
     needed = {name for entry in likely for name in folder.imported_by(entry.label)}
     likely = [entry for entry in likely if entry.label not in needed] or likely
     if not strategies:
         return max(
             likely,
-            key=lambda e: (names.is_tried_in(_text(e)), bool(commonest_function([_text(e)]))),
+            key=lambda e: (
+                names.is_tried_in(_text(e)),
+                is_notebook(e.label) and not e.source,
+                bool(commonest_function([_text(e)])),
+            ),
         )
     if len({entry.digest for entry in likely}) > 1:
         reason = f"sent more than one strategy, {_some(likely)}; keep one, or choose with --entry"
         return Entry("", "", reason=reason)
+    if not is_notebook(likely[0].label):
+        strategies = [entry for entry in strategies if not is_notebook(entry.label)]
     if others := [entry for entry in strategies if entry.digest != likely[0].digest]:
         said = f"{label} plays {likely[0].label}, with {_some(others)} taken for a helper or test."
         warnings.warn(said, stacklevel=1)
     return likely[0]
+
+
+def _scripts_first(strategies: list[Entry], folder: Sorter) -> list[Entry]:
+    """Without the notebooks, unless the rest are only their helpers, such as a die's `roll()`."""
+    scripts = [entry for entry in strategies if not is_notebook(entry.label)]
+    needed = {name for entry in strategies for name in folder.imported_by(entry.label)}
+    stand_alone = (e.label not in needed or folder.names.is_defined_in(_text(e)) for e in scripts)
+    return scripts if any(stand_alone) else strategies
 
 
 def _nothing(
