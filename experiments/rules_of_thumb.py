@@ -9,7 +9,9 @@ LINES = {"pig": 8, "farkle": 12}
 RIVALS = {"pig": ["hold-at:25", "keep-pace"], "farkle": ["bank-at", "count-dice", "thrifty"]}
 
 rows = []
-for axes, (game, most) in zip(panels("Rules of thumb against optimal play", 2), LINES.items(), strict=True):
+for axes, (game, most) in zip(
+    panels("Rules of thumb against optimal play", 2), LINES.items(), strict=True
+):
     found = greedy_sim.explain(game, lines=most)
     (RESULTS / f"{game}_rules.py").write_text(found.code, encoding="utf-8")
     print("\n".join(found.lines))

@@ -9,6 +9,7 @@ from .analysis.prediction.replay import predict as predict
 from .analysis.training import make_env as make_env
 from .analysis.tuning import Tuning as Tuning
 from .analysis.tuning import tune as tune
+from .classroom.checks import check as check
 from .classroom.job import Feedback as Feedback
 from .classroom.job import feedback as feedback
 from .core.arrays import Bools as Bools
@@ -16,7 +17,6 @@ from .core.arrays import Floats as Floats
 from .core.arrays import Ints as Ints
 from .core.arrays import Letters as Letters
 from .entries.catalogue import strategies as strategies
-from .entries.checking import check as check
 from .entries.starters import new as new
 from .errors import BadInput as BadInput
 from .errors import GreedySimError as GreedySimError

@@ -5,18 +5,29 @@ from __future__ import annotations
 import os
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from greedy_sim.classroom.classmates import without_classmates
+from greedy_sim.classroom.gradebooks import Gradebook, Marked
+from greedy_sim.classroom.marking import Mark, mark_for, notes_on, students_in
+from greedy_sim.classroom.marks import Marks, Scheme
 from greedy_sim.classroom.rereading import Reread, Rereader
 from greedy_sim.classroom.similarity import Pair, similar_pairs
-from greedy_sim.classroom.strength import MistakesShown, Strengths, strengths
-from greedy_sim.errors import some_of
+from greedy_sim.classroom.strength import (
+    MistakesShown,
+    Strengths,
+    opponent_for_marks,
+    scores_against,
+    strengths,
+)
+from greedy_sim.core.scoring import Scoring
+from greedy_sim.entries.specs import Spec
+from greedy_sim.errors import BadInput, some_of
 from greedy_sim.files import progress
 from greedy_sim.files.names import file_names
-from greedy_sim.files.text import check_folder, inert
+from greedy_sim.files.text import AS_TEXT, check_folder, inert, write_bytes
 from greedy_sim.reports.aliases import Aliases
 from greedy_sim.reports.templates import write_page
 from greedy_sim.tournaments.folder import write_table
@@ -27,7 +38,7 @@ from greedy_sim.tournaments.workers import open_workers
 if TYPE_CHECKING:
     import pandas as pd
 
-FEEDBACK, GRADES, SIMILAR = "feedback", "grades.csv", "similar.csv"
+FEEDBACK, GRADES, SIMILAR, GRADEBOOK = "feedback", "grades.csv", "similar.csv", "gradebook.csv"
 _UNSOLVED = "Optimal play is not known for these rules, so there is no score against it."
 _NAMES_SHOWN = 5
 
@@ -59,6 +70,8 @@ class Part:
     """Why it played and has no `strength`."""
     told: dict[str, str]
     """Its `reason`, its `note` and why it is `untabled`, as its author may read them."""
+    student_id: str = ""
+    mark: Mark | None = None
 
     def grade(self, page: str) -> dict[str, Any]:
         verdict, strength = self.verdict._asdict(), self.strength
@@ -71,14 +84,25 @@ class Part:
             "note": self.note,
             "page": page,
             **verdict,
+            "student_id": inert(self.student_id, AS_TEXT),
+            **(self.mark._asdict() if self.mark else {"points": None}),
         }
 
 
-def feedback(folder: str | os.PathLike[str], *, jobs: int | None = None) -> Feedback:
+def feedback(
+    folder: str | os.PathLike[str],
+    *,
+    jobs: int | None = None,
+    marks: Scheme | None = None,
+    against: Spec | None = None,
+    gradebook: str | os.PathLike[str] | None = None,
+    assignment: str | None = None,
+) -> Feedback:
     """Write feedback/ in a finished results folder: grades, pages and a list of similar entries.
 
     The entries are read again. One that has changed keeps its place, and its other figures are
-    left blank.
+    left blank. `marks` gives the points for reaching each score against optimal play, or against
+    `against`. They go into a copy of the course's `gradebook`, under its `assignment`.
     """
     import pandas as pd
 
@@ -86,6 +110,13 @@ def feedback(folder: str | os.PathLike[str], *, jobs: int | None = None) -> Feed
     with progress.task("Reading the results"):
         games, standings, verdicts = finished.described(), finished.standings(), finished.verdicts()
     check_folder(home)
+    scorings = {row.game: Scoring(row.scoring) for row in standings}
+    schemes = {} if marks is None else {game: Marks(marks, one) for game, one in scorings.items()}
+    if marks is None and (against is not None or gradebook is not None):
+        raise BadInput(
+            f"{'--against' if against else '--gradebook'} needs --marks, such as 0:2,0.45:6."
+        )
+    book, students = _gradebook(gradebook, assignment, home, len(games)), dict[str, Marked]()
     parts: list[Part] = []
     pairs: list[Pair] = []
     notes: list[str] = []
@@ -95,23 +126,60 @@ def feedback(folder: str | os.PathLike[str], *, jobs: int | None = None) -> Feed
             ranked = {row.strategy: row for row in standings if row.game == game.name}
             entered = [row for row in verdicts if row.game == game.name]
             again = reread(game.name, {row.strategy for row in entered if row.status == "ok"})
+            students = students_in(finished.run, game.name, again)
+            if book:
+                book.check([*students.values()])
+            opponent = (
+                opponent_for_marks(again.home.loading, against) if schemes and again.home else None
+            )
             measured = strengths(again, reread.options, workers)
-            parts += (_part(game, row, ranked, again, measured) for row in entered)
+            scores = measured.scores if measured else ranked if len(game.seats) == 1 else {}
+            if again.home and opponent and against is not None:
+                scores, _ = scores_against(
+                    again.home, opponent, again.playing, reread.options, workers
+                )
+            for row in entered:
+                part, label = _part(game, row, ranked, again, measured), row.strategy
+                mark = mark_for(schemes[game.name], row, scores.get(label)) if schemes else None
+                number = students[label].student_id if label in students else ""
+                parts.append(replace(part, student_id=number, mark=mark))
             order = dict.fromkeys([*ranked, *(row.strategy for row in entered)])
             pairs += similar_pairs(again, list(order), finished.run["seed"])
             notes += _notes(game.name, again, measured)
+    marked = [(part.verdict.strategy, part.mark) for part in parts if part.mark]
+    notes += notes_on(marked)
     grades = _write_pages(home, finished, parts)
     write_table(home / GRADES, list(grades[0]), (list(row.values()) for row in grades))
     write_table(home / SIMILAR, Pair._fields, pairs)
+    if book:
+        filled, said = book.filled(
+            [students[k]._replace(points=m.points) for k, m in marked if k in students]
+        )
+        write_bytes(home / GRADEBOOK, filled)
+        notes += said
     counts = {"place": "Int64", "pairings_won": "Int64"}
     return Feedback(
-        pd.DataFrame(grades).astype({**counts, "score": float, "score_against_optimal": float}),
+        pd.DataFrame(grades).astype(
+            {**counts, **dict.fromkeys(["score", "score_against_optimal", "points"], float)}
+        ),
         pd.DataFrame(pairs, columns=list(Pair._fields)).astype(
             {"agreement": float, "code_overlap": float, "others_as_close": "Int64"}
         ),
         home,
         notes,
     )
+
+
+def _gradebook(path: Any, assignment: str | None, home: Path, games: int) -> Gradebook | None:
+    if path is None:
+        if assignment is not None:
+            raise BadInput("--assignment picks a column of the gradebook, so it needs --gradebook.")
+        return None
+    if games > 1:
+        raise BadInput("The run has several games, but an assignment has one grade; name a GAME.")
+    if Path(path).resolve() == (home / GRADEBOOK).resolve():
+        raise BadInput(f"{path} is where the filled-in copy goes; give the course's own download.")
+    return Gradebook(Path(path), assignment)
 
 
 def _part(
@@ -164,7 +232,7 @@ def _write_pages(home: Path, finished: Finished, parts: list[Part]) -> list[dict
     for part in parts:
         by_label[part.verdict.strategy].append(part)
     pages = {label: f"{stem}.html" for label, stem in file_names(by_label).items()}
-    aliases = Aliases(finished.run).of
+    aliases = Aliases(finished).of
     home.mkdir(exist_ok=True)
     with progress.task("Writing pages", len(pages)) as bar:
         for label, own in by_label.items():

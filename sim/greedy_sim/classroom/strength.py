@@ -1,5 +1,6 @@
 """Each entrant against optimal play: its score, and the decisions that cost it most."""
 
+import copy
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -12,12 +13,15 @@ from greedy_sim.core.sending import SentOnce
 from greedy_sim.core.solver import ranked_mistakes
 from greedy_sim.core.strategy import Table
 from greedy_sim.entries.entrant import Entrant
+from greedy_sim.entries.loading import Loading
+from greedy_sim.entries.specs import Spec
 from greedy_sim.errors import BadInput
 from greedy_sim.files import progress
 from greedy_sim.hosting.local import Local
 from greedy_sim.lessons.advice import Advice, advise
 from greedy_sim.lessons.study import Study
 from greedy_sim.tournaments import runner, tables
+from greedy_sim.tournaments.fields import Field
 from greedy_sim.tournaments.options import Options
 from greedy_sim.tournaments.planning import schedule_for
 from greedy_sim.tournaments.rows import Logs
@@ -56,22 +60,63 @@ def strengths(again: Reread, options: Options, workers: Workers) -> Strengths | 
         solved = game.solver().solve()
     except BadInput:
         return None
-    label = "optimal"
-    while label in entrants:
-        label += "'"
-    optimal = Entrant(label, label, label, player=Local(label, game, solved.table))
-    opponent = optimal if len(game.seats) > 1 else None
+    scores, failures = scores_against(home, optimal_entrant(game), entrants, options, workers)
+    mistakes = dict(_all_mistakes(game, entrants, workers))
+    return Strengths(fmean(solved.scores), scores, mistakes, failures)
+
+
+def optimal_entrant(game: Game) -> Entrant:
+    player = Local("optimal", game, game.solver().solve().table)
+    return Entrant("optimal", "optimal", "optimal", player=player)
+
+
+def scores_against(
+    home: Field,
+    opponent: Entrant | None,
+    entrants: Mapping[str, Entrant],
+    options: Options,
+    workers: Workers,
+) -> tuple[dict[str, tables.Standing], dict[str, str]]:
+    """Exact where they can be; and the reason of each entrant that failed."""
+    game = home.game
+    if opponent and opponent.player and len(game.seats) > 1:
+        label, player = opponent.label, copy.copy(opponent.player)
+        while label in entrants:
+            label += "'"
+        player.label = label
+        opponent = replace(opponent, label=label, player=player)
+    else:
+        opponent = None
     contest = replace(home, entrants=list(entrants.values()), opponent=opponent)
-    schedule = schedule_for(contest, replace(options, exact=True, per_game=False), Logs({}))
-    totals = runner.play(schedule, workers, title="Playing against optimal play")
+    options = replace(options, exact=has_exact_answers(game), per_game=False)
+    schedule = schedule_for(contest, options, Logs({}))
+    totals = runner.play(schedule, workers, title="Measuring the entries")
+    if opponent and opponent.label in totals.failures:
+        raise BadInput(contest.shortage(totals.failures))
     rows = tables.matchups(game, totals.results())
     ranked = tables.standings(contest, rows, False, "score") if rows else ()
-    return Strengths(
-        fmean(solved.scores),
-        {row.strategy: row for row in ranked},
-        dict(_all_mistakes(game, entrants, workers)),
-        totals.failures,
-    )
+    return {row.strategy: row for row in ranked}, totals.failures
+
+
+def has_exact_answers(game: Game) -> bool:
+    try:
+        return bool(game.solver())
+    except BadInput:
+        return False
+
+
+def opponent_for_marks(loading: Loading, against: Spec | None) -> Entrant | None:
+    game = loading.game
+    if len(game.seats) == 1:
+        if against is not None:
+            raise BadInput(f"{game.name} is played alone, so it takes no --against.")
+        return None
+    if against is not None:
+        return loading.one(against)
+    try:
+        return optimal_entrant(game)
+    except BadInput as why:
+        raise BadInput(f"Marks need an opponent, so name one with --against SPEC. {why}") from None
 
 
 def _all_mistakes(

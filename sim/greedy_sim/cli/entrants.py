@@ -2,18 +2,30 @@
 
 import shutil
 import textwrap
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
 
 import click
 
 from greedy_sim.cli import options
-from greedy_sim.cli.game_command import GameCommand, opened
-from greedy_sim.errors import plural
+from greedy_sim.cli.game_command import GameCommand, opened, split_rules
+from greedy_sim.errors import GreedySimError, plural
 from greedy_sim.files.terminal import BAD, GOOD, say
 from greedy_sim.system import shell_command
 
-_PRINTED_LINES, _PRINTED_WIDTH = 10, 200
+
+class _Check(GameCommand):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """A slip in the command, or in the game's file, must reach Gradescope's results too."""
+        words = [part for word in args for part in word.split("=", 1)]
+        try:
+            return super().parse_args(ctx, args)
+        except (click.UsageError, GreedySimError):
+            from greedy_sim.classroom.autograder import Results
+
+            paths = [path for option, path in pairwise(words) if option == "--gradescope"]
+            with Results(paths[-1] if paths else None).whatever_happens():
+                raise
 
 
 @click.command(epilog=options.examples("strategies odd-even"))
@@ -38,39 +50,41 @@ def strategies(game: str | None) -> None:
 
 
 @click.command(
-    cls=GameCommand,
+    cls=_Check,
     epilog=options.examples("check pig alice.py --target 50", "check pig submissions/"),
 )
 @click.argument("game")
 @click.argument("spec")
 @options.for_entries
 @options.for_folders
+@options.marks
+@options.marked_against
+@click.option("--gradescope", metavar="FILE", help="Write Gradescope's results.json here.")
 def check(game: str, spec: str, **given: Any) -> int:
     """Try an entry before submitting it. Exits 0 only if a contest would accept it."""
-    from greedy_sim.entries.checking import check_each
+    from greedy_sim.classroom.autograder import Results
+    from greedy_sim.classroom.checks import judge
+    from greedy_sim.entries.checking import checking
+    from greedy_sim.entries.folder_options import FolderOptions
 
-    found, given = opened(game, given)
+    own = split_rules(given)[1]
     accepted = total = 0
-    for one in check_each(found, spec, **given):
-        total, accepted = total + 1, accepted + (not one.reason)
-        say(f"{one.strategy}: {one.status}", BAD if one.reason else GOOD)
-        lines = [one.reason] if one.reason else [f"It will run {one.speed}.", *one.opening]
-        lines += [f"  {line}" for line in one.details]
-        lines += [f"Warning: {warning}" for warning in one.warnings]
-        for line in [*lines, *_first_printed(one.printed)]:
-            say(f"  {line}")
+    with (results := Results(own["gradescope"])).whatever_happens():
+        found, _ = opened(game, given)
+        loading = checking(
+            found, *(own[k] for k in ("time_limit", "time_budget", "adapter", "stationary"))
+        )
+        folders = FolderOptions(own["entry"], own["by_student"], own["zip_encoding"])
+        for one in judge(loading, spec, folders, own["marks"], own["against"], results):
+            total, accepted = total + 1, accepted + (not one.checked.reason)
+            heading, *lines = one.lines()
+            say(heading, BAD if one.checked.reason else GOOD)
+            for line in lines:
+                say(line)
     if total > 1:
         say(f"{accepted} of {plural(total, 'entry', 'entries')} would be accepted.")
     say(f"Checked in {found.name} ({found.spelled_rules}). Under other rules, check again.")
     return int(accepted < total)
-
-
-def _first_printed(printed: str) -> list[str]:
-    if not (lines := printed.expandtabs().splitlines()):
-        return []
-    shown = [f"  | {line[:_PRINTED_WIDTH]}" for line in lines[:_PRINTED_LINES]]
-    more = ["  ... and more. `greedy-sim watch` shows its prints in a game."]
-    return ["It printed:", *shown, *more * (len(lines) > len(shown))]
 
 
 @click.group(epilog=options.examples("new strategy pig alice.py", "new game my_game.py"))

@@ -33,7 +33,13 @@ stationary = click.option(
     default=None,
     help="The rule is that a choice depends on its facts alone, so an entry is loaded only once.",
 )
-NEWER = ("stationary", "lines", "chart")
+marks = click.option(
+    "--marks", metavar="STEPS", help="The points for reaching each score, as in 0:2,0.45:6,0.48:10."
+)
+marked_against = click.option(
+    "--against", metavar="SPEC", help="The opponent for --marks.  [optimal]"
+)
+NEWER = ("stationary", "lines", "chart", "after", "marks", "gradescope")
 """Options that came after games could have fields of any name. Such a field keeps the name."""
 _FOLDERS = [
     click.option(

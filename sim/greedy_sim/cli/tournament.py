@@ -56,6 +56,9 @@ if TYPE_CHECKING:
 @click.option("--jobs", type=int, metavar="N", help="Worker processes.  [one for each core]")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 @click.option("--resume", metavar="DIR", help="Go on with a run that was cut short.")
+@click.option(
+    "--after", metavar="DIR", help="Follow this run, and reuse its results that still hold."
+)
 def tournament(
     strategies: tuple[str, ...],
     out: str | None,
@@ -76,11 +79,12 @@ def tournament(
     from greedy_sim.tournaments.run import Tournament
 
     rules, own = split_rules(given)
+    after = own.pop("after")
     own["stationary"] = bool(own["stationary"])
     chosen = Options(strategies=named_specs(strategies), rules=rules, **own)
     contest = Tournament(jobs, scheduler)
     try:
-        folder = start_or_resume(contest, chosen, out, resume)
+        folder = start_or_resume(contest, chosen, out, resume, after)
     finally:
         if contest.resumable:
             where = shell_command([str(contest.resumable)])
@@ -102,6 +106,9 @@ def _print_results(finished: Finished) -> None:
         say()
     for note in finished.run["notes"]:
         say(note)
+    if "series" in finished.run:
+        reused = plural(finished.run["reused_pairings"], "pairing")
+        say(f"This is run {finished.run['series']['run']} of its series. It reused {reused}.")
     say(f"Seed: {finished.run['seed']}")
     say(f"Results: {finished.folder}")
 

@@ -1,12 +1,11 @@
-"""`greedy_sim.check`: a contest's verdict on an entry, before it is submitted."""
+"""A contest's verdict on an entry, before it is submitted."""
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from warnings import warn
 
 from greedy_sim.core.game import Game
@@ -21,13 +20,10 @@ from greedy_sim.entries.loading import Loading, without_parts
 from greedy_sim.entries.specs import Spec, entries
 from greedy_sim.errors import StrategyError
 from greedy_sim.files.text import inert
-from greedy_sim.games.registry import open_game, ours
-from greedy_sim.hosting.limits import TIME_LIMIT, checked_limits, duration
+from greedy_sim.hosting.limits import checked_limits, duration
 from greedy_sim.hosting.messages import DRAWS_AS_IT_LOADS
 
-if TYPE_CHECKING:
-    import pandas as pd
-
+_PRINTED_LINES, _PRINTED_WIDTH = 10, 200
 _SLOW_SHARE = 0.1  # Of the time budget.
 _DRAWN_AT_LOAD = (
     "It draws its way of playing as it loads, so its file is run again for each game. If that is "
@@ -47,60 +43,40 @@ class Checked:
     details: tuple[str, ...] = ()
     printed: str = ""
 
+    def lines(self) -> list[str]:
+        """What its author is told, under its label and status."""
+        lines = [self.reason] if self.reason else [f"It will run {self.speed}.", *self.opening]
+        lines += [f"  {line}" for line in self.details]
+        lines += [f"Warning: {warning}" for warning in self.warnings]
+        if printed := self.printed.expandtabs().splitlines():
+            shown = [f"  | {line[:_PRINTED_WIDTH]}" for line in printed[:_PRINTED_LINES]]
+            more = ["  ... and more. `greedy-sim watch` shows its prints in a game."]
+            lines += ["It printed:", *shown, *more * (len(printed) > len(shown))]
+        return lines
 
-def check(
-    game: Any,
-    strategy: Spec,
-    *,
-    time_limit: float = TIME_LIMIT,
-    time_budget: float | None = None,
-    adapter: str | os.PathLike[str] | None = None,
-    entry: str | None = None,
-    by_student: bool = False,
-    zip_encoding: str | None = None,
-    stationary: bool | None = None,
-    **rules: Any,
-) -> pd.DataFrame:
-    """A row for each entrant: `strategy`, `status`, `reason`, `speed`, `opening`, `warnings`,
-    the `rules` that it was checked under, the `details` of a failure, and what it `printed`."""
-    import pandas as pd
 
-    stationary = ours(game, rules, "stationary", stationary)
-    given = time_limit, time_budget, adapter, entry, by_student, zip_encoding, stationary
-    rows = [
-        vars(one)
-        | {"opening": " ".join(one.opening), "warnings": " ".join(one.warnings)}
-        | {"details": "\n".join(one.details)}
-        for one in check_each(open_game(game, rules), strategy, *given)
-    ]
-    return pd.DataFrame(rows)
+def checking(
+    game: Game, time_limit: float, time_budget: float | None, adapter: Any, stationary: bool | None
+) -> Loading:
+    """It loads an entry just as a contest with the default number of games does."""
+    limits, contest = checked_limits(time_limit, time_budget), (None, game.default_max_rounds())
+    adapted = load_adapter(game, adapter, limits)
+    return Loading(
+        game, limits, adapted, contest=contest, listening=True, stationary=bool(stationary)
+    )
 
 
 def check_each(
-    game: Game,
-    spec: Spec,
-    time_limit: float,
-    time_budget: float | None,
-    adapter: str | os.PathLike[str] | None,
-    entry: str | None = None,
-    by_student: bool = False,
-    zip_encoding: str | None = None,
-    stationary: bool | None = None,
-) -> Iterator[Checked]:
-    """Loads each entry just as a contest with the default number of games does."""
-    limits = checked_limits(time_limit, time_budget)
-    contest = None, game.default_max_rounds()
-    adapted = load_adapter(game, adapter, limits)
-    loading = Loading(
-        game, limits, adapted, contest=contest, listening=True, stationary=bool(stationary)
-    )
-    folder_options = loading.folder_options(FolderOptions(entry, by_student, zip_encoding))
+    loading: Loading, spec: Spec, folder_options: FolderOptions
+) -> Iterator[tuple[Checked, Entrant]]:
+    game, adapted = loading.game, loading.adapter
+    folder_options = loading.folder_options(folder_options)
     named = distinct(entries(game, ("", spec), folder_options=folder_options))
     code = {one.label: one.source.text for one in named if one.source}
     entrants = without_parts(named, [entrant for one in named for entrant in loading(one)])
     for entrant in entrants:
         checked = _check(loading, entrant, code.get(entrant.entry_label, ""))
-        yield replace(checked, rules=game.spelled_rules, printed=entrant.printed)
+        yield replace(checked, rules=game.spelled_rules, printed=entrant.printed), entrant
     if len(named) > 1 and adapted:
         adapted.require_working(entrants)
     elif len(named) > 1 and (own := course_function(game, named, entrants)):

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from greedy_sim.core.player import Player
 from greedy_sim.core.strategy import Table
+from greedy_sim.entries.answers import Answers
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,8 @@ class Entrant:
     too_slow: bool = False
     used: dict[str, str] = field(default_factory=dict)
     """The stamp of each file that it went to as it was loaded, after `entry:` or `adapter:`."""
+    answers: Answers | None = None
+    """What its table was made from, if a user's code gave it."""
 
     @property
     def table(self) -> Table | None:

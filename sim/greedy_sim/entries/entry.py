@@ -10,6 +10,7 @@ from typing import Protocol, TypeVar
 from greedy_sim.core.code.sources import Source
 from greedy_sim.core.parameters import MOST_ENTRANTS
 from greedy_sim.core.strategy import Strategy
+from greedy_sim.entries.answers import Tabled
 from greedy_sim.errors import BadInput
 
 READ_AS_MISSING = re.compile(r"NA|N/A|n/a|NULL|null|None|NaN|nan|<NA>|#N/?A( N/A)?|1\.#(IND|QNAN)")
@@ -36,11 +37,19 @@ class Entry:
     """Whether it comes with a package, not from a file that was named."""
     optional: bool = False
     """A member of a default field, which is left out of rules that it cannot play."""
+    tabled: Tabled | None = None
+    """What an earlier run found on loading this very entry."""
+    system: str = ""
+    """The course system that it was exported from."""
     file: str = ""
     """Where in a course export a student's entry lies."""
     late: bool = False
     path: str = ""
     """Where it lies in a folder of entries, if that is where it was found."""
+    student_id: str | None = None
+    """The number by which the course's gradebook knows the student, if the export gives it."""
+    team: bool = False
+    """Whether the export shows that it is a team's. `student_id` is then one member's at most."""
 
 
 class _Named(Protocol):

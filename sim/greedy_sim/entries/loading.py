@@ -14,6 +14,7 @@ from greedy_sim.core.player import Player, until_settled
 from greedy_sim.core.seeds import generator, seed_from
 from greedy_sim.core.strategy import Strategy
 from greedy_sim.entries.adapters import Adapter
+from greedy_sim.entries.answers import Answers, Tabled
 from greedy_sim.entries.entrant import Entrant
 from greedy_sim.entries.entry import Entry
 from greedy_sim.entries.folder_options import FolderOptions
@@ -70,6 +71,8 @@ class Loading:
         entrant = replace(entrant, reason=inert(entry.reason), installed=entry.installed)
         with progress.task("Loading") as task:
             task.on = entry.label
+            if entry.tabled:
+                return [self._load_tabled(entrant, entry.tabled)]
             if entry.source:
                 return self._load_source(entry, entrant)
             if not entry.strategy or self.at_a_glance:
@@ -116,6 +119,14 @@ class Loading:
         except Exception as error:
             return replace(entrant, reason=inert(explain(error)))
         return self._ready(entrant, Local(entrant.label, self.game, strategy))
+
+    def _load_tabled(self, entrant: Entrant, tabled: Tabled) -> Entrant:
+        label, adapted, used, answers = tabled
+        (table := answers.table(self.game)).prepare(self.game.rules)
+        player = Local(label, self.game, table)
+        return replace(
+            entrant, label=label, player=player, adapted=adapted, used=used, answers=answers
+        )
 
     def _load_source(self, entry: Entry, entrant: Entrant) -> list[Entrant]:
         assert entry.source
@@ -172,12 +183,13 @@ class Loading:
         try:
             if not player.declared_stationary and (why := player.draws_as_it_loads()):
                 raise NotStationary(why)
-            table = tabulate(self.game, player, self.move_for_move)
+            kept = Answers() if player.hosted and self.contest else None
+            table = tabulate(self.game, player, self.move_for_move, kept)
         except NotStationary as why:
             player.may_be_stationary = isinstance(why, TooManyPositions)
             return replace(entrant, move_by_move=str(why), unrepeatable=player.unrepeatable())
         table.prepare(self.game.rules)
-        return replace(entrant, player=Local(entrant.label, self.game, table))
+        return replace(entrant, player=Local(entrant.label, self.game, table), answers=kept)
 
     def _tried(
         self, entrant: Entrant, player: Hosted, asked: int | None, max_rounds: int

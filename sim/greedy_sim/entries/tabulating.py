@@ -16,13 +16,16 @@ from greedy_sim.core.player import STATIONARY_RULE, Player
 from greedy_sim.core.seeds import generator
 from greedy_sim.core.strategy import Table, View, rows_of
 from greedy_sim.core.sweep import Sweep
+from greedy_sim.entries.answers import Answers
 from greedy_sim.errors import NotStationary, OverBudget, StrategyError, Unshown, listed, quote
 from greedy_sim.files import progress
 
 _LEAST_DOUBTED_ANSWERS = 1_000
 
 
-def tabulate(game: Game, player: Player, move_for_move: bool = False) -> Table:
+def tabulate(
+    game: Game, player: Player, move_for_move: bool = False, kept: Answers | None = None
+) -> Table:
     """For a player that has been started. NotStationary, with the reason, if it has no table."""
     facts, allowed = player.named_facts(), game.position_facts(move_for_move)
     if beyond := sorted(facts.difference(allowed)):
@@ -30,8 +33,8 @@ def tabulate(game: Game, player: Player, move_for_move: bool = False) -> Table:
     while True:  # A class shows what it needs by reading it.
         try:
             if player.declared_stationary:
-                return _held_to_its_word(game, game.sweep(facts), player, facts)
-            return _swept(game.sweep(facts), player, facts)
+                return _held_to_its_word(game, game.sweep(facts), player, facts, kept)
+            return _swept(game.sweep(facts), player, facts, kept)
         except Unshown as fact:
             if player.declared_stationary and str(fact) in ("games", "rng"):
                 raise StrategyError(f"reads view.{fact}, but {STATIONARY_RULE}") from None
@@ -59,7 +62,7 @@ def _doubt_afresh(sweep: Sweep, player: Player, facts: set[str]) -> str:
     return ""
 
 
-def _swept(sweep: Sweep, player: Player, facts: set[str]) -> Table:
+def _swept(sweep: Sweep, player: Player, facts: set[str], kept: Answers | None) -> Table:
     player.expect("tabulating it", 2 * sweep.size)
     checksums: list[int] = []
     with progress.task("tabulating", 2 * sweep.parts) as task:
@@ -71,7 +74,7 @@ def _swept(sweep: Sweep, player: Player, facts: set[str]) -> Table:
                 task.done, task.total = task.done + 1, 2 * sweep.parts
                 yield answer
 
-        table = sweep.table(answers())
+        table = kept.note(sweep, facts, answers()) if kept else sweep.table(answers())
         _require_none(player.doubt())
         for part, _, again in _asked_again(sweep, player, facts):
             if _checksum(again) != checksums[part]:
@@ -81,7 +84,9 @@ def _swept(sweep: Sweep, player: Player, facts: set[str]) -> Table:
     return table
 
 
-def _held_to_its_word(game: Game, sweep: Sweep, player: Player, facts: set[str]) -> Table:
+def _held_to_its_word(
+    game: Game, sweep: Sweep, player: Player, facts: set[str], kept: Answers | None
+) -> Table:
     """Only its answers count. Where it shows chance or memory, two of each are too few."""
     player.expect("tabulating it", 2 * sweep.size)
     with progress.task("tabulating"):
@@ -95,7 +100,7 @@ def _held_to_its_word(game: Game, sweep: Sweep, player: Player, facts: set[str])
                     answers = [_told(game, view, one, row) for one in (first[part], again)]
                     both = f"answered both {listed(answers)} at {game.asking.position(view, row)}"
                     raise StrategyError(f"{both}, but {STATIONARY_RULE}", player.label)
-    return sweep.table(first)
+    return kept.note(sweep, facts, first) if kept else sweep.table(first)
 
 
 def _told(game: Game, view: View, answer: Array, row: int) -> str:

@@ -7,13 +7,13 @@ Each is written afresh from the few parts that are known to be safe, or left out
 import builtins
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any
 
-from greedy_sim.core.seeds import seed_from
 from greedy_sim.errors import listed
 from greedy_sim.tournaments.fields import BETWEEN
 from greedy_sim.tournaments.notes import IDENTICAL
+from greedy_sim.tournaments.results import Finished
 from greedy_sim.tournaments.rows import HOUSE
+from greedy_sim.tournaments.series import series_of
 from greedy_sim.tournaments.tables import Matchup, Standing, Verdict
 
 ALIASES = "aliases.csv"
@@ -27,15 +27,11 @@ _FAULTS = {
 
 
 class Aliases:
-    """The same for a run every time, and in no order that a class list would give away."""
+    """The same for a run every time, and for all the runs of a series."""
 
-    def __init__(self, run: dict[str, Any]) -> None:
-        self._games = list(run["rules"])
-        secret = seed_from(run["seed"], run["entrants"])  # The page shows only the seed.
-        labels = {str(row.get("strategy")) for row in run["entrants"]}
-        order = sorted(labels, key=lambda label: seed_from(secret, label))
-        digits = len(str(len(order)))
-        self.of = {label: f"Entrant {n:0{digits}}" for n, label in enumerate(order, 1)}
+    def __init__(self, finished: Finished) -> None:
+        self._games = list(finished.run["rules"])
+        self.of = series_of(finished.folder, finished.run).aliases
 
     def standings(self, rows: Sequence[Standing]) -> list[Standing]:
         """Rows that tie are in the order of their names, so they are put in another."""

@@ -11,6 +11,7 @@ from greedy_sim.files import progress
 from greedy_sim.files.names import short_names
 from greedy_sim.files.text import write_bytes
 from greedy_sim.reports.aliases import ALIASES, Aliases
+from greedy_sim.reports.leaderboard import history_plot, movements
 from greedy_sim.reports.plots import Plot, plots
 from greedy_sim.reports.rating import RATINGS, Rating, Unrated, rate
 from greedy_sim.reports.rating_section import RatingSection, rating_section
@@ -18,6 +19,7 @@ from greedy_sim.reports.templates import write_page
 from greedy_sim.tournaments.folder import write_table
 from greedy_sim.tournaments.notes import IDENTICAL
 from greedy_sim.tournaments.results import Finished
+from greedy_sim.tournaments.series import history
 from greedy_sim.tournaments.tables import counts_caveat, upset
 
 PAGE = "report.html"
@@ -32,7 +34,7 @@ def report(folder: str | os.PathLike[str], *, anonymous: bool = False) -> Path:
     with progress.task("Writing the report"):
         finished = Finished(Path(folder))
         run, home = finished.run, finished.folder
-        aliases = Aliases(run) if anonymous else None
+        aliases = Aliases(finished) if anonymous else None
         sections = list(_sections(finished, aliases))
         for section in sections:
             drawn = [*section["plots"], *filter(None, [section["ratings"].plot])]
@@ -54,6 +56,7 @@ def report(folder: str | os.PathLike[str], *, anonymous: bool = False) -> Path:
             twins=twins,
             notes=notes,
             anonymous=anonymous,
+            number=run.get("series", {}).get("run"),
             by_pairings=finished.rank_by == "pairings",
             **{key: run[key] for key in ("seed", "command", "versions")},
         )
@@ -64,6 +67,8 @@ def _sections(finished: Finished, aliases: Aliases | None) -> Iterator[dict[str,
     standings, matchups = finished.standings(), finished.matchups()
     verdicts, lengths = finished.verdicts(), finished.lengths()
     real = {alias: label for label, alias in aliases.of.items()} if aliases else {}
+    past = history(finished.folder, finished.run, standings) if "series" in finished.run else []
+    past = [row._replace(strategy=aliases.of[row.strategy]) for row in past] if aliases else past
     for described in finished.described():
         game, seats = described.name, len(described.seats)
         ranked = [row for row in standings if row.game == game]
@@ -78,6 +83,8 @@ def _sections(finished: Finished, aliases: Aliases | None) -> Iterator[dict[str,
             ratings, rows = rating_section(rated, short), list(rated.rows())
         except Unrated as why:
             ratings, rows = RatingSection([str(why)]), []
+        own = [row for row in past if row.game == game]
+        drawn = plots(ranked, met, described, lengths.get(game))
         yield {
             "game": game,
             "rules": described.rules,
@@ -88,7 +95,9 @@ def _sections(finished: Finished, aliases: Aliases | None) -> Iterator[dict[str,
             "short": short,
             "caveat": counts_caveat(met),
             "upset": upset(ranked, met, seats),
-            "plots": plots(ranked, met, described, lengths.get(game)),
+            "plots": [history_plot(own, short), *drawn] if own else drawn,
+            "moved": movements(own) if own else {},
+            "elo": {row.strategy: round(row.elo) for row in rows},
             "ratings": ratings,
             "rated": [row._replace(strategy=real.get(row.strategy, row.strategy)) for row in rows],
         }

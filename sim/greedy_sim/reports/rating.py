@@ -15,6 +15,7 @@ import numpy as np
 from greedy_sim.core.arrays import Floats
 from greedy_sim.core.seeds import generator
 from greedy_sim.errors import BadInput
+from greedy_sim.reports.elo import elo
 from greedy_sim.reports.nash import evolution, nash_weights
 from greedy_sim.tournaments.line_ups import is_sampled
 from greedy_sim.tournaments.results import Results, read_results
@@ -35,6 +36,7 @@ class Rating(NamedTuple):
     nash_weight: float
     nash_score: float
     evolved_share: float
+    elo: float
 
 
 class Unrated(BadInput):
@@ -62,12 +64,18 @@ class Rated:
     def shares(self) -> Floats:
         return evolution(self.scores)
 
+    @cached_property
+    def elo(self) -> Floats:
+        return elo(self.scores).round(3)
+
     @property
     def is_sampled(self) -> bool:
         return is_sampled(len(self.labels), self.seats)
 
     def rows(self) -> Iterator[Rating]:
-        figures = np.array([self.weights, self.nash_scores, self.shares[-1]]).round(_DIGITS)
+        figures = np.array([self.weights, self.nash_scores, self.shares[-1], self.elo]).round(
+            _DIGITS
+        )
         for label, own in zip(self.labels, figures.T.tolist(), strict=True):
             yield Rating(self.game, label, *own)
 
@@ -120,7 +128,7 @@ def rate(game: str, labels: Sequence[str], matchups: Sequence[Matchup], seats: i
 
 
 def ratings(results: Results | str | os.PathLike[str]) -> pd.DataFrame:
-    """Nash averaging and replicator dynamics, for a tournament's results or its folder.
+    """Nash averaging, replicator dynamics and Elo, for a tournament's results or its folder.
 
     BadInput if no game in it can be rated: that needs every entrant to have met every other.
     """

@@ -44,14 +44,17 @@ def tournament(
     by_student: bool = False,
     zip_encoding: str | None = None,
     stationary: bool | None = None,
+    after: Folder | None = None,
     **rules: Any,
 ) -> Results:
     """Run `greedy-sim tournament`, and return its tables. Rule options are keywords too.
 
     `game` is a name, a file, or the rules that `solve` takes.
     `strategies` may mix specs, strategy classes and instances, and plain functions; a dict gives
-    them labels. Files are kept only if `out` names a folder.
+    them labels. Files are kept only if `out` names a folder. `after` is the folder of an
+    earlier run, whose results are used wherever they still hold.
     """
+    after = ours(game, rules, "after", after)
     options = Options(
         game=game,
         strategies=named_specs(strategies),
@@ -72,17 +75,21 @@ def tournament(
         zip_encoding=zip_encoding,
         stationary=bool(ours(game, rules, "stationary", stationary)),
     )
-    contest = Tournament(jobs, scheduler)
+    contest = Tournament(jobs, scheduler, is_kept=out is not None or resume is not None)
     with shown(progress):
         if out is not None or resume is not None:
-            return read_results(start_or_resume(contest, options, out, resume))
+            return read_results(start_or_resume(contest, options, out, resume, after))
         with closing(Scratch()) as scratch:
-            folder = start_or_resume(contest, options, scratch.path, None)
+            folder = start_or_resume(contest, options, scratch.path, None, after)
             return replace(read_results(folder), folder=None)
 
 
 def start_or_resume(
-    contest: Tournament, options: Options, out: Folder | None, resume: Folder | None
+    contest: Tournament,
+    options: Options,
+    out: Folder | None,
+    resume: Folder | None,
+    after: Folder | None,
 ) -> Path:
     """The finished folder."""
     plain = {name: _plain(value) for name, value in vars(options).items()}
@@ -92,7 +99,11 @@ def start_or_resume(
     rules = {name: known.get(name, Option()).typed(value) for name, value in rules.items()}
     options = replace(Options(**plain), game=game, rules=rules)
     if resume is None:
-        return contest.start(options, None if out is None else Path(out))
+        return contest.start(
+            options, None if out is None else Path(out), None if after is None else Path(after)
+        )
+    if after is not None:
+        raise BadInput("--resume remembers the run that it came after; leave out --after.")
     if out is not None and Path(out).resolve() != Path(resume).resolve():
         raise BadInput("--resume goes on in the run's own folder; leave out --out.")
     return contest.resume(Path(resume), options)

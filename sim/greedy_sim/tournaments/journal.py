@@ -8,8 +8,10 @@ import json
 import os
 import time
 import zlib
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
+from typing import Any
 
 from greedy_sim.core.scoreboard import Tally
 from greedy_sim.tournaments.blocks import Outcome
@@ -63,12 +65,10 @@ class Journal(ExitStack):
             file.seek(start)
         _, tallies, failure, unrepeatable, used, stamps = json.loads(self._lines.readline()[9:])
         rows = {name: self._rows.read(size) for name, (size, _) in stamps.items()}
-        tallies = [Tally(dict(endings), *rest) for endings, *rest in tallies]
-        return Outcome(tallies, failure and tuple(failure), unrepeatable, rows, used)
+        return Outcome(tallies_from(tallies), failure and tuple(failure), unrepeatable, rows, used)
 
     def append(self, key: str, outcome: Outcome) -> None:
-        tallies = [(list(endings.items()), *rest) for endings, *rest in outcome.tallies]
-        stamps = _stamps(outcome.rows)
+        tallies, stamps = tallies_to(outcome.tallies), _stamps(outcome.rows)
         fields = key, tallies, outcome.failure, outcome.unrepeatable, outcome.used, stamps
         line = _signed(json.dumps(fields).encode())
         self._rows.writelines(outcome.rows.values())  # Both files only ever add at their ends.
@@ -84,6 +84,15 @@ class Journal(ExitStack):
                 os.fsync(file.fileno())
         if due:
             self._synced = time.monotonic()
+
+
+def tallies_to(tallies: Sequence[Tally]) -> list[Any]:
+    """For JSON, whose keys cannot be numbers."""
+    return [(list(endings.items()), *rest) for endings, *rest in tallies]
+
+
+def tallies_from(stored: list[Any]) -> list[Tally]:
+    return [Tally(dict(endings), *rest) for endings, *rest in stored]
 
 
 def _stamps(rows: dict[str, bytes]) -> dict[str, list[int]]:

@@ -17,7 +17,7 @@ _NAMES_SHOWN = 8
 
 
 def notes(games: Sequence[Played], options: Options) -> Iterator[str]:
-    for field, schedule, totals, _ in games:
+    for field, schedule, totals, *_ in games:
         game = field.game.name
         for labels in twins_in(schedule):
             yield f"In {game}, {listed(labels)}{IDENTICAL}"

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from greedy_sim.core.match import Conditions
+from greedy_sim.entries.entry import Entry
 from greedy_sim.tournaments.blocks import Member
 from greedy_sim.tournaments.fields import Field
 from greedy_sim.tournaments.options import Options
@@ -23,14 +24,6 @@ def schedule_for(field: Field, options: Options, logs: Logs, out: Collection[str
     }
     if options.exact:
         _match_twins(members)
-    code, adapter, loading = field.game.code, field.loading.adapter, field.loading
-    setting = _digest(
-        *versions().items(),
-        *([code.source.digest, *code.used.items()] if code else []),
-        adapter and adapter.source.digest,
-        loading.limits,
-        loading.stationary,
-    )
     return Schedule(
         field.game,
         members,
@@ -41,7 +34,29 @@ def schedule_for(field: Field, options: Options, logs: Logs, out: Collection[str
         options.games,
         options.exact,
         logs,
-        setting,
+        _setting(field),
+    )
+
+
+def _setting(field: Field) -> str:
+    code, adapter, loading = field.game.code, field.loading.adapter, field.loading
+    return _digest(
+        *versions().items(),
+        *([code.source.digest, *code.used.items()] if code else []),
+        adapter and adapter.source.digest,
+        loading.limits,
+        loading.stationary,
+    )
+
+
+def table_key(field: Field, entry: Entry) -> str:
+    """A digest of all that decides an entry's table, but for the files that it goes on to use."""
+    game, loading = field.game, field.loading
+    hides = sorted(entry.source.hides) if entry.source else []
+    return _digest(
+        (game.name, game.spelled_rules, game.setting, loading.seed, loading.move_for_move),
+        (entry.label, entry.digest, entry.selector, entry.renamed, bool(entry.file), hides),
+        _setting(field),
     )
 
 

@@ -1,5 +1,6 @@
 """What run.json says of a run, and holding a resumed run to it."""
 
+import datetime
 import os
 import re
 from collections.abc import Mapping, Sequence
@@ -20,12 +21,21 @@ from greedy_sim.tournaments.originals import changed, has_changed, sources_for
 from greedy_sim.tournaments.versions import mismatch, versions
 
 
+def path_from(folder: Path, other: Path) -> str:
+    with suppress(ValueError):  # Relative, so that the two can move together.
+        return Path(os.path.relpath(other.resolve(), folder.resolve())).as_posix()
+    return str(other.resolve())
+
+
 def describe(
     folder: Path, options: Options, fields: Sequence[Field], notes: list[str]
 ) -> dict[str, Any]:
-    started_in = os.getcwd()
-    with suppress(ValueError):  # Relative, so that the two can move together.
-        started_in = Path(os.path.relpath(started_in, folder.resolve())).as_posix()
+    students = {
+        entry.label: {"student_id": entry.student_id, "system": entry.system, "team": entry.team}
+        for field in fields
+        for entry in field.entries
+        if entry.student_id or entry.team
+    }
     return {
         "complete": False,
         "seed": options.seed,
@@ -33,16 +43,18 @@ def describe(
         "rules": {field.game.name: field.game.spelled_rules for field in fields},
         "entrants": [
             _entrant(field.game.name, field.everyone[label])
+            | students.get(field.everyone[label].entry_label, {})
             for field in fields
             for label in sorted(field.everyone)
         ],
         "versions": versions(),
         "notes": notes,
         "options": options.as_json(),
-        "started_in": started_in,
+        "started_in": path_from(folder, Path()),
         "resumable": not options.uses_objects,
         "games": {field.game.name: _game(field) for field in fields},
         "journal": "",
+        "date": str(datetime.date.today()),
     }
 
 

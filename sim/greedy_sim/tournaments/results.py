@@ -87,9 +87,12 @@ class Described(NamedTuple):
 class Finished:
     """A folder whose run is complete. Each table is checked as it is read."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, run: dict[str, Any] | None = None) -> None:
+        """`run` is for one whose run.json is about to be written."""
         self.folder = folder
-        self.run = files.read_run(folder)
+        self.run = (
+            {**run, "format_version": files.FORMAT_VERSION} if run else files.read_run(folder)
+        )
         if not self.run["complete"]:
             raise BadInput(
                 f"{folder} is unfinished; finish it with: greedy-sim tournament --resume "

@@ -1,7 +1,7 @@
 """A tournament from start to finish, new or resumed."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from functools import partial
@@ -13,7 +13,8 @@ from greedy_sim.errors import BadInput, GreedySimError, Unbounded
 from greedy_sim.files import progress
 from greedy_sim.files.text import check_folder
 from greedy_sim.tournaments import folder as files
-from greedy_sim.tournaments import record, runner
+from greedy_sim.tournaments import record, runner, series
+from greedy_sim.tournaments.blocks import Block, Outcome
 from greedy_sim.tournaments.fields import Field, load_fields, name_fields
 from greedy_sim.tournaments.journal import Journal, journal_files
 from greedy_sim.tournaments.loading import check_can_be_copied, load_entries
@@ -21,8 +22,11 @@ from greedy_sim.tournaments.notes import notes
 from greedy_sim.tournaments.options import Options
 from greedy_sim.tournaments.originals import Originals
 from greedy_sim.tournaments.planning import schedule_for
+from greedy_sim.tournaments.results import Finished
+from greedy_sim.tournaments.reuse import Kept, keep, table_keys
 from greedy_sim.tournaments.rows import Logs
 from greedy_sim.tournaments.schedule import Schedule
+from greedy_sim.tournaments.totals import Totals
 from greedy_sim.tournaments.workers import Workers, open_workers
 from greedy_sim.tournaments.writing import Played, write_logs, write_tables
 
@@ -32,9 +36,11 @@ Plans = Sequence[tuple[Field, Schedule]]
 
 
 class Tournament:
-    def __init__(self, jobs: int | None, scheduler: str | None) -> None:
-        """Neither changes a result."""
-        self._jobs, self._scheduler = jobs, scheduler
+    def __init__(self, jobs: int | None, scheduler: str | None, is_kept: bool = True) -> None:
+        """None of these changes a result. Only a folder that `is_kept` can have a run after it."""
+        self._jobs, self._scheduler, self._is_kept = jobs, scheduler, is_kept
+        self._earlier: Kept | None = None
+        self._table_keys: dict[str, str] = {}
         self.resumable: Path | None = None
         """The folder of a run that has begun and not ended."""
 
@@ -43,20 +49,34 @@ class Tournament:
             check_can_be_copied(field)
         return open_workers(self._jobs, self._scheduler)
 
-    def start(self, options: Options, out: Path | None) -> Path:
-        options = replace(options, seed=chosen_seed(options.seed))
+    def _load(self, fields: list[Field], workers: Workers) -> tuple[list[Field], list[str]]:
+        self._table_keys = table_keys(fields)
+        fields = list(map(self._earlier.with_tables, fields)) if self._earlier else fields
+        return load_fields(fields, partial(load_entries, workers))
+
+    def start(self, options: Options, out: Path | None, after: Path | None = None) -> Path:
+        earlier = after and series.earlier_run(after, out or files.DEFAULT_PARENT, options.seed)
+        self._earlier = Kept(earlier) if earlier else None
+        options = replace(
+            options, seed=chosen_seed(earlier.run["seed"] if earlier else options.seed)
+        )
         if out:
             files.check_free(out)
         check_folder(out or files.DEFAULT_PARENT)
         fields = name_fields(options, Path(), glance=not self._scheduler)
+        if earlier:
+            series.check_games(earlier, [field.game.name for field in fields])
         with self._workers(fields) as workers:
-            fields, said = load_fields(fields, partial(load_entries, workers))
+            fields, said = self._load(fields, workers)
             plans = _plans(fields, options)
             folder = out or files.new_folder(fields[0].game.name if options.game else "tournament")
             folder.mkdir(parents=True, exist_ok=True)
             with files.locked(folder):
                 files.check_free(folder)
                 run = record.describe(folder, options, fields, said)
+                if earlier:
+                    run["series"] = series.continued(earlier, run).as_json()
+                    run["after"] = record.path_from(folder, earlier.folder)
                 files.write_run(folder, run)
                 self._complete(folder, run, options, plans, workers)
         return _tidy(folder)
@@ -66,8 +86,10 @@ class Tournament:
         with files.locked(folder):
             if not (run := files.read_run(folder))["complete"]:
                 fields = record.stored_fields(folder, run, options)
+                with suppress(BadInput, KeyError):  # Without it, more is played, to the same end.
+                    self._earlier = Kept(Finished(folder.resolve() / run["after"]))
                 with self._workers(fields) as workers:
-                    fields, said = load_fields(fields, partial(load_entries, workers))
+                    fields, said = self._load(fields, workers)
                     if record.is_from_an_earlier_release(run):
                         run = _afresh(folder, run, options, fields, said)
                     record.check_loaded(run, fields)
@@ -80,7 +102,7 @@ class Tournament:
         self.resumable = folder if run["resumable"] else None
         with Journal(folder, run["journal"]) as journal:
             try:
-                games = [_play(*plan, options, workers, journal) for plan in plans]
+                games = [_play(*plan, options, workers, journal, self._earlier) for plan in plans]
             except Unbounded:
                 self.resumable = None
                 raise
@@ -91,9 +113,16 @@ class Tournament:
             with progress.task("Writing the results"):
                 rows = write_logs(folder, games, journal)
                 rows |= write_tables(folder, games, options.rank_by)
-        said = [*run["notes"], *notes(games, options)]
+                if self._is_kept:
+                    keep(folder, games, journal, self._table_keys)
+        said, reused = [*run["notes"], *notes(games, options)], sum(game.reused for game in games)
         run = record.with_files(run, {game.field.game.name: game.used for game in games})
-        files.write_run(folder, run | {"complete": True, "notes": said, "rows": rows})
+        run |= {"complete": True, "notes": said, "rows": rows}
+        run |= {"reusable": self._is_kept, "reused_pairings": reused}
+        if "series" in run:
+            past = series.history(folder, run, Finished(folder, run).standings())
+            files.write_table(folder / series.HISTORY, series.Past._fields, past)
+        files.write_run(folder, run)
         self.resumable = None
 
 
@@ -110,17 +139,41 @@ def _plans(fields: Sequence[Field], options: Options) -> Plans:
 
 
 def _play(
-    field: Field, schedule: Schedule, options: Options, workers: Workers, journal: Journal
+    field: Field,
+    schedule: Schedule,
+    options: Options,
+    workers: Workers,
+    journal: Journal,
+    earlier: Kept | None,
 ) -> Played:
     """A sample that loses an entrant is drawn again without it."""
     originals, out = Originals(field, workers.are_remote), dict[str, str]()
     while True:
+        known = _take_over(earlier.outcomes(field, schedule), journal) if earlier else set()
         totals = runner.play(schedule, workers, journal, originals.check)
         if not (schedule.is_sampled and totals.failures):
             totals.failures |= out
-            return Played(field, schedule, totals, originals.used)
+            return Played(field, schedule, totals, originals.used, _reused(schedule, totals, known))
         out |= totals.failures
         schedule = schedule_for(field, options, schedule.logs, out)
+
+
+def _take_over(outcomes: Iterable[tuple[Block, Outcome]], journal: Journal) -> set[str]:
+    stored, keys = journal.keys(), set()
+    for block, outcome in outcomes:
+        keys.add(block.key)
+        if block.key not in stored:
+            journal.append(block.key, outcome)
+    return keys
+
+
+def _reused(schedule: Schedule, totals: Totals, known: set[str]) -> int:
+    """The line-ups of which no block had to be played."""
+    is_whole: dict[frozenset[str], bool] = {}
+    for block in filter(totals.counts, schedule.blocks() if known else ()):
+        line_up = frozenset(block.labels)
+        is_whole[line_up] = is_whole.get(line_up, True) and block.key in known
+    return sum(is_whole.values())
 
 
 def _afresh(folder: Path, old: Run, options: Options, fields: list[Field], said: list[str]) -> Run:
@@ -132,6 +185,7 @@ def _afresh(folder: Path, old: Run, options: Options, fields: list[Field], said:
     warnings.warn(note, stacklevel=1)
     run = record.describe(folder, options, fields, [*said, note])
     run |= {"started_in": old["started_in"], "journal": f"-{run['versions']['greedy-sim']}"}
+    run |= {key: old[key] for key in ("series", "after") if key in old}
     files.write_run(folder, run)
     return run
 

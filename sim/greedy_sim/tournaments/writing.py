@@ -20,6 +20,8 @@ class Played(NamedTuple):
     schedule: Schedule
     totals: Totals
     used: dict[str, dict[str, str]]
+    reused: int
+    """Its pairings that came from an earlier run."""
 
 
 def write_logs(folder: Path, games: Sequence[Played], journal: Journal) -> dict[str, int]:
@@ -41,7 +43,7 @@ def write_tables(folder: Path, games: Sequence[Played], rank_by: str) -> dict[st
     verdicts: list[tables.Verdict] = []
     matchups: list[tables.Matchup] = []
     standings: list[tables.Standing] = []
-    for field, schedule, totals, _ in games:
+    for field, schedule, totals, *_ in games:
         rows = tables.matchups(field.game, totals.results())
         verdicts += tables.verdicts(field, totals.failures)
         matchups += rows

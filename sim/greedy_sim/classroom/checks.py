@@ -1,0 +1,149 @@
+"""`greedy_sim.check`: a contest's verdict on an entry before it is submitted, and its mark."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from greedy_sim.classroom.autograder import Results, leaderboard
+from greedy_sim.classroom.marks import Marks, Scheme, spelled
+from greedy_sim.core.game import Game
+from greedy_sim.entries.checking import Checked, check_each, checking
+from greedy_sim.entries.entrant import Entrant
+from greedy_sim.entries.folder_options import FolderOptions
+from greedy_sim.entries.loading import Loading
+from greedy_sim.entries.specs import Spec
+from greedy_sim.errors import listed
+from greedy_sim.files.text import inert
+from greedy_sim.games.registry import open_game, ours
+from greedy_sim.hosting.limits import TIME_LIMIT
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Judged(NamedTuple):
+    checked: Checked
+    score: float | None = None
+    points: float | None = None
+    remarks: tuple[str, ...] = ()
+
+    def lines(self) -> list[str]:
+        body = (f"  {line}" for line in (*self.checked.lines(), *self.remarks))
+        return [f"{self.checked.strategy}: {self.checked.status}", *body]
+
+
+def check(
+    game: Any,
+    strategy: Spec,
+    *,
+    time_limit: float = TIME_LIMIT,
+    time_budget: float | None = None,
+    adapter: str | os.PathLike[str] | None = None,
+    entry: str | None = None,
+    by_student: bool = False,
+    zip_encoding: str | None = None,
+    stationary: bool | None = None,
+    marks: Scheme | None = None,
+    against: Spec | None = None,
+    gradescope: str | os.PathLike[str] | None = None,
+    **rules: Any,
+) -> pd.DataFrame:
+    """A row for each entrant: `strategy`, `status`, `reason`, `speed`, `opening`, `warnings`,
+    the `rules` that it was checked under, the `details` of a failure, and what it `printed`.
+
+    With `marks`, `against` or `gradescope`, it has its `score` and `points` too. `gradescope` is
+    where to write results.json.
+    """
+    import pandas as pd
+
+    results, rows = Results(ours(game, rules, "gradescope", gradescope)), []
+    with results.whatever_happens():
+        stationary, marks = (
+            ours(game, rules, "stationary", stationary),
+            ours(game, rules, "marks", marks),
+        )
+        loading = checking(open_game(game, rules), time_limit, time_budget, adapter, stationary)
+        folder_options = FolderOptions(entry, by_student, zip_encoding)
+        for one, score, points, _ in judge(
+            loading, strategy, folder_options, marks, against, results
+        ):
+            texts = {"opening": " ".join(one.opening), "warnings": " ".join(one.warnings)}
+            figures = {} if points is None else {"score": score, "points": points}
+            rows.append(vars(one) | texts | {"details": "\n".join(one.details)} | figures)
+    return pd.DataFrame(rows)
+
+
+def judge(
+    loading: Loading,
+    spec: Spec,
+    folder_options: FolderOptions,
+    marks: Scheme | None,
+    against: Spec | None,
+    results: Results,
+) -> Iterator[Judged]:
+    is_marked = marks is not None or against is not None or results.is_wanted
+    mark = _marker(loading, marks, against) if is_marked else lambda checked, _: Judged(checked)
+    found = []
+    for checked, entrant in check_each(loading, spec, folder_options):
+        found.append(mark(checked, entrant))
+        yield found[-1]
+    if results.is_wanted:
+        _report(loading.game, found, results)
+
+
+def _marker(
+    loading: Loading, scheme: Scheme | None, against: Spec | None
+) -> Callable[[Checked, Entrant], Judged]:
+    """With no scheme, an entry gets a point for being accepted."""
+    from greedy_sim.classroom.strength import opponent_for_marks, scores_against
+    from greedy_sim.tournaments.fields import Field
+    from greedy_sim.tournaments.options import Options
+    from greedy_sim.tournaments.runner import HERE
+
+    game, show = loading.game, loading.game.scoring.show
+    marks = None if scheme is None else Marks(scheme, game.scoring)
+    opponent, home = (
+        opponent_for_marks(loading, against),
+        Field(game, loading, game.default_max_rounds()),
+    )
+    versus = f" against {opponent.label}" if opponent else ""
+
+    def mark(checked: Checked, entrant: Entrant) -> Judged:
+        if checked.reason:
+            return Judged(checked, None, 0.0)
+        label = entrant.label
+        scores, failures = scores_against(home, opponent, {label: entrant}, Options(), HERE)
+        if label in failures:
+            return Judged(
+                replace(checked, status="disqualified", reason=inert(failures[label])), None, 0.0
+            )
+        row, points = scores[label], marks.points(scores[label].score) if marks else 1.0
+        how = (
+            "exactly"
+            if row.is_exact
+            else f"between {show(row.ci_low)} and {show(row.ci_high)} allowing for luck"
+        )
+        remarks = [f"It scores {show(row.score)}{versus}, {how}."]
+        if marks:
+            remarks.append(f"That earns {spelled(points)} of {spelled(marks.most)} points.")
+            remarks += ["It is within luck of a step in the marks."] * marks.is_in_doubt(
+                row.ci_low, row.ci_high
+            )
+        return Judged(checked, row.score, points, tuple(remarks))
+
+    return mark
+
+
+def _report(game: Game, found: list[Judged], results: Results) -> None:
+    """They are all one student's."""
+    lines = [line for one in found for line in one.lines()]
+    accepted = [one for one in found if not one.checked.reason]
+    if accepted[1:]:
+        names = listed(one.checked.strategy for one in accepted)
+        lines.append(f"There is more than one strategy, {names}; hand in only one.")
+    score, points = accepted[0][1:3] if len(accepted) == 1 else (None, 0)
+    lines.append(f"Checked in {game.name} ({game.spelled_rules}).")
+    results.write(points or 0, lines, leaderboard(score, game.scoring))

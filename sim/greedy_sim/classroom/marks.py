@@ -1,0 +1,61 @@
+"""A marking scheme: the points for reaching each score."""
+
+from collections.abc import Mapping
+from itertools import pairwise
+from typing import Any
+
+from greedy_sim.core.scoring import Scoring
+from greedy_sim.errors import BadInput, quote
+from greedy_sim.files.sheets import number
+
+Scheme = str | Mapping[float, float]
+_SAME = 1e-9  # An exact score is only known so well.
+
+
+class Marks:
+    def __init__(self, given: Scheme, scoring: Scoring) -> None:
+        self._sign, steps = scoring.sign, _steps(given)
+        if scoring is Scoring.FEWEST and steps[0][0] < steps[-1][0]:  # Either end may come first.
+            steps.reverse()
+        for score, points in steps:
+            if not scoring.in_points and not 0 <= score <= 1:
+                raise BadInput(
+                    f"--marks has the score {score:g}, but a share of wins is from 0 to 1, "
+                    "as in 0.45 or 45%."
+                )
+            if points < 0:
+                raise BadInput(f"--marks gives {points:g} points; none may be below 0.")
+        for (worse, fewer), (better, more) in pairwise(steps):
+            if self._sign * (better - worse) <= 0 or more < fewer:
+                raise BadInput(
+                    f"--marks is out of order at {worse:g}:{fewer:g},{better:g}:{more:g}; each "
+                    "step needs a better score than the one before, for no fewer points."
+                )
+        self._steps, self.most = steps, steps[-1][1]
+
+    def points(self, score: float) -> float:
+        reached = (points for step, points in self._steps if self._sign * (score - step) >= -_SAME)
+        return max(reached, default=0.0)
+
+    def is_in_doubt(self, low: float, high: float) -> bool:
+        return self.points(low) != self.points(high)
+
+
+def _steps(given: Any) -> list[tuple[float, float]]:
+    try:
+        pairs = (
+            given.items()
+            if isinstance(given, Mapping)
+            else (one.split(":") for one in given.strip(" ,").split(","))
+        )
+        if steps := [(number(str(score)), number(str(points))) for score, points in pairs]:
+            return steps
+    except (AttributeError, ValueError):
+        pass
+    raise BadInput(
+        f"--marks takes SCORE:POINTS steps, such as 0:2,0.45:6,0.48:10, not {quote(given)}."
+    )
+
+
+def spelled(points: float) -> str:
+    return f"{points:.10g}"
