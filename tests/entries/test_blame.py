@@ -210,3 +210,17 @@ def test_check_shows_prints_the_traceback_and_a_call_that_repeats_it(cli, write)
         "  It printed:",
         "    | \\x1b[2Jpot 1",
     ]
+
+
+def test_a_pool_that_cannot_import_the_entry_is_named_as_the_cause(write):
+    code = """
+        import multiprocessing
+        def square(x):
+            return x * x
+        def hold(pot):
+            with multiprocessing.get_context("spawn").Pool(1) as pool:
+                return pot >= sum(pool.map(square, range(3)))
+    """
+    [reason] = check("coins", write("s.py", code), target=5, time_limit=1).reason
+    assert reason.startswith("s.py line ") and "waiting for multiprocessing" in reason
+    assert "endless loop" not in reason

@@ -14,12 +14,14 @@ def folder(write):
     return write_folder
 
 
-@pytest.fixture(params=["folder", "zip", "zipped folder", "folder in a folder"])
+@pytest.fixture(params=["folder", "zip", "zipped folder", "tar", "folder in a folder"])
 def export(request, folder):
     """Writes an export in each of the ways that it reaches us, and gives its path."""
 
     def write_export(files, name="export"):
         inside = Path(folder(f"download/{name}", files))
+        if request.param == "tar":
+            return shutil.make_archive(name, "gztar", inside)
         if "zip" not in request.param:
             return str(inside) if request.param == "folder" else "download"
         return shutil.make_archive(name, "zip", inside if request.param == "zip" else "download")

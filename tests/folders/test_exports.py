@@ -22,7 +22,6 @@ CANVAS = {
     "studenta_101_9001_strategy.py": hold_at(3),
     "studenta_101_9007_writeup.pdf": "%PDF",
     "studentb_LATE_102_10002_strategy-1.py": hold_at(4),
-    "studentb_LATE_102_9002_strategy-2.py": hold_at(1),
     "studentc_103_9003_strategy.py": "from limits import LIMIT\n" + hold_at("LIMIT"),
     "studentc_103_9004_limits-1.py": "LIMIT = 5\n",
     "studentc_104_9005_strategy.py": "N = int(open('n-1.txt').read())\n" + hold_at("N"),
@@ -129,6 +128,7 @@ submission_4:
   :submitters:
   - :name: Student C
   - :name: Student D
+    :sid: '009'
 """
 
 
@@ -141,6 +141,41 @@ def test_gradescope(export):
         "Student C and Student D": hold_at(4),
         "5": hold_at(5),
     }
+
+
+def test_gradescope_with_a_mark_between_submissions(folder):
+    record = "submission_{0}:\n  :submitters:\n  - :name: S{0}\n  :output: |+\n    ...\n\n...\n"
+    files = {f"submission_{n}/strategy.py": hold_at(n) for n in (1, 2)}
+    folder("class", files | {"submission_metadata.yml": record.format(1) + record.format(2)})
+    assert students("class") == {"S1": hold_at(1), "S2": hold_at(2)}
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        (["a_LATE_101_9001_s.py", "b_102_text.html"], {"a": ("101", False), "b": ("102", False)}),
+        (["anon_aB3_11_s.py"], {"anon_aB3": (None, False)}),
+        (
+            ["One_11_assignsubmission_file/s.py", "Default group_assignsubmission_file/s.py"],
+            {"One": ("11", False), "Default group": (None, True)},
+        ),
+        (
+            ["submission_5/s.py", "submission_metadata.yml"],
+            {
+                "5": (None, False),
+                "Student É": (None, False),
+                "Student B (007)": ("007", False),
+                "Student B (008)": ("008", False),
+                "Student C and Student D": ("009", True),
+            },
+        ),
+        (["7/s.py", "8.py"], {"7": (None, False), "8": (None, False)}),
+    ],
+)
+def test_students_numbers_and_teams(folder, files, expected):
+    folder("class", {name: METADATA if "yml" in name else hold_at(2) for name in files})
+    found = entries(find_game("coins"), ("", "class"), folder_options=FolderOptions(None, True))
+    assert {e.label: (e.student_id, e.team) for e in found} == expected
 
 
 @pytest.mark.parametrize("text", ["", "a: [", "- 1", "submission_1: 2"])

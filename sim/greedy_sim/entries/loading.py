@@ -217,12 +217,14 @@ def without_parts(entries: Sequence[Entry], entrants: Sequence[Entrant]) -> list
         if (entry := entry_of[one.entry_label]).source and entry.path:
             for path in map(entry.source.in_folder, used_by(one.used, ENTRY)):
                 for end in re.finditer("/|$", path):
-                    users[path[: end.end()]].add(entry.label)
+                    users[path[: end.start()]].add(entry.label)
 
     def is_a_part(one: Entrant) -> bool:
         entry = entry_of[one.entry_label]
         has_no_strategy = one.for_another_game or not entry.digest
-        return bool(has_no_strategy and entry.path and users[entry.path] - {entry.label})
+        return bool(
+            has_no_strategy and entry.path and users[entry.path.removesuffix("/")] - {entry.label}
+        )
 
     return [one for one in entrants if not is_a_part(one)]
 

@@ -20,6 +20,7 @@ from greedy_sim.entries.folder_options import FolderOptions
 from greedy_sim.entries.objects import object_source
 from greedy_sim.entries.strategy_names import lacks_extension
 from greedy_sim.errors import BadInput, choices, quote
+from greedy_sim.files.archive_names import is_an_archive
 from greedy_sim.files.text import decode, inert, read_bytes, read_text
 from greedy_sim.games.registry import all_games, plain_functions
 from greedy_sim.system import without_drive
@@ -133,7 +134,7 @@ def _from_text(
         return found, len(found) > 1
     if split:
         path = _path(base, split[0])
-        if path.is_dir() or path.suffix.lower() == ".zip":
+        if path.is_dir() or is_an_archive(path.name):
             return _from_folder(game, path, *split, folder_options), True
         return [_from_file(game, path, *split, folder_options)], False
     if re.search(r"[/\\]|\.(py|ipynb|csv|zip|tar|tgz)\b", name, re.IGNORECASE):

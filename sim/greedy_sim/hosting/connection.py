@@ -17,6 +17,11 @@ from greedy_sim.hosting.supervisor import (
 )
 
 _MOST_PRINTED = 100_000
+_LOOPS = " (an endless loop? if not, raise --time-limit)"
+_AWAITS_WORKERS = (
+    " waiting for multiprocessing (a new process often cannot import an entry's functions; call "
+    "them directly, without a Pool or Process)"
+)
 
 
 class Failure(Exception):
@@ -82,7 +87,7 @@ class Connection:
                 raise StartOver from None
             if isinstance(how, TimedOut):
                 reason += f"took longer than the time limit of {self.limits.call:g} s"
-                reason += " (an endless loop? if not, raise --time-limit)"
+                reason += _AWAITS_WORKERS if how.awaits_workers else _LOOPS
             raise Failure(reason, row=row, how=how) from None
         self.row, self.seconds = process.row, self.seconds + process.seconds - before
         if reply.used:

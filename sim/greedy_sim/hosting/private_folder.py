@@ -125,7 +125,8 @@ class PrivateFolder(Workspace):
         folder, place = self.source.folder, os.path.join(self.top, path)
         if not folder or path in self._filled or not system.can_name_a_file(path):
             return
-        self._make_folders(path)
+        # An archive inside another is both, and code that names it wants the file.
+        self._make_folders(posixpath.dirname(path) if folder.is_file(path) else path)
         stamp = None
         if folder.is_file(path) and (path in self._hollow or not os.path.exists(place)):
             self._hollow.discard(path)

@@ -6,6 +6,7 @@ import re
 import threading
 import time
 from contextlib import suppress
+from itertools import takewhile
 from typing import Any
 
 from greedy_sim import system
@@ -40,7 +41,10 @@ class Died(Stopped):
 
 
 class TimedOut(Stopped):
-    pass
+    def __init__(self, place: str, awaits_workers: bool) -> None:
+        super().__init__(place)
+        self.awaits_workers = awaits_workers
+        """Whether it was waiting in `multiprocessing`, and not running its own code."""
 
 
 class TooSlow(Stopped):
@@ -111,7 +115,7 @@ class Supervisor:
                 budget.calls.add(more_rows, seconds * (1 - copying))
                 budget.copies.add(more_copies, seconds * copying)
             if request and stalled > request[1]:
-                self._stopped = TimedOut(self._place_now())
+                self._stopped = TimedOut(self._place_now(), self._awaits_workers())
             elif request and budget and (verdict := budget.verdict()):
                 self._stopped = TooSlow(verdict)
             if self._stopped or self._child.process.poll() is not None:
@@ -126,6 +130,11 @@ class Supervisor:
             if before and before == self._trace():
                 break
         return self._place()
+
+    def _awaits_workers(self) -> bool:
+        files = re.findall(r'File "(.*)", line', self._trace())  # The innermost first.
+        libraries = takewhile(lambda file: not file.startswith(self._source.filename), files)
+        return any(re.search(r"[/\\]multiprocessing[/\\]", file) for file in libraries)
 
     def _death(self) -> Died:
         how = system.how_it_ended(self._child.process.wait())

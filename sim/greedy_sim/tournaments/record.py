@@ -189,7 +189,10 @@ def _as_stored(field: Field, run: dict[str, Any]) -> Field:
         # What this release refused is not tried again, as a time limit could go the other way.
         if not change and (earlier or not row["refused"]):
             playing.add(label)
-    sent: dict[str, Any] = {e.label: {"file": e.file, "late": e.late} for e in named}
+    sent: dict[str, Any] = {
+        e.label: {"file": e.file, "late": e.late, "student_id": e.student_id, "team": e.team}
+        for e in named
+    }
     refused = [
         Entry(
             row["strategy"],

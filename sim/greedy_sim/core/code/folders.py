@@ -16,6 +16,7 @@ from typing import IO, Any
 from greedy_sim import system
 from greedy_sim.core.sending import SentOnce
 from greedy_sim.errors import BadInput
+from greedy_sim.files.archive_names import is_an_archive
 
 MOST_COPIED_MEGABYTES, MOST_COPIED_FILES = 100, 10_000
 MISSING, FOLDER = "", "a folder"
@@ -162,16 +163,22 @@ def is_a_tools(name: str) -> bool:
 class ListedFolder(Folder):
     """Files from a zip, or from an export that has changed their names."""
 
-    def __init__(self, files: Files, name: str) -> None:
+    def __init__(self, files: Files, name: str, spare: Files | None = None) -> None:
+        """`spare` has other names by which code can open some files. They are never listed."""
         super().__init__(name)
         # A zip inside is listed as a folder, but code may want it as a file.
-        zips = {path[:-1]: read for path, read in files.items() if path.lower().endswith(".zip/")}
-        self._files = files | zips
+        zips = {
+            path[:-1]: read
+            for path, read in files.items()
+            if path.endswith("/") and is_an_archive(path[:-1])
+        }
+        self._listed = list(files)
+        self._files = (spare or {}) | files | zips
 
     @cached_property
     def _inside(self) -> dict[str, set[str]]:
         inside: dict[str, set[str]] = {"": set()}
-        for path in self._files:
+        for path in self._listed:
             parts = path.split("/")
             for depth, part in enumerate(parts):
                 inside.setdefault("/".join(parts[:depth]), set()).add(part)

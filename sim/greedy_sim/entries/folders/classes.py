@@ -9,8 +9,8 @@ from greedy_sim.core.code.folders import DiskFolder, Files, ListedFolder
 from greedy_sim.core.game import Game
 from greedy_sim.entries.entry import Entry
 from greedy_sim.entries.folder_options import FolderOptions
-from greedy_sim.entries.folders.archives import files_in, visible
 from greedy_sim.entries.folders.exports import Export, read_export
+from greedy_sim.entries.folders.listing import files_in, visible
 from greedy_sim.entries.folders.sorting import Sorter
 from greedy_sim.entries.folders.students import student_entries
 from greedy_sim.entries.folders.zip_names import ZipNames

@@ -1,7 +1,6 @@
 """Recognising which system a class's work came from."""
 
 import os
-import re
 from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +8,7 @@ from typing import NamedTuple
 from greedy_sim.core.code.folders import Files
 from greedy_sim.entries.folders.systems import SYSTEMS, Items, Student, shared_start
 from greedy_sim.entries.strategy_names import has_code_extension
+from greedy_sim.files.archive_names import without_ending
 
 
 class Export(NamedTuple):
@@ -50,7 +50,7 @@ def _plain(items: Items) -> tuple[list[Student], Files]:
     loose: Files = {}
     for item, files in sorted(items.items()):
         if any(path.endswith("/") for path in files):
-            students.append(Student(re.sub(r"(?i)(?<=.)\.zip$", "", item), item))
+            students.append(Student(without_ending(item), item))
             students[-1].add(item, files)
         else:
             loose |= files
@@ -60,7 +60,7 @@ def _plain(items: Items) -> tuple[list[Student], Files]:
 def _classroom(students: list[Student], loose: Files, path: Path) -> Export:
     """GitHub Classroom's repositories are ASSIGNMENT-LOGIN, in ASSIGNMENT-submissions."""
     shared = shared_start([student.name for student in students], "-")
-    assignment = path.stem.removesuffix("submissions")
+    assignment = without_ending(path.name).removesuffix("submissions")
     if not (assignment.endswith("-") and shared.startswith(assignment)):
         repositories = sum(
             "README.md" in one.files or os.path.exists(path / one.key / ".git") for one in students

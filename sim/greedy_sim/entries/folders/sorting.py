@@ -30,6 +30,7 @@ from greedy_sim.entries.strategy_names import (
 )
 from greedy_sim.entries.syntax import imported_names
 from greedy_sim.errors import BadInput
+from greedy_sim.files.archive_names import is_an_archive
 from greedy_sim.files.text import decode
 
 _NOT_WORK = re.compile(r"(readme|licen[cs]e|requirements)\b", re.IGNORECASE)
@@ -142,7 +143,7 @@ class Sorter:
 
     def _entry(self, name: str) -> Entry | None:
         filename, entry = posixpath.basename(name), Entry(name, f"{self.root}/{name}", path=name)
-        if filename.lower().endswith(".zip"):  # One that `files_in` could not open.
+        if is_an_archive(filename):  # One that `files_in` could not open.
             return replace(entry, reason=f"{filename} cannot be opened; zip it again")
         is_the_adapter = entry.identity == self.folder_options.adapter
         if not filename or not self.folder_options.admits(name) or is_the_adapter:

@@ -12,8 +12,8 @@ from greedy_sim.core.code.notebooks import is_notebook
 from greedy_sim.core.game import Game
 from greedy_sim.entries.entry import READ_AS_MISSING, Entry
 from greedy_sim.entries.folder_options import FolderOptions
-from greedy_sim.entries.folders.archives import visible
 from greedy_sim.entries.folders.exports import Export
+from greedy_sim.entries.folders.listing import visible
 from greedy_sim.entries.folders.sorting import Sorter
 from greedy_sim.entries.folders.systems import Student
 from greedy_sim.entries.strategy_names import (
@@ -23,6 +23,7 @@ from greedy_sim.entries.strategy_names import (
     is_test,
 )
 from greedy_sim.errors import some_of
+from greedy_sim.files.archive_names import is_an_archive, without_ending
 from greedy_sim.files.text import inert
 
 _NAMES_SHOWN = 4
@@ -36,16 +37,15 @@ def student_entries(
     hidden = everything.keys() - visible(everything).keys()
     folders = []
     for one in students:
-        files = one.spare | _hidden_files(one, export.inside, everything, hidden) | one.files
-        listed = ListedFolder(files, f"The work of {one.name}")
+        files = _hidden_files(one, export.inside, everything, hidden) | one.files
+        listed = ListedFolder(files, f"The work of {one.name}", one.spare)
         folders.append(Sorter(root, one.files, game, folder_options, listed))
     sent = [[entry for entry in folder.submissions().values() if entry] for folder in folders]
     loose = Sorter(root, export.loose, game, folder_options, ListedFolder(export.loose, root))
     for entry in loose.entries():  # A student who has a file in place of a folder.
-        name = re.sub(r"(?<=.)\.[A-Za-z]\w*$", "", entry.label)
-        is_work = (
-            entry.digest or has_code_extension(entry.label) or entry.label.lower().endswith(".zip")
-        )
+        if (name := without_ending(entry.label)) == entry.label:
+            name = re.sub(r"(?<=.)\.[A-Za-z]\w*$", "", name)
+        is_work = entry.digest or has_code_extension(entry.label) or is_an_archive(entry.label)
         if not is_work and (export.system or name in [one.name for one in export.students]):
             continue
         students.append(Student(name, entry.label, exported={entry.label: entry.label}))
@@ -62,6 +62,7 @@ def student_entries(
         file = file and inert(export.inside + file)
         late = entry.label in student.late if file else bool(student.late)
         identity = f"{root}//{label}"
+        entry = replace(entry, student_id=student.number, team=student.team)
         entries.append(
             replace(
                 entry, label=label, identity=identity, renamed=True, file=file, late=late, path=""

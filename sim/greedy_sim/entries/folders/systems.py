@@ -8,15 +8,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from greedy_sim.core.code.folders import Files
-from greedy_sim.entries.folders.gradescope import METADATA, submitters
+from greedy_sim.entries.folders import canvas
+from greedy_sim.entries.folders.gradescope import METADATA, Submitters, submitters
 from greedy_sim.errors import BadInput
 from greedy_sim.files.text import decode
 
-_CANVAS = re.compile(
-    r"(?:(?P<name>.+?)_)??(?P<late>LATE_|late_)?(?P<key>(?<=_)[1-9]\d*|anon_[^_]+)_"
-    r"(?:(?P<number>[1-9]\d*)_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
-)
-_CANVAS_COPY = re.compile(r"(?<=.)-\d+(?=(\.\w+)?$)")
 _MOODLE = re.compile(
     r"(?P<name>.+?)(?:_(?P<key>\d+))?_assignsubmission_(?P<kind>[a-z]+)(?:_(?P<file>.*))?"
 )
@@ -46,6 +42,9 @@ class Student:
     """Which of `files` were."""
     typed: str = ""
     """What was typed into the system's own form, as HTML."""
+    number: str | None = None
+    """By which the system's gradebook knows them."""
+    team: bool = False
 
     def add(self, item: str, files: Files, name: str = "", late: bool = False) -> None:
         """Takes a file or folder of the export as `name`. With none, the folder is their own."""
@@ -69,23 +68,19 @@ def _text(files: Files) -> str:
 
 
 def _canvas(matched: Matched, _: Items) -> Iterator[Student]:
-    """A file that is sent again gains -1, -2 and so on, and a higher file number."""
-    students: dict[str, Student] = {}
-    taken = set()
-    for match, files in sorted(matched, key=lambda pair: -int(pair[0]["number"] or 0)):
-        key = match["key"]
-        student = students.setdefault(key, Student(match["name"] or key, key))
-        if match["typed"]:
-            student.typed += _text(files)
-            continue
-        name, copies = match["file"], 1
-        while copies:  # Data may really have been called table-1.txt.
-            student.spare.setdefault(name, next(iter(files.values())))
-            name, copies = _CANVAS_COPY.subn("", name)
-        if (key, name) not in taken:
-            taken.add((key, name))
-            student.add(match[0], files, name, bool(match["late"]))
-    yield from students.values()
+    """Only the latest attempt is exported, so each file is one that the student meant to send."""
+    files_of = {match[0]: files for match, files in matched}
+    for key, uploads in canvas.uploads_by_user(list(files_of)).items():
+        first, names = uploads[0], canvas.own_names(uploads)
+        student = Student(first.name or key, key, number=first.user_id, team=first.is_a_teams)
+        for upload in uploads:
+            if upload in names:
+                student.add(upload.item, files_of[upload.item], names[upload], upload.late)
+            else:
+                student.typed += _text(files_of[upload.item])
+        for name, upload in canvas.possible_names(uploads).items():
+            student.spare[name] = next(iter(files_of[upload.item].values()))
+        yield student
 
 
 def _moodle(matched: Matched, _: Items) -> Iterator[Student]:
@@ -93,7 +88,9 @@ def _moodle(matched: Matched, _: Items) -> Iterator[Student]:
     students: dict[tuple[str, str], Student] = {}
     for match, files in matched:
         who = match["name"], match["key"] or match["name"]
-        student = students.setdefault(who, Student(*who))
+        # Only a group's name can come without a number.
+        new = Student(*who, number=match["key"], team=not match["key"])
+        student = students.setdefault(who, new)
         if match["kind"] == "file":
             student.add(match[0], files, match["file"] or "")
         else:
@@ -129,8 +126,8 @@ def _gradescope(matched: Matched, others: Items) -> Iterator[Student]:
     folders = {match[0]: files for match, files in matched}
     for item in sorted({*folders, *names}):
         number = item.removeprefix("submission_")
-        name, key = names.get(item, ("", ""))
-        student = Student(name or key or number, key or number)
+        name, key, sid, team = names.get(item, Submitters())
+        student = Student(name or key or number, key or number, number=sid, team=team)
         student.add(item, folders.get(item, {}))
         yield student
 
@@ -139,5 +136,5 @@ SYSTEMS: dict[str, tuple[re.Pattern[str], Callable[[Matched, Items], Iterator[St
     "Moodle": (_MOODLE, _moodle),
     "Blackboard": (_BLACKBOARD, _blackboard),
     "Gradescope": (_GRADESCOPE, _gradescope),
-    "Canvas": (_CANVAS, _canvas),
+    "Canvas": (canvas.UPLOAD, _canvas),
 }

@@ -1,13 +1,11 @@
 """The names in a zip, which Windows writes in its own code page without saying which."""
 
 import re
-import zipfile
 from collections.abc import Sequence
 from contextlib import suppress
 
 from greedy_sim.errors import BadInput, listed, quote
 
-_SAYS_UTF_8 = 0x800
 _PAGES = ("cp850", "cp852", "cp866", "cp932", "cp949", "gbk", "cp950")
 
 
@@ -28,17 +26,11 @@ class ZipNames:
         self.guesses: dict[str, str] = {}
         """For each code page, a name that was read in it."""
 
-    def of(self, members: Sequence[zipfile.ZipInfo]) -> list[str]:
-        # `filename` will not do: on Windows, each byte that could be a backslash is changed in it.
-        unmarked = {
-            member: member.orig_filename.encode("cp437")
-            for member in members
-            if not member.flag_bits & _SAYS_UTF_8 and not member.orig_filename.isascii()
-        }
-        own = {raw: _guess(raw) for raw in unmarked.values()}
+    def of(self, members: Sequence[str | bytes]) -> list[str]:
+        own = {raw: _guess(raw) for raw in members if isinstance(raw, bytes)}
         usual = _usual(own)
         names = {raw: self._name(raw, page, usual) for raw, page in own.items()}
-        return [names[unmarked[one]] if one in unmarked else one.filename for one in members]
+        return [names[one] if isinstance(one, bytes) else one for one in members]
 
     def _name(self, raw: bytes, page: str, usual: str | None) -> str:
         guess = raw.decode(page)

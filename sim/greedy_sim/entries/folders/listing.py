@@ -1,4 +1,4 @@
-"""The files in a folder or a zip, without the clutter that systems and tools leave."""
+"""The files in a folder or an archive, without the clutter that systems and tools leave."""
 
 import os
 import posixpath
@@ -12,8 +12,9 @@ from greedy_sim.core.code.folders import Files, is_a_tools
 from greedy_sim.core.code.sources import MOST_SOURCE_MEGABYTES
 from greedy_sim.entries.folders.zip_names import ZipNames
 from greedy_sim.errors import BadInput
+from greedy_sim.files.archive_names import is_an_archive
+from greedy_sim.files.archives import Archive, archive
 from greedy_sim.files.text import read_bytes
-from greedy_sim.files.zips import Zip
 
 MOST_FILES = 50_000
 _DEEPEST_ZIP = 3
@@ -30,7 +31,7 @@ def files_in(path: Path, names: ZipNames) -> tuple[Files, str]:
     if path.is_dir():
         files = _walk(path)
     else:
-        files = _unzip(Zip(str(path), str(path.resolve())), names)
+        files = _unzip(archive(str(path), str(path.resolve())), names)
         shown = visible(files)
         tops = {name.partition("/")[0] + "/" for name in shown}
         if len(tops) == 1 and all("/" in name for name in shown):
@@ -84,27 +85,28 @@ def _add(files: Files, name: str, reader: Callable[[int], bytes], owner: str) ->
     files[name] = reader
 
 
-def _unzip(zipped: Zip, names: ZipNames) -> Files:
+def _unzip(zipped: Archive, names: ZipNames) -> Files:
     files: Files = {}
-    for number, name in enumerate(names.of(zipped.archive.infolist())):
+    members = list(zipped.members())
+    for member, name in zip(members, names.of([one.name for one in members]), strict=True):
         name = unicodedata.normalize("NFC", name).replace("\\", "/")
         parts = [part for part in name.split("/") if part not in ("", ".", "..")]
         clean = next((i for i, part in enumerate(parts) if _is_clutter(part)), len(parts))
         for depth in range(1, clean + 1):
             slash = "/" if depth < len(parts) or name.endswith("/") else ""
-            read = partial(zipped.read, name, number)
+            read = partial(member.read, name)
             _add(files, "/".join(parts[:depth]) + slash, read, zipped.name)
     return files
 
 
 def _open_zips(files: Files, depth: int, names: ZipNames) -> Files:
-    """A student's own zip counts as a folder."""
+    """A student's own archive counts as a folder."""
     opened: Files = {}
     for name, reader in files.items():
         inner = {"": reader}
-        if depth and name.lower().endswith(".zip"):
+        if depth and is_an_archive(name):
             with suppress(BadInput):
-                members = _unzip(Zip(name, partial(reader, MOST_SOURCE_MEGABYTES)), names)
+                members = _unzip(archive(name, partial(reader, MOST_SOURCE_MEGABYTES)), names)
                 members = _open_zips(members, depth - 1, names)
                 inner = {"/": reader} | {"/" + path: read for path, read in members.items()}
         for path, read in inner.items():
