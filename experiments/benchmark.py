@@ -12,6 +12,7 @@ from benchmarks import (
     contests,
     entries,
     exact,
+    lessons,
     own_games,
     races,
     reviews,
@@ -40,6 +41,8 @@ SECTIONS = {
     "tune": [tuning.against_the_full_grid, tuning.against_the_published_rule],
     "words": [words.dictionary],
     "contest": [contests.class_of_200, contests.through_an_adapter, contests.checkpoints],
+    "series": [contests.the_next_night],
+    "explain": [lessons.explaining],
     "reviews": [reviews.after_a_contest],
 }
 

@@ -87,3 +87,23 @@ def checkpoints() -> Iterator[Row]:
         f"{spent:.2f} s of {large:.1f} s",
         at_most=0.1,
     )
+
+
+def the_next_night() -> Iterator[Row]:
+    """60 plain functions in Pig, no two alike, of which three then change."""
+
+    def write(folder: Path, numbers: range, more: int) -> None:
+        for number in numbers:
+            rule = f"pot >= {14 + number % 12 + more} + (opponent - score) / {4 + number // 12}"
+            code = f"def hold(score, opponent, pot):\n    return {rule}\n"
+            (folder / f"student{number:02}.py").write_text(code)
+
+    for title, options in ("a night with 3 of 60 changed", []), ("  the same, exact", ["--exact"]):
+        with tempfile.TemporaryDirectory() as scratch:
+            (folder := Path(scratch, "class")).mkdir()
+            contest, out = ["tournament", "pig", "-s", folder, *options], Path(scratch, "first")
+            write(folder, range(60), 0)
+            first, _ = run_command(*contest, "--out", out)
+            write(folder, range(0, 60, 20), 20)
+            second, _ = run_command(*contest, "--after", out)
+        yield Row(title, second / first, f"{second:.1f} s against {first:.1f} s", at_most=0.25)

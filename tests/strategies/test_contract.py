@@ -14,7 +14,7 @@ from support import load, play
 SPECS = [
     (row["game"], row["spec"].replace(":N", ":2").replace("search:auto", "search:2"))
     for row in listed(None)
-    if row["game"] not in ("hog", "farkle", "shut-the-box", "zombie-dice")
+    if row["game"] in ("coins", "pig", "two-dice-pig", "odd-even", "word-guess")
 ]
 ODD_RULES = {
     "coins": [{"target": 1}, {"target": 30, "faces": "0:5,7:1,40:1"}],

@@ -62,7 +62,7 @@ def student_entries(
         file = file and inert(export.inside + file)
         late = entry.label in student.late if file else bool(student.late)
         identity = f"{root}//{label}"
-        entry = replace(entry, student_id=student.number, team=student.team)
+        entry = replace(entry, student_id=student.number, team=student.team, system=export.system)
         entries.append(
             replace(
                 entry, label=label, identity=identity, renamed=True, file=file, late=late, path=""
