@@ -190,4 +190,5 @@ def test_students_of_a_course_export_are_graded_by_name(write):
     contest("export", by_student=True)
     _, grades = graded()
     assert grades.method.to_dict() == {"Ada Byron": "exact", "Kim Lee": "exact"}
-    assert [*grades][-2:] == ["file", "late"] and "Kim" not in page(grades, "Ada Byron")
+    assert [*grades][-4:] == ["file", "late", "student_id", "points"]
+    assert "Kim" not in page(grades, "Ada Byron")

@@ -44,7 +44,7 @@ def test_the_slower_method_reaches_the_same_equilibrium(monkeypatch):
 @pytest.mark.parametrize(("max_bet", "worth"), [(2, 1 / 12), (3, 0), (5, 0), (10, 0), (11, 0)])
 def test_one_round_alone(max_bet, worth):
     payoffs = stakes_of(OddEvenRules(max_bet=max_bet)).swings
-    odd, even = solve_matrix_games(payoffs[None] * 1.0)[:, 0]
+    [odd], [even] = solve_matrix_games(payoffs[None] * 1.0)
     assert ((odd @ payoffs).min(), (payoffs @ even).max()) == pytest.approx(
         (worth, worth), abs=1e-9
     )

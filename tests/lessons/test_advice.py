@@ -54,4 +54,4 @@ def test_a_page_leads_with_advice_and_a_chart(write):
 
 def test_the_coach_sums_up_in_the_same_words(cli):
     ran = cli("play pig --target 30 --coach --seed 1 --opponent hold-at:10", typed="h\n" * 200)
-    assert "Coach: the better move is roll" in ran.out
+    assert "Advice: the better move is roll" in ran.out

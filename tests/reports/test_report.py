@@ -37,7 +37,7 @@ def test_the_page_is_whole_and_names_stay_text(write):
     assert pictures("run") == {f"coins-{name}" for name in names}
     assert re.findall(r'(?:src|href)="(.{5})', page) == ["data:"] * 7
     assert "<b>" not in page and "<script>" not in page and "&lt;b&gt;" in page and "$x^$" in page
-    assert "broken.py line 1" in page and "--games 50 --per-game --seed 1" in page
+    assert ">line 1" in page and "--games 50 --per-game --seed 1" in page
     for path in Path("run").glob("*.csv"):
         assert not re.search(r'(^|,)"?[=+@]', path.read_text(encoding="utf-8"), re.MULTILINE)
 

@@ -52,11 +52,15 @@ def _say_length(game: Game, mean_rounds: float) -> None:
 
 
 def _point_to_rules(game: Game, typed: str, options: dict[str, Any]) -> None:
+    from greedy_sim.entries.catalogue import listings
     from greedy_sim.system import shell_command
 
     if game.facts():
         command = shell_command(["greedy-sim", "explain", typed, *option_words(options)])
-        say(f"For a few rules that are easier to remember, run: {command}")
+        say(f"For a few rules that are easier to remember, try: {command}")
+    for listing in [one for one in listings(game) if hasattr(one.maker, "in_words")][:1]:
+        command = shell_command(["greedy-sim", "tune", typed, listing.name, *option_words(options)])
+        say(f"For the best numbers in one rule of thumb, run: {command}")
 
 
 @click.command(

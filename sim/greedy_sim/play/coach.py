@@ -79,4 +79,4 @@ def advise(game: Game, account: Account) -> None:
         for change in lessons_of(Study(game, facts, game.solver().solve()), account.made):
             when = f" when {change.when}" * (change.when != "always")
             saved = account.scoring.show(change.gain)
-            say(f"Coach: the better move is {change.move}{when}. That would have saved {saved}.")
+            say(f"Advice: the better move is {change.move}{when}. That would have saved {saved}.")

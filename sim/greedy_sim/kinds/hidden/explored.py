@@ -7,8 +7,10 @@ import numpy as np
 
 from greedy_sim.core.arrays import Bools, Floats, Ints
 from greedy_sim.core.strategy import view_of
+from greedy_sim.core.values import fields_of
 from greedy_sim.kinds.hidden.calls import HiddenCaller
 from greedy_sim.kinds.hidden.exploring import MOST_JOINT_MOVES, HiddenWalk, TooWide
+from greedy_sim.kinds.protocol import spell_position
 from greedy_sim.kinds.turn.explored import Explored
 from greedy_sim.kinds.turn.exploring import Walk
 from greedy_sim.kinds.turn.view import TurnView
@@ -17,6 +19,10 @@ from greedy_sim.solvers.hidden.sights import Sights
 
 if TYPE_CHECKING:
     from greedy_sim.solvers.layers import Layers
+
+
+def spell_sight(seat: int, sight: Any) -> str:
+    return f"seat={seat} " * ("seat" not in fields_of(sight)) + spell_position(sight, "sight")
 
 
 class HiddenExplored(Explored):

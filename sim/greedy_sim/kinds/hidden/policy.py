@@ -9,8 +9,7 @@ import numpy as np
 from greedy_sim.core.policies import PROBABILITY, Rows
 from greedy_sim.core.values import fields_of
 from greedy_sim.files.sheets import Sheet, chance, column_name
-from greedy_sim.kinds.hidden.explored import HiddenExplored
-from greedy_sim.kinds.hidden.strategy import spell_sight
+from greedy_sim.kinds.hidden.explored import HiddenExplored, spell_sight
 from greedy_sim.kinds.turn.policy import TurnPolicy
 from greedy_sim.kinds.turn.table import TurnTable
 from greedy_sim.solvers.graph import Menus, objects

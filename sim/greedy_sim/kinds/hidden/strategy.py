@@ -2,9 +2,7 @@
 
 from typing import Any
 
-from greedy_sim.core.values import fields_of
-from greedy_sim.kinds.hidden.explored import HiddenExplored
-from greedy_sim.kinds.protocol import spell_position
+from greedy_sim.kinds.hidden.explored import HiddenExplored, spell_sight
 from greedy_sim.kinds.turn.any_game import Always
 from greedy_sim.kinds.turn.explored import Explored
 from greedy_sim.kinds.turn.strategy import TurnAsking
@@ -16,10 +14,6 @@ class HiddenAsking(TurnAsking):
 
     def position(self, view: Any, row: int) -> str:
         return spell_sight(view.seat[row], view.position[row])[:300]
-
-
-def spell_sight(seat: int, sight: Any) -> str:
-    return f"seat={seat} " * ("seat" not in fields_of(sight)) + spell_position(sight, "sight")
 
 
 class AlwaysAtASight(Always):
