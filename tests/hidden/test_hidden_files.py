@@ -24,9 +24,10 @@ def test_every_command_takes_it(cli, write, kuhn):
     write("class/bob.py", "import random\ndef move(moves):\n    return random.choice(moves)\n")
     for line in [
         "new strategy kuhn.py mine.py",
-        "check kuhn.py class mine.py",
+        "check kuhn.py class",
+        "check kuhn.py mine.py",
         "watch kuhn.py class/ann.py optimal",
-        "tournament kuhn.py -s class --games 400 --per-game --moves --out run",
+        "tournament kuhn.py -s class --games 400 --per-game --per-move --out run",
         "report run",
         "feedback run",
         "tune kuhn.py class/ann.py:bluff=0..0.5..0.25",
@@ -34,7 +35,35 @@ def test_every_command_takes_it(cli, write, kuhn):
     ]:
         ran = cli(line)
         assert ran.status == 0, (line, ran.err)
-    assert {"card", "bets", "move"} <= set(pd.read_csv("run/moves.csv"))
+    moves = pd.read_csv("run/moves.csv", keep_default_na=False)
+    assert (moves["round"] == moves.bets.str.split().str.len() + 1).all()
+    assert (moves.seat == moves["round"].map({1: "first", 2: "second", 3: "first"})).all()
+
+
+def test_solve_shows_how_to_answer_a_bet_that_it_would_never_make():
+    assert "card=2 bets='bet': 66.7% fold, 33.3% call" in solve(KuhnPoker).summary
+
+
+def test_a_leader_that_loses_on_points_is_explained(cli, kuhn):
+    out = cli("tournament kuhn.py -s always:bet -s always:fold -s optimal --exact").out
+    assert "yet scores -0.11 against optimal, which scores 0.11 in those games." in out
+
+
+def test_an_entry_in_its_own_process_gets_the_game_and_its_seat(write, kuhn):
+    write(
+        "a.py",
+        "import random\ndef move(game, seat, bets, moves):\n"
+        "    assert game.cards == 4 and seat == len(bets.split()) % 2\n"
+        "    return random.choice(moves)\n",
+    )
+    assert greedy_sim.check(kuhn, "a.py", cards=4).status.tolist() == ["ok"]
+
+
+def test_a_game_without_tables_has_a_smaller_sample_of_line_ups():
+    field = {f"s{n}": "random" for n in range(12)}
+    results = tournament("greedy-pig", field, players=3, target=4, max_positions=1, seed=1, jobs=1)
+    assert set(results.standings.games) == {12 * 102}
+    assert "a sample of about 12" in " ".join(results.notes)
 
 
 def test_a_strategy_is_never_given_the_position(write, kuhn):

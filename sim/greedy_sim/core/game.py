@@ -41,6 +41,8 @@ class Game(ABC):
     """The default for a pairing that must call a user's code for every move."""
     batch_games: int
     """Enough games to hide the cost of numpy calls, and few enough to stay in cache."""
+    is_costly = False
+    """Whether its games take so long that a large field plays a smaller sample of line-ups."""
     extra_columns: ClassVar[tuple[str, ...]] = ()
     """What the game adds to games.csv, through `Scoreboard.extra`."""
     has_totals = True

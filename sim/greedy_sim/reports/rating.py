@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import warnings
 from collections import defaultdict
@@ -17,7 +18,6 @@ from greedy_sim.core.seeds import generator
 from greedy_sim.errors import BadInput
 from greedy_sim.reports.elo import elo
 from greedy_sim.reports.nash import evolution, nash_weights
-from greedy_sim.tournaments.line_ups import is_sampled
 from greedy_sim.tournaments.results import Results, read_results
 from greedy_sim.tournaments.tables import Matchup, duels
 
@@ -55,6 +55,7 @@ class Rated:
     decided: Floats
     """(entrant, opponent): the simulated games that one of the two won; 0 if it is exact."""
     weights: Floats
+    is_sampled: bool
 
     @cached_property
     def nash_scores(self) -> Floats:
@@ -67,10 +68,6 @@ class Rated:
     @cached_property
     def elo(self) -> Floats:
         return elo(self.scores).round(3)
-
-    @property
-    def is_sampled(self) -> bool:
-        return is_sampled(len(self.labels), self.seats)
 
     def rows(self) -> Iterator[Rating]:
         figures = np.array([self.weights, self.nash_scores, self.shares[-1], self.elo]).round(
@@ -124,7 +121,9 @@ def rate(game: str, labels: Sequence[str], matchups: Sequence[Matchup], seats: i
         for other in row.opponents(seats) if row.games else ():
             won[row.strategy, other] += row.games * row.share
     decided = np.array([[won[a, b] + won[b, a] for b in labels] for a in labels], float)
-    return Rated(game, labels, seats, scores, decided, nash_weights(scores))
+    played = {frozenset([row.strategy, *row.opponents(seats)]) for row in matchups}
+    is_sampled = len(played) < math.comb(len(labels), seats)
+    return Rated(game, labels, seats, scores, decided, nash_weights(scores), is_sampled)
 
 
 def ratings(results: Results | str | os.PathLike[str]) -> pd.DataFrame:

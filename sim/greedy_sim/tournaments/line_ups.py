@@ -9,26 +9,30 @@ from greedy_sim.core.seeds import generator
 LineUp = tuple[str, ...]
 MEETINGS = 48
 """The line-ups of each entrant in a sample."""
+COSTLY_MEETINGS, COSTLY_GAMES = 12, 100
+"""The same in a costly game, and the usual games in each."""
 _MOST_ORDERS = 24
 
 
-def is_sampled(entrants: int, seats: int) -> bool:
+def is_sampled(entrants: int, seats: int, meetings: int = MEETINGS) -> bool:
     """Pairs always all meet. Larger line-ups do until an entrant would be in far too many."""
-    return seats > 2 and entrants > seats and math.comb(entrants - 1, seats - 1) > 3 * MEETINGS
+    return seats > 2 and entrants > seats and math.comb(entrants - 1, seats - 1) > 3 * meetings
 
 
-def line_ups(labels: Sequence[str], seats: int, seed: int) -> Iterable[LineUp]:
+def line_ups(
+    labels: Sequence[str], seats: int, seed: int, meetings: int = MEETINGS
+) -> Iterable[LineUp]:
     """All of them, or a sample in which every entrant plays equally often.
 
     For a sample the entrants stand in a ring. A pattern of places is drawn and moved all the way
     round, which puts each entrant once in each of its places.
     """
-    if not is_sampled(len(labels), seats):
+    if not is_sampled(len(labels), seats, meetings):
         return combinations(labels, seats)
     rng, count = generator(seed, "line-ups"), len(labels)
     ring = [labels[number] for number in rng.permutation(count)]
     sample: dict[frozenset[str], LineUp] = {}
-    while len(sample) * seats < MEETINGS * count:
+    while len(sample) * seats < meetings * count:
         pattern = rng.choice(count, seats, replace=False).tolist()
         moved = [tuple(ring[(place + step) % count] for place in pattern) for step in range(count)]
         new = {frozenset(line_up): line_up for line_up in moved}

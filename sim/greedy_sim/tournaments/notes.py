@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from greedy_sim.errors import listed, some_of
 from greedy_sim.tournaments.fields import Field
-from greedy_sim.tournaments.line_ups import MEETINGS
+from greedy_sim.tournaments.line_ups import COSTLY_GAMES
 from greedy_sim.tournaments.options import Options
 from greedy_sim.tournaments.planning import twins_in
 from greedy_sim.tournaments.schedule import Schedule
@@ -25,8 +25,10 @@ def notes(games: Sequence[Played], options: Options) -> Iterator[str]:
         if schedule.is_sampled:
             yield (
                 f"In {game}, there are too many line-ups to play them all, so each entrant is in "
-                f"a sample of about {MEETINGS}. The intervals allow for that."
+                f"a sample of about {schedule.meetings}. The intervals allow for that."
             )
+        if schedule.is_brief:
+            yield f"In {game}, each line-up plays about {COSTLY_GAMES} games. --games sets more."
         yield from field.game.notes(schedule.exact)
     if options.per_move:
         yield (

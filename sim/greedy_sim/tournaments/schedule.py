@@ -45,15 +45,24 @@ class Schedule:
     """A digest of whatever else decides results, and is the same for every block."""
 
     @property
+    def meetings(self) -> int:
+        return line_ups.COSTLY_MEETINGS if self.game.is_costly else line_ups.MEETINGS
+
+    @property
     def is_sampled(self) -> bool:
-        return not self.opponent and line_ups.is_sampled(len(self.entered), len(self.game.seats))
+        sizes = len(self.entered), len(self.game.seats), self.meetings
+        return not self.opponent and line_ups.is_sampled(*sizes)
+
+    @property
+    def is_brief(self) -> bool:
+        return self.games is None and self.game.is_costly and self.is_sampled
 
     def _line_ups(self) -> Iterable[LineUp]:
         seats = len(self.game.seats)
         if self.opponent:
             others = [self.opponent] * (seats - 1)
             return (tuple(sorted([label, *others])) for label in self.entered)
-        return line_ups.line_ups(self.entered, seats, self.seed)
+        return line_ups.line_ups(self.entered, seats, self.seed, self.meetings)
 
     def _is_hosted(self, line_up: LineUp) -> bool:
         return any(self.members[label].player.hosted for label in line_up)
@@ -62,7 +71,8 @@ class Schedule:
         return all(self.members[label].player.table for label in line_up)
 
     def _games(self, line_up: LineUp) -> int:
-        return games_for(self.game, self.games, [self.members[label].player for label in line_up])
+        games = games_for(self.game, self.games, [self.members[label].player for label in line_up])
+        return min(games, line_ups.COSTLY_GAMES) if self.is_brief else games
 
     def _is_exact(self, line_up: LineUp) -> bool:
         players = (self.members[label].player for label in line_up)

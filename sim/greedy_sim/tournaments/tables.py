@@ -255,10 +255,11 @@ def upset(ranked: Sequence[Standing], rows: Sequence[Matchup], seats: int) -> st
             for a, b in ((leader, other), (other, leader))
         )
         if mine.high < theirs.low - SAME:
-            points = (scoring.show(scoring.sign * one.score, 0) for one in (mine, theirs))
-            result = " to ".join(points) if scoring.in_points else f"only {scores[other]:.1%}"
+            own, its = (scoring.show(scoring.sign * one.score, 0) for one in (mine, theirs))
+            result = own if scoring.in_points else f"only {scores[other]:.1%}"
+            whose = f", which scores {its} in those games" * scoring.in_points
             return (
-                f"{leader} leads, yet scores {result} against {other}. Its place "
+                f"{leader} leads, yet scores {result} against {other}{whose}. Its place "
                 "comes from how it does against the rest of this field."
             )
     return ""

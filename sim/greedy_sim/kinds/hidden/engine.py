@@ -51,9 +51,8 @@ class HiddenGraphMatch(GraphMatch):
             if table:
                 places = table.places_at(seen[some], rng)
             else:
-                places = yield Question(
-                    seat, self._view(games[some], seen[some], seat), rounds[some]
-                )
+                view = self._view(games[rows], seen[rows], seat)
+                places = yield Question(seat, view, rounds[rows])  # A log keeps it, so no slice.
             joint[some] += places * sights.strides[seat].take(at[some])
         return joint
 

@@ -50,6 +50,11 @@ class Hidden(Turns):
                 raise
         return [*self.named_strategies(), "random"][0]
 
+    @property
+    def is_costly(self) -> bool:  # type: ignore[override]
+        """With no tables, every seat of every line-up needs a process of its own."""
+        return not self.by_tables
+
     def _strong_entrant(self) -> str:
         return self.usual_opponent if self.by_tables else "random"
 

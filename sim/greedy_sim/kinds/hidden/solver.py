@@ -104,11 +104,13 @@ class SolvedHidden(SolvedGraph):
 
     def summary(self) -> list[str]:
         sights, rules = self._menus, self._explored.rules
-        arises = self._arises(self.table, self._against) * (sights.move_counts > 1)
+        # An equilibrium must also say what to do where only another opponent would lead it.
+        others = self._explored.met_by(self._chances) * (self._gap is not None) * _TIE
+        arises = (self._arises(self.table, self._against) + others) * (sights.move_counts > 1)
         met = int(np.count_nonzero(arises > 1e-12))
         shown = np.sort(np.argsort(-arises, kind="stable")[: min(met, _SIGHTS_SHOWN)])
         some = f"the {len(shown)} commonest of the " * (len(shown) < met)
-        lines = [f"How to play {some}{plural(met, 'sight')} with a choice that it meets:"]
+        lines = [f"How to play {some}{plural(met, 'sight')} with a choice that it can meet:"]
         for seat in range(sights.seats):
             own = shown[sights.seat_of[shown] == seat].tolist()
             lines += [f"  Seat {seat}"] * (sights.seats > 1 and bool(own))
