@@ -44,7 +44,7 @@ def exploring() -> Iterator[Row]:
     yield Row("time to explore, against only calling the game", mine / calls, detail, at_most=2)
 
 
-def _between_tables(rules: Any, specs: list[str]) -> tuple[Any, Any]:
+def between_tables(rules: Any, specs: list[str]) -> tuple[Any, Any]:
     """Jobs that play so many games, and that work them out, once the tables are made."""
     loading = Loading(game := find_game(rules))
     players = [loading.player(spec) for spec in specs]
@@ -77,9 +77,9 @@ def playing() -> Iterator[Row]:
         return Played(games, wins)
 
     random.seed(1)
-    mine = partial(_between_tables(game, ["hold-at"] * 2)[0], 200_000)
+    mine = partial(between_tables(game, ["hold-at"] * 2)[0], 200_000)
     yield race("Pig to 100 between tables, against a plain loop", mine, plain_loop, 100)
-    simulate, work_out = _between_tables("hog", ["always:6", "always:5"])
+    simulate, work_out = between_tables("hog", ["always:6", "always:5"])
     with one_core():
         (exact, _), (playing, _) = timed(work_out, partial(simulate, 100_000), repeats=5)
     detail = f"{1000 * exact:.0f} ms against {1000 * playing:.0f} ms"
