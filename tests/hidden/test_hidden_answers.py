@@ -102,6 +102,30 @@ def test_play_agrees_with_the_exact_pairing(positions):
     assert rows.score[0] == approx(exact, abs=0.03)
 
 
+@pytest.mark.parametrize(
+    ("game", "field", "rules"),
+    [
+        (Dilemma, ["random", "always:share"], {}),
+        (Hands, ["random", "optimal"], {"wins": 3, "rock": 2}),
+        ("greedy-pig", ["hold-at:4", "random", "outlast"], {"players": 3, "target": 8}),
+    ],
+)
+def test_games_between_tables_agree_with_the_exact_ones(game, field, rules):
+    exact, played = (
+        tournament(game, field, seed=1, jobs=1, **rules, **how).matchups
+        for how in ({"exact": True}, {"games": 120_000})
+    )
+    assert played.score.tolist() == approx(exact.score.tolist(), rel=0.01, abs=0.012)
+    assert played.mean_rounds.tolist() == approx(exact.mean_rounds.tolist(), rel=0.02)
+
+
+@pytest.mark.parametrize(("max_rounds", "rounds"), [(None, 500), (7, 7), (1_200, 1_200)])
+def test_an_endless_game_between_tables_is_stopped(max_rounds, rounds):
+    field = {"a": "always:rock", "b": "always:rock"}
+    rows = tournament(Hands, field, games=5_000, max_rounds=max_rounds, jobs=1).matchups
+    assert (rows.unfinished == rows.games).all() and set(rows.mean_rounds) == {rounds}
+
+
 def test_three_seats_have_exact_pairings_and_best_responses():
     rules = {"players": 3, "target": 10}
     assert analyse("greedy-pig", "hold-at:5", against="hold-at:5", **rules).score == approx(1 / 3)

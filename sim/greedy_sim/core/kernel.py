@@ -12,7 +12,7 @@ TURN, BEGUN, IN_USE, PLAYING, TURNS_PLAYED = range(5)
 """The counters of a race."""
 _GAMMA = np.uint64(0x9E3779B97F4A7C15)
 _U = np.uint64  # An unsigned index is not checked for being negative.
-_LOTTERY = "Tuple((i2[::1], i4[::1], i8[::1], i4[::1], i8, i8))"
+LOTTERY = "Tuple((i2[::1], i4[::1], i8[::1], i4[::1], i8, i8))"
 _PER_GAME = "Tuple((i2[::1], i8[::1], i8[:, ::1]))"
 
 Tickets = tuple[Ints, Ints, Ints, Ints, int, int]
@@ -28,7 +28,7 @@ def random_word(key: np.uint64, number: np.uint64) -> np.uint64:
     return word ^ word >> _U(31)
 
 
-@compiled(f"void(i4[::1], i4[::1], {_LOTTERY}, u8, u8, u8[:, ::1])")
+@compiled(f"void(i4[::1], i4[::1], {LOTTERY}, u8, u8, u8[:, ::1])")
 def _draw_lanes(
     rows: Ints, drawn: Ints, lottery: Tickets, key: np.uint64, first: np.uint64, spare: Array
 ) -> None:
@@ -68,7 +68,7 @@ def _draw_lanes(
                 drawn[lane] = values[outcome]
 
 
-@compiled(f"void(i4[::1], i4[::1], {_LOTTERY}, u8)")
+@compiled(f"void(i4[::1], i4[::1], {LOTTERY}, u8)")
 def draw(rows: Ints, drawn: Ints, lottery: Tickets, key: np.uint64) -> None:
     spare = np.zeros((2, LANES // 8), np.uint64)
     for first in range(0, len(rows), LANES):
@@ -147,7 +147,7 @@ def _best_score(lanes: Ints, seats: int, left_out: int, best: Ints) -> None:
 
 
 @compiled(
-    f"void(UniTuple(i4[:, ::1], 8), UniTuple({_LOTTERY}, 8), i4[::1], i4[::1], UniTuple(i8, 4), "
+    f"void(UniTuple(i4[:, ::1], 8), UniTuple({LOTTERY}, 8), i4[::1], i4[::1], UniTuple(i8, 4), "
     f"u8, i4[:, ::1], u1[::1], i8[::1], i8[::1], {_PER_GAME})"
 )
 def race(

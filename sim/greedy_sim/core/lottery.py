@@ -11,6 +11,8 @@ _PRECISION = 44  # Bits of a chance that count, if the rest of an int64 holds th
 _CELL_BITS = 22  # At most about 2**22 cells.
 _MOST_BITS = 8
 _SPLIT = -1
+NO_LOTTERY = (*(np.zeros(0, kind) for kind in ("i2", "i4", "i8", "i4")), 0, 0)
+"""In place of `Lottery.arrays`, where a kernel is to draw nothing from them."""
 
 
 class Lottery:

@@ -26,7 +26,8 @@ def won_by(*seats: int) -> int:
 
 def by_seat(ending: Any, mover: Any, players: int) -> Any:
     """Endings that count from the mover, counted from the first seat. Numbers or arrays."""
-    return ending if players == 1 else (ending << mover | ending >> players - mover) % 2**players
+    everyone = 2**players - 1
+    return ending if players == 1 else (ending << mover | ending >> players - mover) & everyone
 
 
 def best_totals(totals: Array) -> Ints:

@@ -94,6 +94,14 @@ class Graph(Menus):
         places = np.arange(len(self._chances)) - self._first_chance[:-1].repeat(self._widths)
         return Lottery(places, self._chances, self._widths)
 
+    @property
+    def arrays(self) -> tuple[Any, ...]:
+        """For a kernel. In a game for wins, the last of the numbers and the payments are empty."""
+        paid = () if self.paid is None else self.paid
+        numbers = self.first_choice, self.pattern_of, self.first_outcome, self.leads_to, paid
+        payments = np.asarray([[]] if self.payments is None else self.payments, float)
+        return tuple(np.asarray(one, np.int32) for one in numbers), payments, self._lottery.arrays
+
     def draw(self, choices: Ints, chance: np.random.Generator) -> Ints:
         """The number of one outcome of each choice."""
         outcomes = self.first_outcome.take(choices)

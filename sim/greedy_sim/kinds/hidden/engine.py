@@ -7,11 +7,12 @@ import numpy as np
 
 from greedy_sim.core.arrays import Array, Ints
 from greedy_sim.core.code.running import running
-from greedy_sim.core.match import Question
+from greedy_sim.core.lottery import random_key
+from greedy_sim.core.match import Question, Steps
 from greedy_sim.kinds.calls import guarded
 from greedy_sim.kinds.hidden.explored import HiddenExplored
 from greedy_sim.kinds.protocol import spell_position
-from greedy_sim.kinds.turn.engine import After, DirectMatch, GraphMatch, Moved
+from greedy_sim.kinds.turn.engine import LONG_GAME, After, DirectMatch, GraphMatch, Moved
 from greedy_sim.kinds.turn.view import TurnView
 
 
@@ -38,6 +39,41 @@ class HiddenGraphMatch(GraphMatch):
 
     _explored: HiddenExplored
     _has_turns = False
+
+    def _moves(self) -> Steps:
+        if all(seat.table for seat in self.seats):
+            self._between_tables()
+        else:
+            yield from super()._moves()
+
+    def _between_tables(self) -> None:
+        """The kernel makes many moves at a time. In between, endless games are stopped."""
+        games, after, made = np.arange(self.deal.games), self._dealt(), 0
+        rounds: Ints = np.ones(len(games), np.int32)
+        while True:
+            firsts = np.zeros(len(games), np.int8)
+            going = ~self._settle(after, games, firsts, rounds)
+            if made and going.any():
+                stopped = np.full(len(games), made == self.conditions.max_rounds)
+                if self.conditions.stops_cycles and not made % LONG_GAME:
+                    stopped |= self._endless(after.at, firsts)
+                self._stop(rounds, stopped & going, games)
+                going &= ~stopped
+            if not len(games := games[going]):
+                return
+            moves = min(LONG_GAME, self.conditions.max_rounds - made)
+            rounds = np.full(len(games), made, np.int32)
+            after, made = self._played(after.endings[going], moves, rounds), made + moves
+
+    def _played(self, codes: Ints, most_moves: int, rounds: Ints) -> After:
+        from greedy_sim.solvers.hidden.kernel import play
+
+        sights, in_points = self._explored.menus, self._graph.paid is not None
+        tables = [seat.table.arrays for seat in self.seats] * 8  # It is compiled once, for eight.
+        arrays = (sights.sight_of, sights.strides, sights.move_counts), self._graph.arrays
+        points, key = np.zeros((len(codes), sights.seats * in_points)), random_key(self._chance)
+        play(tuple(tables[:8]), *arrays, most_moves, key, codes, rounds, points)
+        return After(codes >> 1, np.zeros(len(codes), bool), codes, points if in_points else None)
 
     def _choose(
         self, games: Ints, at: Array, mover: Ints, rounds: Ints

@@ -25,7 +25,7 @@ from greedy_sim.kinds.turn.view import TurnView
 from greedy_sim.solvers.graph import objects
 
 _MOVES_A_TURN = 10  # On average, before a game that stays in one turn is stopped too.
-_LONG_GAME = 500  # Moves.
+LONG_GAME = 500  # Moves.
 _REVIEWED = 200  # Positions of a batch.
 
 
@@ -125,7 +125,7 @@ class TurnMatch(Match):
         mover: Array = np.zeros(len(games), np.int8)
         rounds: Array = np.ones(len(games), np.int32)
         after = self._dealt()
-        for moves in range(_MOVES_A_TURN * most + _LONG_GAME):
+        for moves in range(_MOVES_A_TURN * most + LONG_GAME):
             if moves:
                 places = yield from self._choose(games, after.at, mover, rounds)
                 after = self._advance(after.at, places, mover)
@@ -135,9 +135,9 @@ class TurnMatch(Match):
                 mover *= mover < players
             # Without turns the moves are counted, and the deal is nobody's turn.
             passes = after.passes if self._has_turns and moves else np.full(len(games), moves > 0)
-            if moves >= min(most, _LONG_GAME):
+            if moves >= min(most, LONG_GAME):
                 stopped = passes & (rounds >= most)
-                if self.conditions.stops_cycles and not moves % _LONG_GAME:
+                if self.conditions.stops_cycles and not moves % LONG_GAME:
                     stopped |= self._endless(after.at, mover)
                 self._stop(rounds, stopped & ~over, games)
                 over |= stopped
@@ -170,13 +170,14 @@ class TurnMatch(Match):
                 self.events.append(Paid(by_seats.tolist(), points[:, 0].tolist()))
         over = after.endings < 0
         if over.any():
-            (rows,) = over.nonzero()
+            rows = slice(None) if over.all() else over.nonzero()[0]
             if points is None:
                 won = by_seat(-after.endings[rows], mover[rows].astype(np.int32), players)
             else:
                 won = best_totals(self._explored.scoring.sign * points[:, games[rows]])
-            for ending in np.unique(won).tolist():
-                self.board.record(ending, rounds[rows], won == ending, games[rows], ())
+            self.board.add(np.bincount(won), int(rounds[rows].sum()))
+            if self.board.per_game:
+                self.board.ending[games[rows]], self.board.rounds[games[rows]] = won, rounds[rows]
         return over
 
     def _choose(

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from greedy_sim.core.arrays import Array, Floats, Ints
-from greedy_sim.core.lottery import Lottery
+from greedy_sim.core.lottery import NO_LOTTERY, Lottery
 from greedy_sim.core.strategy import Table
 from greedy_sim.core.sweep import Sweep
 from greedy_sim.core.values import identity
@@ -66,6 +66,12 @@ class TurnTable(TurnStrategy, Table):
 
     def places_at(self, at: Ints, rng: np.random.Generator) -> Array:
         return self._lottery.draw(at, rng) if self.places is None else self.places.take(at)
+
+    @property
+    def arrays(self) -> tuple[Array, tuple[Any, ...]]:
+        """For a kernel: its places or else its lottery. With neither, all moves are alike."""
+        places = np.asarray(() if self.places is None else self.places, np.uint16)
+        return places, NO_LOTTERY if self.chances is None else self._lottery.arrays
 
     @cached_property
     def _lottery(self) -> Lottery:
