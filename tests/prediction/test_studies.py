@@ -121,7 +121,7 @@ def test_a_warning_names_the_likely_column(text, advice):
 def test_no_column_is_picked_from_several():
     with pytest.warns(UserWarning, match="If subject or name tells .* --column player=NAME"):
         read("subject,name,choice 1,al,1 1,al,0 2,al,1 3,bo,1")
-    with pytest.raises(BadInput, match=r"try --column choice=NAME --column round=trial\.$"):
+    with pytest.raises(BadInput, match=r"choice=NAME --column round=trial --column player=NAME\.$"):
         read("subject,name,trial,key,response 1,al,1,f,1")
 
 
@@ -156,6 +156,25 @@ def test_a_long_otree_export_is_told_apart_by_code():
 def test_a_sequence_in_one_cell_is_refused(cells):
     with pytest.raises(BadInput, match="a whole sequence of choices in one cell"):
         read("player,choice a,{} b,{}".format(*cells))
+
+
+@pytest.mark.parametrize("cell", ['"0,1,1,0"', "3;8;1"])
+def test_a_short_list_in_one_cell_is_refused(cell):
+    with pytest.raises(BadInput, match="a whole sequence of choices in one cell"):
+        read(f"player,choice a,{cell} b,{cell}")
+
+
+@pytest.mark.parametrize(
+    "text", ["player,choice a,HTTH b,TTHH", "player,choice,choice_2 a,0,1 b,1,1"]
+)
+def test_one_row_for_each_person_is_doubted(text):
+    with pytest.warns(UserWarning, match="Nobody in .* has more than one row"):
+        read(text)
+
+
+def test_the_column_of_people_is_asked_for_where_several_might_be_it():
+    with pytest.raises(BadInput, match=r"choice=player\.decision --column player=NAME\.$"):
+        read("participant.code,participant.label,player.decision ab,,0")
 
 
 def test_large_bets_are_not_sequences():

@@ -58,7 +58,9 @@ def _is_sequence(cell: str) -> bool:
     words = re.findall(r"\w+", cell)
     steps = words[0] if len(words) == 1 else words
     is_long = len(steps) >= 8 and "".join(steps).isdecimal()
-    return (is_long or (len(steps) >= 5 and len({*steps}) <= 2)) and not cell.endswith("000")
+    is_spaced = len(words) >= 3 and all(len(word) == 1 for word in words)
+    has_two_labels = len(steps) >= 5 and len({*steps}) <= 2
+    return (is_long or is_spaced or has_two_labels) and not cell.endswith("000")
 
 
 def _two_labels(seen: Counter[str]) -> list[str]:

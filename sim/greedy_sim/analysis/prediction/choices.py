@@ -65,6 +65,12 @@ def read_choices(name: str, text: str, renames: Renames = None) -> Choices:
         )
     if doubt := unread_column(sheet, columns):
         warnings.warn(doubt, stacklevel=1)
+    elif len(recorded) > 1 and not skipped and all(len(rows) < 2 for rows in recorded.values()):
+        warnings.warn(
+            f"Nobody in {name} has more than one row, so there is nothing to predict from. If a "
+            "row or a cell holds several rounds, give each choice a row of its own.",
+            stacklevel=1,
+        )
     return Choices(sorted(filter(None, people)), people.count([]), skipped, notes)
 
 

@@ -68,6 +68,8 @@ def _refusal(name: str, error: NoHeader, given: dict[str, str]) -> str:
         return f"{problem}. {wide} Otherwise, add {_option('choice', 'NAME')}."
     likely = {ours: _named_like(ours, header) for ours in COLUMNS if ours not in [*given, *header]}
     sure = {ours: theirs[0] for ours, theirs in likely.items() if len(theirs) == 1}
+    if likely.get("player"):  # Left out, it would make everyone one person.
+        sure.setdefault("player", "NAME")
     options = " ".join(_option(*pair) for pair in ({"choice": "NAME"} | sure).items())
     return f"{problem}; if it has another name, try {options}."
 
