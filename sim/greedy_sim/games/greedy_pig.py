@@ -127,3 +127,7 @@ class GreedyPig(HiddenGame):
         pairs = zip(sight.opponents, sight.still_in, strict=True)
         others = ", ".join(f"{score} ({'in' if is_in else 'out'})" for score, is_in in pairs)
         return f"{sight.score}{f' against {others}' * bool(others)}, with a pot of {sight.pot}"
+
+    def announce(self, position: Position, *moves: str) -> str:
+        staying, banking = moves.count("stay"), moves.count("bank")
+        return f"The pot is banked by {banking}, and {staying} will go on." if banking else ""

@@ -120,7 +120,7 @@ class Weighted(NamedTuple):
 
 
 class Caller:
-    seat_zero = "the mover"
+    seat_zero, an_ending = "the mover", "WIN"
 
     def __init__(self, rules: Any) -> None:
         self.rules = rules
@@ -151,7 +151,8 @@ class Caller:
     def moves(self, position: Any) -> tuple[Any, ...]:
         moves = self._listed("moves", guarded(self.rules.moves, position), position)
         if not moves:
-            problem = "gave no moves; end the game with an outcome such as WIN, or offer a pass"
+            problem = f"gave no moves; end the game with an outcome such as {self.an_ending}, or "
+            problem += "offer a pass"
             raise slip(self.rules, "moves", problem, position)
         try:
             if len(set(moves)) == len(moves):

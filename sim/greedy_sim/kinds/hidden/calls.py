@@ -14,7 +14,7 @@ _JOINT_MOVES_WATCHED = 64
 
 
 class HiddenCaller(Caller):
-    seat_zero = "the first"
+    seat_zero, an_ending = "the first", "Winners(0)"
 
     def movers(self, position: Any) -> tuple[int, ...]:
         found, last = guarded(self.rules.movers, position), self.rules.players - 1

@@ -60,3 +60,9 @@ class KuhnPoker(HiddenGame):
         won = {"bet fold": 1, "pass bet fold": -1, "pass pass": showdown}
         won |= {"bet call": 2 * showdown, "pass bet call": 2 * showdown}
         yield 1, Points(won[bets], -won[bets]) if bets in won else Position(position.hands, bets)
+
+    def announce(self, position: Position, move: str) -> str:
+        """Optional: what a person at the table is told once a move is made."""
+        if move == "call" or position.bets == move == "pass":
+            return f"At the showdown, the {max(position.hands)} beats the {min(position.hands)}."
+        return "The bet is not called." if move == "fold" else ""
