@@ -1,14 +1,16 @@
 """A game as a Gymnasium environment, which steps the tournament's own engine."""
 
 import copy
-from typing import Any
+import weakref
+from typing import Any, Self
 
 import gymnasium
 import numpy as np
 
+from greedy_sim.analysis.episode import Episode
 from greedy_sim.core.arrays import Array, Bools
 from greedy_sim.core.game import Game
-from greedy_sim.core.match import Conditions, Match, Seat
+from greedy_sim.core.match import Match
 from greedy_sim.core.player import Player
 from greedy_sim.errors import BadInput, quote
 
@@ -16,83 +18,110 @@ from greedy_sim.errors import BadInput, quote
 class Environment(gymnasium.Env[Array, np.int64]):
     """The rewards add up to the seat's score. A win pays 1 at the end, and a tie its share.
 
-    Points are rewards as they are paid, and count as costs where the fewest are best.
+    Points are rewards as they are paid, and count as costs where the fewest are best. A game that
+    is stopped as unfinished is `truncated`, and nothing is paid for that.
 
     `facts` names the numbers of an observation, and `moves` the actions. `info["action_mask"]`
     marks those that are legal. Gymnasium lets an agent take any, so in place of an illegal one the
     first legal one is made, and `info["illegal_action"]` says so.
+
+    It can be deep-copied and pickled in mid-game. A copy has the same luck, until it is given
+    another `np_random`.
     """
 
     def __init__(self, game: Game, opponent: Player | None, seat: int | None) -> None:
         self._game, self._fixed_seat = game, seat
         self._encoding = encoding = game.encoding()
-        self._opponents = [copy.copy(opponent) for _ in game.seats[1:] if opponent]
-        self._conditions = Conditions(game.default_max_rounds(), stops_cycles=True)
-        self._match: Match | None = None
+        self._opponent = opponent
+        self._opponents = self._seated()
+        self._episode: Episode | None = None
         self.facts, self.moves = encoding.facts, encoding.actions
         self.observation_space = gymnasium.spaces.Box(
             encoding.lowest, encoding.highest, dtype=encoding.lowest.dtype.type
         )
         self.action_space = gymnasium.spaces.Discrete(len(encoding.actions))
 
+    def _seated(self) -> list[Player]:
+        players = [copy.copy(self._opponent) for _ in self._game.seats[1:] if self._opponent]
+        for player in players:  # A planner drops its copies, and their processes must go too.
+            weakref.finalize(self, player.close)
+        return players
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_opponents": [], "_episode": self._episode and self._episode.script}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._opponents = self._seated()
+        if script := state["_episode"]:
+            self._episode = Episode.replayed(self._game, self._opponents, script)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        """What play never changes is shared, as it may be large."""
+        memo |= {id(one): one for one in (self._game, self._encoding, self._opponent, self.moves)}
+        for made in self._episode.script.moves if self._episode else ():
+            memo[id(made)] = made
+        twin = memo[id(self)] = object.__new__(type(self))
+        twin.__setstate__(copy.deepcopy(self.__getstate__(), memo))
+        return twin
+
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
         super().reset(seed=seed)
-        game, rng, seats = self._game, self.np_random, len(self._game.seats)
+        rng, seats = self.np_random, len(self._game.seats)
         self._seat = int(rng.integers(seats)) if self._fixed_seat is None else self._fixed_seat
-        others = [number for number in range(seats) if number != self._seat]
-        self._players = dict(zip(others, self._opponents, strict=True))
-        for player in self._opponents:
-            player.forget()
-            player.start(1, rng)
-        tables = {number: player.table for number, player in self._players.items()}
-        deal = next(game.deals(1, 1, int(rng.integers(2**62))))
-        self._match = game.start(
-            deal, [Seat(rng, tables.get(n)) for n in range(seats)], rng, self._conditions
-        )
+        self._episode = Episode(self._game, self._opponents, self._seat, rng)
         self._observation, self._paid = self._encoding.lowest, 0.0
-        return self._until_our_turn(self._match)
+        return self._until_our_turn(self._episode)
 
     def step(self, action: np.int64) -> tuple[Array, float, bool, bool, dict[str, Any]]:
-        if not (match := self._match):
+        if not (episode := self._episode):
             raise gymnasium.error.ResetNeeded("No game is in play; call reset() first.")
-        if not self.action_space.contains(action):
-            raise BadInput(f"An action is from 0 to {len(self.moves) - 1}, not {quote(action)}.")
-        legal = self.action_masks()
+        number, legal, match = self._number_of(action), self.action_masks(), episode.match
+        episode.follow(self.np_random)
         if match.question:  # Or else the game was over before our first choice, and still counts.
-            chosen = int(action if legal[action] else legal.argmax())
-            match.step(self._encoding.move(match.question.view, chosen))
-        observation, info = self._until_our_turn(match)
-        info["illegal_action"] = not legal[action]
+            chosen = number if legal[number] else int(legal.argmax())
+            episode.move(self._encoding.move(match.question.view, chosen))
+        observation, info = self._until_our_turn(episode)
+        info["illegal_action"] = not legal[number]
         reward = self._reward(match)
         if match.question:
             return observation, reward, False, False, info
-        unfinished, self._match = bool(match.board.tally.unfinished), None
+        unfinished, self._episode = bool(match.board.tally.unfinished), None
         return observation, reward, not unfinished, unfinished, info
+
+    def _number_of(self, action: Any) -> int:
+        """True and False are 1 and 0, as when the action is `pot >= 20`."""
+        number = action.item() if getattr(action, "shape", None) == () else action
+        if not (isinstance(number, int) and 0 <= number < len(self.moves)):
+            raise BadInput(f"An action is from 0 to {len(self.moves) - 1}, not {quote(action)}.")
+        return int(number)
 
     def _reward(self, match: Match) -> float:
         if match.board.points is None:
-            return 0.0 if match.question else match.board.tally.score(self._seat)
+            has_no_result = match.question or match.board.tally.unfinished
+            return 0.0 if has_no_result else match.board.tally.score(self._seat)
         before, self._paid = self._paid, float(match.board.points[self._seat, 0])
         return self._game.scoring.sign * (self._paid - before) + 0.0
 
     def action_masks(self) -> Bools:
-        if self._match and self._match.question:
-            return self._encoding.legal(self._match.question.view)
+        if self._episode and (question := self._episode.match.question):
+            return self._encoding.legal(question.view)
         return np.ones(len(self.moves), bool)
 
-    def _until_our_turn(self, match: Match) -> tuple[Array, dict[str, Any]]:
-        while (question := match.question) and question.seat != self._seat:
-            answer = self._players[question.seat].ask(question.view)
-            match.step(self._game.asking.draw(answer, self.np_random))
-        if question:
-            self._observation = self._encoding.observe(question.view)
+    def _until_our_turn(self, episode: Episode) -> tuple[Array, dict[str, Any]]:
+        episode.let_others_move()
+        encoding, match = self._encoding, episode.match
+        if match.question:
+            self._observation = encoding.observe(match.question.view)
+        elif (view := match.last_view(self._seat)) is not None:
+            self._observation = encoding.observe(view).clip(encoding.lowest, encoding.highest)
         info = {
             "action_mask": self.action_masks().astype(np.int8),
             "seat": self._game.seats[self._seat],
         }
-        return self._observation.astype(self._encoding.lowest.dtype), info
+        return self._observation.astype(encoding.lowest.dtype), info
 
     def close(self) -> None:
         for player in self._opponents:

@@ -83,6 +83,10 @@ class Match(ABC):
         except StopIteration:
             self.question = None
 
+    def last_view(self, seat: int) -> Any:
+        """How a batch of one game has ended, as the seat sees it; None if there is no such view."""
+        return None
+
     def news(self) -> list[Event]:
         """What has happened since this was last called."""
         events, self.events = self.events, []

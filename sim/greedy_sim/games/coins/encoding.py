@@ -11,7 +11,8 @@ from greedy_sim.games.coins.strategy import CoinsView
 class CoinsEncoding(Encoding):
     def __init__(self, rules: CoinsRules) -> None:
         more = [f"opponent_{number}" for number in range(2, rules.players)]
-        self.limit(**dict.fromkeys(["score", "opponent", *more, "pot"], (0, rules.target)))
+        most = rules.target if rules.ending == "first" else 2**31 - 1  # Play may pass the target.
+        self.limit(**dict.fromkeys(["score", "opponent", *more, "pot"], (0, most)))
         self.actions = [verb(rules), "hold"]
 
     def observe(self, view: CoinsView) -> Array:

@@ -50,6 +50,10 @@ class CoinsMatch(RaceLoop):
         self.rules, self._throw = rules, chance.throw
         super().__init__(course_of(rules), 1, chance.generator, deal, seats, conditions)
 
+    def _between_turns(self, seat: Ints, score: Ints, opponents: Ints, /) -> CoinsView:
+        zero, rng, leader = np.zeros(1, np.int64), self.seats[seat[0]].rng, opponents.max(axis=1)
+        return CoinsView(zero, rng, self.rules, score, leader, zero, zero, opponents, seat)
+
     def _move_by_move(
         self, turn: int, games: Ints, scores: Ints, /
     ) -> Generator[Question, Array, Ints]:

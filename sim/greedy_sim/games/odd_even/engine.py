@@ -48,6 +48,16 @@ class OddEvenMatch(Match):
         self.rules, self._order = rules, (asked_first, 1 - asked_first)
         super().__init__(deal, seats, conditions)
 
+    def _view(
+        self, seat: int, games: Ints, rounds: int, money: list[Ints], last: list[Ints], taken: Ints
+    ) -> OddEvenView:
+        rng, result = self.seats[seat].rng, np.sign(taken if seat == ODD else -taken)
+        purses, seen = (money[seat], money[1 - seat]), (last[seat], last[1 - seat])
+        return OddEvenView(games, rng, self.rules, SIDES[seat], *purses, rounds, *seen, result)
+
+    def last_view(self, seat: int) -> OddEvenView:
+        return self._view(seat, *self._latest)
+
     def steps(self) -> Steps:
         rules, board, games = self.rules, self.board, np.arange(self.deal.games)
         money: list[Ints] = [np.full(len(games), n) for n in (rules.money, rules.even_money)]
@@ -57,16 +67,15 @@ class OddEvenMatch(Match):
         for rounds in range(self.conditions.max_rounds):
             last = bets.copy()
             for seat in self._order:
-                (rng, table), side = self.seats[seat], SIDES[seat]
+                rng, table = self.seats[seat]
                 if table:
-                    bets[seat] = table.draw_bets(side, money[seat], rng)
+                    bets[seat] = table.draw_bets(SIDES[seat], money[seat], rng)
                     continue
-                result = np.sign(taken if seat == ODD else -taken)
-                purses, seen = (money[seat], money[1 - seat]), (last[seat], last[1 - seat])
-                view = OddEvenView(games, rng, rules, side, *purses, rounds, *seen, result)
+                view = self._view(seat, games, rounds, money, last, taken)
                 bets[seat] = yield Question(seat, view, rounds + 1)
             taken = settle(*bets)
             money = [money[ODD] + taken, money[EVEN] - taken]
+            self._latest = games, rounds + 1, money, bets, taken
             if self.conditions.narrated:
                 self.events.append(Settled([int(b[0]) for b in bets], [int(m[0]) for m in money]))
             endings = {won_by(seat): is_broke(rules, money[1 - seat]) for seat in (ODD, EVEN)}

@@ -32,6 +32,11 @@ class WordGuessMatch(Match):
         self.rules = rules
         super().__init__(deal, seats, conditions)
 
+    def last_view(self, seat: int) -> WordGuessView:
+        games, pattern, before, letter, lives = self._latest
+        guessed = before | (letter[:, None] == np.array(list(self.rules.alphabet)))
+        return WordGuessView(games, self.seats[0].rng, self.rules, pattern, guessed, lives)
+
     def steps(self) -> Steps:
         rules, board, words = self.rules, self.board, self.deal.secrets
         games, secrets = np.arange(len(words)), spell(words, len(words[0]))
@@ -58,6 +63,7 @@ class WordGuessMatch(Match):
             playing = ~(won | lost)
             if guesses == self.conditions.max_rounds or not playing.any():
                 board.record(UNFINISHED, guesses, playing, games, totals)
+                self._latest = games, pattern, guessed, letter, lives - missed
                 return
             games, secrets, pattern, guessed = (
                 a[playing] for a in (games, secrets, pattern, guessed)

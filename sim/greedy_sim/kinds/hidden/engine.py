@@ -46,6 +46,10 @@ class HiddenGraphMatch(GraphMatch):
         else:
             yield from super()._moves()
 
+    def _if_to_move(self, seat: int, at: Array, mover: Ints) -> TurnView | None:
+        seen = self._explored.menus.sight_of[seat, at]
+        return self._view(np.arange(1), seen, seat) if seen[0] >= 0 else None
+
     def _between_tables(self) -> None:
         """The kernel makes many moves at a time. In between, endless games are stopped."""
         games, after, made = np.arange(self.deal.games), self._dealt(), 0
@@ -96,6 +100,10 @@ class HiddenGraphMatch(GraphMatch):
 class HiddenDirectMatch(DirectMatch):
     _explored: HiddenExplored
     _has_turns = False
+
+    def _if_to_move(self, seat: int, at: Array, mover: Ints) -> TurnView | None:
+        movers = self._explored.caller.movers(at[0])
+        return self._view(np.arange(1), at, seat) if seat in movers else None
 
     def _view(self, games: Ints, at: Array, seat: int) -> TurnView:
         caller = self._explored.caller

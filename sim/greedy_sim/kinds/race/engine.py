@@ -9,7 +9,7 @@ from greedy_sim.core.arrays import Array, Ints
 from greedy_sim.core.match import Conditions, Deal, Question, Seat
 from greedy_sim.kinds.race.loop import ENDLESS, RaceLoop
 from greedy_sim.kinds.race.rules import Race
-from greedy_sim.kinds.race.strategy import race_view
+from greedy_sim.kinds.race.strategy import RaceView, race_view
 from greedy_sim.kinds.turn.engine import Moved
 from greedy_sim.solvers.race.turn import BANK, BUST, WIPE
 
@@ -38,6 +38,11 @@ class RaceMatch(RaceLoop):
     ) -> None:
         self.rules = race
         super().__init__(race.track.course, race.track.unit, chance, deal, seats, conditions)
+
+    def _between_turns(self, seat: Ints, score: Ints, opponents: Ints, /) -> RaceView:
+        return race_view(
+            self.rules, score, opponents, 0 * score, seat, self._course.turn.starts[:1]
+        )
 
     def _move_by_move(
         self, number: int, games: Ints, seen: Ints, /

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from greedy_sim.core.encoding import Encoding
 from greedy_sim.core.game import Game
 from greedy_sim.core.match import Conditions, Deal, Match, Seat
 from greedy_sim.core.parameters import show
@@ -130,6 +131,11 @@ class Races(Turns):
         self, deal: Deal, seats: Sequence[Seat], chance: np.random.Generator, conditions: Conditions
     ) -> Match:
         return RaceMatch(self.rules, chance, deal, seats, conditions)
+
+    def _encoding(self) -> Encoding:
+        from greedy_sim.kinds.race.encoding import RaceEncoding
+
+        return RaceEncoding(self.explored)
 
     def own_strategies(self) -> dict[str, Callable[..., Any]]:
         return {

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Generator, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -38,6 +39,16 @@ class RaceLoop(Match):
     ) -> Generator[Question, Array, Ints]:
         """The mover's scores after the turn. `scores` is (seat, game), from the mover on."""
 
+    @abstractmethod
+    def _between_turns(self, seat: Ints, score: Ints, opponents: Ints, /) -> Any:
+        """A view of one game, with nothing in the pot."""
+
+    def last_view(self, seat: int) -> Any:
+        if (self._latest == ENDLESS).any():
+            return None
+        scores = self._unit * np.roll(self._latest, -seat, axis=0).astype(np.int64)
+        return self._between_turns(np.array([seat]), scores[0], scores[1:].T)
+
     def steps(self) -> Steps:
         if all(seat.table for seat in self.seats):
             self._between_tables()
@@ -52,6 +63,7 @@ class RaceLoop(Match):
                 scores[mover] = table.plans.ends.draw(mover, own, leader, self._chance)
             else:
                 scores[mover] = yield from self._move_by_move(turn, games, seen)
+            self._latest = scores
             over = course.is_over(scores, mover) | (scores[mover] == ENDLESS)
             if over.any():
                 self._record(turn, games[over], scores.compress(over, axis=1))

@@ -16,7 +16,7 @@ import numpy as np
 
 from greedy_sim.core.arrays import Array, Bools
 from greedy_sim.core.encoding import Encoding
-from greedy_sim.core.values import fields_of, identity, spelled
+from greedy_sim.core.values import fields_of, identity, name_of, spelled
 from greedy_sim.kinds.calls import in_order
 from greedy_sim.kinds.numbering import Numbering
 from greedy_sim.kinds.turn.explored import Explored
@@ -65,7 +65,7 @@ def _shape(value: Any, is_last: bool = True) -> Any:
         return isinstance(value, bool | np.bool_)
     is_padded = is_last and not fields_of(value) and all(type(one) is int and one for one in parts)
     inner = (_shape(part, is_last and n == len(parts)) for n, part in enumerate(parts, 1))
-    return type(value), () if is_padded else tuple(inner)
+    return name_of(type(value)), () if is_padded else tuple(inner)
 
 
 class TurnEncoding(Encoding):
@@ -122,12 +122,13 @@ class TurnEncoding(Encoding):
 
     def observe(self, view: TurnView) -> Array:
         position = view.position[0]
-        if not self._by_place:
-            return np.array(self._seen[self._explored.numbers_of(view)[0]])
+        # The end of a race has no number, as nobody moves there.
+        if not self._by_place and (at := self._explored.numbers_of(view)[0]) is not None:
+            return np.array(self._seen[at])
         numbers = np.zeros(len(self.facts))
         own = _numbers(position)[: self._width]
         numbers[: len(own)] = np.clip(own, -_FAR, _FAR)
-        if not self._is_told_by_its_numbers(position):
+        if self._by_place and not self._is_told_by_its_numbers(position):
             digest = hashlib.sha256(spelled(position).encode(errors="replace")).digest()
             numbers[-1] = int.from_bytes(digest[:6])
         return numbers

@@ -114,6 +114,13 @@ class TurnMatch(Match):
         if self._explored.scoring.in_points:  # Even if no game got as far as a payment.
             self._points()
 
+    def last_view(self, seat: int) -> TurnView | None:
+        """An outcome that ends the game holds no position, and only a mover has a view of one."""
+        return self._if_to_move(seat, *self._latest) if self.board.tally.unfinished else None
+
+    def _if_to_move(self, seat: int, at: Array, mover: Ints) -> TurnView | None:
+        return self._view(np.arange(1), at, seat) if mover[0] == seat else None
+
     def _points(self) -> Floats:
         if self.board.points is None:
             self.board.points = np.zeros((len(self.seats), self.deal.games))
@@ -133,6 +140,7 @@ class TurnMatch(Match):
             if players > 1:
                 mover += after.passes
                 mover *= mover < players
+            self._latest = after.at, mover
             # Without turns the moves are counted, and the deal is nobody's turn.
             passes = after.passes if self._has_turns and moves else np.full(len(games), moves > 0)
             if moves >= min(most, LONG_GAME):
