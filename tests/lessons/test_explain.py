@@ -43,7 +43,7 @@ def test_the_file_plays_as_it_was_measured(game, rules):
 def test_a_simple_strategy_is_found_as_it_was_written(write):
     found = explain("pig", "hold-at:15", target=50)
     assert found.lines == ["Always: if pot is at least 15, hold; if not, roll."]
-    write("two.py", "def hold(pot, opponent):\n    return pot >= (25 if opponent >= 30 else 10)\n")
+    write("two.py", "def hold(pot, opponent):\n    return pot >= (25 if opponent >= 20 else 10)\n")
     found = explain("pig", "two.py", target=50)
     assert len(found.lines) == 2 and found.score == pytest.approx(found.full_score, abs=1e-12)
 

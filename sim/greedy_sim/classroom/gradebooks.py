@@ -39,15 +39,15 @@ class Gradebook:
         rows = [row for row in self._file.rows if any(cell.text for cell in row)]
         for top, row in enumerate(rows[:_HEADER_ROWS]):
             self._header, self._rows = [cell.text for cell in row], rows[top + 1 :]
-            if "ID" in self._header and len(row) > 2:
-                self.system, (self._lines, self._most) = "Canvas", self._canvas(assignment)
-                return
             if (
                 len(row) > 3
                 and self._rows
                 and all(_PARTICIPANT.fullmatch(one[0].text) for one in self._rows)
             ):
                 self.system, (self._lines, self._most) = "Moodle", self._moodle(assignment)
+                return
+            if "ID" in self._header and len(row) > 2:
+                self.system, (self._lines, self._most) = "Canvas", self._canvas(assignment)
                 return
         raise BadInput(
             f"{path} is neither Canvas's gradebook export, which has a column called ID, nor "

@@ -107,6 +107,7 @@ class Sheet:
     def __init__(self, facts: Facts, view: View) -> None:
         self.facts, self.view = facts, view
         self._codes, self._mixes = dict[str, Array](), dict[Action, Floats]()
+        self._values = dict[Reading, Floats]()
 
     def __len__(self) -> int:
         return len(self.view)
@@ -129,7 +130,9 @@ class Sheet:
         return reading.values.take(self.codes(reading.facts[0]), mode="clip")
 
     def read(self, reading: Reading) -> Floats:
-        return reading.of(self.plain)
+        if reading not in self._values:
+            self._values[reading] = reading.of(self.plain)
+        return self._values[reading]
 
     def mixes(self, action: Action) -> Floats:
         """(row, place). A row is all zeros where the move is not legal."""

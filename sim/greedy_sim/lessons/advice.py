@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from greedy_sim.core.arrays import Floats
 from greedy_sim.core.facts import Facts
 from greedy_sim.files.text import printable
@@ -15,9 +17,9 @@ from greedy_sim.lessons.trees import Choice, Region, choices, facts_in, inside, 
 from greedy_sim.lessons.wording import condition
 
 MOST_CHANGES, _MOST_TRIES, _ROWS = 5, 8, 3_000
-_OF_BEST_PLAY = 0.3
-"""The weight of where best play goes. Without it a change would know of no pot too large."""
-_TOO_HOPEFUL, _NEGLIGIBLE = 0.2, 0.005
+_NEGLIGIBLE, _NOISE = 0.02, 1e-11
+_OF_HARM = 6.0
+"""Best play meets only the first of a run of wrong moves, so that one counts for several."""
 
 
 class Change(NamedTuple):
@@ -48,6 +50,12 @@ class Idea(NamedTuple):
         return Change(printable(when.removeprefix("always and ")), printable(move), gain, code)
 
 
+class _Trial(NamedTuple):
+    gain: float
+    table: Any
+    may_be_illegal: bool
+
+
 def actions_for(facts: Facts, keep: Action, best: Decisions, others: list[Action]) -> list[Action]:
     are_many = menus_vary(facts) and not has_few_moves(facts)
     return [keep, *best.commonest_moves(), *[*by_place(facts), *others] * are_many]
@@ -60,7 +68,9 @@ def next_idea(
     costs, column = sample.costs, sample.actions.index
     for region, choice, _ in reversed(taken):
         rows = inside(region, sample)
-        costs[rows, 0] = costs[rows, column(choice.action)]
+        made = costs[rows, column(choice.action)][:, None]
+        costs[rows, :-1] = np.maximum(costs[rows, :-1], made)  # No other can gain there now.
+        costs[rows, :1] = made
     fitter = Fitter(sample, readings, fits)
     tree = fitter.line()
     for _ in range(splits):
@@ -78,40 +88,65 @@ def next_idea(
     return best if best.hope > 1e-9 * abs(costs[:, 0]).sum() + 1e-13 else None
 
 
+class _Adviser:
+    def __init__(self, study: Study, table: Any, own: Decisions, usual: Decisions) -> None:
+        self._study, self._keep = study, following(table, study.facts)
+        self._actions = actions_for(study.facts, self._keep, usual, study.deferrals)
+        self._own, self._warnings = self._part(own), [self._warning(usual, _OF_HARM)]
+        self._start = study.score(table)
+        self.found = dict[Idea, Change]()
+
+    def _part(self, decisions: Decisions) -> tuple[Sheet, Floats]:
+        return decisions.sheet, decisions.costs(self._actions, self._keep, 0)
+
+    def _warning(self, decisions: Decisions, weight: float = 1) -> tuple[Sheet, Floats]:
+        """Where the strategy does not go yet, only the harm of a change counts."""
+        sheet, costs = self._part(decisions)
+        return sheet, weight * (costs - costs[:, :1]).clip(0)
+
+    def _fits(self, names: frozenset[str]) -> bool:
+        taken = facts_in([idea[:2] for idea in self.found])
+        return self._study.fits(names.union(self._keep.facts, taken))
+
+    def tried(self, ideas: Sequence[Idea]) -> _Trial:
+        study, parts = self._study, [idea[:2] for idea in ideas]
+        table, illegal = table_of(
+            study.facts, [*parts, ((), Choice(((self._keep, 1),)))], self._keep
+        )
+        return _Trial(study.game.scoring.sign * (study.score(table) - self._start), table, illegal)
+
+    def _drop_those_within(self, new: Idea, sample: Sample) -> None:
+        outside = ~inside(new.region, sample)
+        for old in [old for old in self.found if old.choice == new.choice]:
+            if not inside(old.region, sample)[outside].any():
+                del self.found[old]
+
+    def search(self) -> None:
+        """A hope counts on best play afterwards, so only an exact gain makes an idea advice."""
+        study, gained, spent = self._study, 0.0, list[Idea]()
+        for _ in range(_MOST_TRIES):
+            sample = Sample([self._own, *self._warnings], self._actions)
+            idea = next_idea(sample, study.readings, self._fits, [*self.found, *spent], splits=2)
+            if not idea or idea.hope <= _NEGLIGIBLE * gained or len(self.found) == MOST_CHANGES:
+                return
+            together = self.tried([*self.found, idea])
+            met = study.decisions(together.table, study.best.table, _ROWS)
+            if met and together.gain > gained * (1 + _NEGLIGIBLE) + _NOISE:
+                alone = self.tried([idea]) if self.found else together
+                if alone.gain > _NOISE:
+                    self._drop_those_within(idea, sample)
+                    self.found[idea] = idea.said(alone.gain, alone.may_be_illegal)
+                    gained, self._own = together.gain, self._part(met)
+                    continue
+            self._warnings += [self._warning(met)] if met else []
+            spent.append(idea._replace(choice=Choice(((self._keep, 1),))))
+
+
 def advise(study: Study, table: Any) -> Advice:
-    facts, target, sign = study.facts, study.best.table, study.game.scoring.sign
-    keep = following(table, facts)
-    own = study.decisions(table, target, _ROWS)
-    if not own or not study.usual or not study.fits(frozenset(keep.facts)):
+    own = study.decisions(table, study.best.table, _ROWS)
+    if not own or not study.usual or not study.fits(frozenset(study.facts.used_by(table))):
         return Advice()
-    actions = actions_for(facts, keep, study.usual, study.deferrals)
-
-    def part(decisions: Decisions, share: float) -> tuple[Sheet, Floats]:
-        return decisions.sheet, share * decisions.costs(actions, keep, 0)
-
-    def changed(ideas: Sequence[Idea]) -> tuple[Any, bool]:
-        parts = [(idea.region, idea.choice) for idea in ideas]
-        return table_of(facts, [*parts, ((), Choice(((keep, 1),)))], keep)
-
-    def fits(names: frozenset[str]) -> bool:
-        return study.fits(names.union(keep.facts, facts_in([one[:2] for one in found])))
-
-    parts = [part(own, 1 - _OF_BEST_PLAY), part(study.usual, _OF_BEST_PLAY)]
-    score, found = study.score(table), dict[Idea, Change]()
-    for _ in range(_MOST_TRIES):
-        idea = next_idea(Sample(parts, actions), study.readings, fits, list(found), splits=2)
-        if not idea or idea.hope < _NEGLIGIBLE * max((one.hope for one in found), default=0):
-            break
-        other, may_be_illegal = changed([idea])
-        gain = sign * (study.score(other) - score)
-        if gain > max(1e-12, _TOO_HOPEFUL * idea.hope * (len(parts) < 4)):
-            found[idea] = idea.said(gain, may_be_illegal)
-        elif len(parts) < 5 and (met := study.decisions(other, target, _ROWS)):
-            parts.append(part(met, 1 - _OF_BEST_PLAY))  # See where the change went wrong.
-        else:
-            break
-        if len(found) == MOST_CHANGES:
-            break
-    ranked = sorted(found, key=lambda idea: -found[idea].gain)
-    together = sign * (study.score(changed(ranked)[0]) - score) if ranked else 0.0
-    return Advice([found[idea] for idea in ranked], together)
+    (adviser := _Adviser(study, table, own, study.usual)).search()
+    ranked = sorted(adviser.found, key=lambda idea: -adviser.found[idea].gain)
+    together = adviser.tried(ranked).gain if ranked else 0.0
+    return Advice([adviser.found[idea] for idea in ranked], together)

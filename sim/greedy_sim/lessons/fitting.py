@@ -155,9 +155,9 @@ class Fitter:
             ):
                 others = read(second)[rows]
                 for divisor in (sign * one for one in _DIVISORS for sign in (1, -1)):
-                    bins = ((values - others / divisor) / first.step // 1).astype(np.int64)
-                    if np.ptp(bins) < 1_000_000:
-                        sums = np.bincount(bins.max() - bins, gain).cumsum()
+                    bins = np.floor((values - others / divisor) / first.step).astype(np.int64)
+                    if (bins := bins.max() - bins).max() < 1_000_000:
+                        sums = np.bincount(bins, gain).cumsum()
                         found.append((float(sums.min()), second, divisor))
         return [tilted(first, *min(found, key=lambda one: one[0])[1:])] if found else []
 

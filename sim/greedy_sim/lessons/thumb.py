@@ -20,7 +20,7 @@ _ROWS, _OF_THE_TARGET = 10_000, 0.3
 _LIKENESS_TO_BEST, _LIKENESS, _LIKENESS_OF_MIXES = 0.0005, 0.05, 1.0
 """How much it counts to make the very move, beside its worth. Even for best play it counts a
 little, as moves that tie in worth can go round for ever."""
-_NOTICEABLE = 1e-6
+_NOTICEABLE, _LAST_REFITS = 1e-6, 2
 
 
 class Measured(NamedTuple):
@@ -89,24 +89,18 @@ class Learner:
     def rules(self, most: int) -> Iterator[Measured]:
         """Ever better ones, of at most so many lines."""
         fitter = self._fitter(None)
-        last, best, seen = self._measured(fitter.polished(fitter.line())), None, set[Tree]()
+        tree, best, seen = fitter.polished(fitter.line()), None, set[Tree]()
         with progress.task("Fitting rules", most) as task:
-            for _ in range(2 * most + 2):
-                fitter = self._fitter(last.table)
-                tries = [last]
-                if (tree := fitter.polished(last.rule.tree)) != last.rule.tree:
-                    tries.append(self._measured(tree))
-                for one in tries:
-                    is_allowed = len(one.rule.words(most)) <= most
-                    if is_allowed and (not best or self._is_better(one, best, fitter)):
-                        yield (best := one)
-                last = tries[not self._is_better(tries[0], tries[-1], fitter) and len(tries) > 1]
-                task.done, tree = size(last.rule.tree), last.rule.tree
-                if len(last.rule.words()) >= most or tree in seen:
-                    return
+            while tree not in seen and len(seen) < most + _LAST_REFITS:
                 seen.add(tree)
-                if (grown := fitter.grown(tree)) != tree:
-                    last = self._measured(fitter.polished(grown))
+                found, task.done = self._measured(tree), size(tree)
+                fitter = self._fitter(found.table)
+                is_allowed = len(found.rule.words(most)) <= most
+                if is_allowed and (not best or self._is_better(found, best, fitter)):
+                    yield (best := found)
+                tree = fitter.polished(tree, passes=1)
+                if size(tree) + found.rule.needs_fallback < most:
+                    tree = fitter.polished(fitter.grown(tree))
 
 
 def _any_move(sheet: Sheet) -> Floats:

@@ -1,8 +1,9 @@
 """A rule of thumb as a small tree, and how it plays."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -95,15 +96,19 @@ def table_of(
     def play(view: View) -> Floats:
         nonlocal needed
         sheet = Sheet(facts, view)
-        mixes, waiting = np.zeros((len(sheet), sheet.width)), np.ones(len(sheet), bool)
+        shares, waiting = defaultdict[Action, Any](float), np.ones(len(sheet), bool)
         for region, choice in parts:
             if (rows := waiting & inside(region, sheet)).any():
-                waiting &= ~rows
+                waiting ^= rows
                 for action, weight in choice.weights:
-                    mixes += (weight * rows)[:, None] * sheet.mixes(action)
-        if (lost := mixes @ np.ones(sheet.width) == 0).any():
+                    shares[action] += weight * rows
+        # With places first, numpy's inner loops run along the many rows.
+        mixes = np.zeros((sheet.width, len(sheet)))
+        for action, share in shares.items():
+            mixes += share * sheet.mixes(action).T
+        if (lost := mixes.sum(axis=0) == 0).any():
             needed |= bool((sheet.move_counts[lost] > 1).any())
-            mixes[lost] = sheet.mixes(fallback)[lost]
-        return np.asarray(mixes / (mixes @ np.ones(sheet.width))[:, None])
+            mixes[:, lost] = sheet.mixes(fallback)[lost].T
+        return np.asarray((mixes / mixes.sum(axis=0)).T)
 
     return facts.table({*facts_in(parts), *fallback.facts}, play), needed

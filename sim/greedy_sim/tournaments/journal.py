@@ -37,6 +37,7 @@ class Journal(ExitStack):
         self._synced = time.monotonic()
         self._starts: dict[str, tuple[int, int]] = {}  # By key: where it is in each file.
         self._ends = 0, 0
+        self._has_read = True
         self._read_through()
 
     def _read_through(self) -> None:
@@ -61,6 +62,7 @@ class Journal(ExitStack):
         return frozenset(self._starts)
 
     def outcome(self, key: str) -> Outcome:
+        self._has_read = True
         for file, start in zip((self._lines, self._rows), self._starts[key], strict=True):
             file.seek(start)
         _, tallies, failure, unrepeatable, used, stamps = json.loads(self._lines.readline()[9:])
@@ -71,7 +73,11 @@ class Journal(ExitStack):
         tallies, stamps = tallies_to(outcome.tallies), _stamps(outcome.rows)
         fields = key, tallies, outcome.failure, outcome.unrepeatable, outcome.used, stamps
         line = _signed(json.dumps(fields).encode())
-        self._rows.writelines(outcome.rows.values())  # Both files only ever add at their ends.
+        if self._has_read:  # The system adds at the end anyway, but Python's buffer must know it.
+            for file in self._lines, self._rows:
+                file.seek(0, os.SEEK_END)
+            self._has_read = False
+        self._rows.writelines(outcome.rows.values())
         self._lines.write(line)
         self._enter(key, len(line), stamps)
 
