@@ -106,7 +106,7 @@ class _Adviser:
 
     def _fits(self, names: frozenset[str]) -> bool:
         taken = facts_in([idea[:2] for idea in self.found])
-        return self._study.fits(names.union(self._keep.facts, taken))
+        return self._study.fits(names | taken, self._keep.facts)
 
     def tried(self, ideas: Sequence[Idea]) -> _Trial:
         study, parts = self._study, [idea[:2] for idea in ideas]
@@ -144,7 +144,7 @@ class _Adviser:
 
 def advise(study: Study, table: Any) -> Advice:
     own = study.decisions(table, study.best.table, _ROWS)
-    if not own or not study.usual or not study.fits(frozenset(study.facts.used_by(table))):
+    if not own or not study.usual or not study.fits((), study.facts.used_by(table)):
         return Advice()
     (adviser := _Adviser(study, table, own, study.usual)).search()
     ranked = sorted(adviser.found, key=lambda idea: -adviser.found[idea].gain)

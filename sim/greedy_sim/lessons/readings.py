@@ -112,6 +112,7 @@ def readings_of(facts: Facts) -> list[Reading]:
         {n for a, _, b in facts.sums for n in (a, b)},
     )
     known = [added(by_code[a], by_code[b], sign) for a, sign, b in facts.sums]
+    plain.sort(key=lambda one: (one.code != one.facts[0], one.facts != (MOVES,)))
     return [*plain, *known, *_sums([one for one in plain if one.code not in spoken_for])]
 
 
@@ -169,8 +170,9 @@ def _of_parts(name: str, values: Sequence[Any]) -> Iterator[_Draft]:
 
 def _of_moves(name: str, menus: Sequence[Any]) -> Iterator[_Draft]:
     common = Counter(move for moves in menus if moves[1:] for move in moves)
-    for move, count in common.most_common(_MOST_ITEMS):
-        if (code := literal(move)) and count < sum(bool(moves[1:]) for moves in menus):
+    first = next((moves for moves in menus if moves[1:]), ())[:2]
+    for move in [*first, *dict(common.most_common(_MOST_ITEMS))]:
+        if (code := literal(move)) and common[move] < sum(bool(moves[1:]) for moves in menus):
             denial = f"{code} not in {name}", f"{move} is not allowed"
             yield f"{code} in {name}", f"{move} is allowed", denial
 

@@ -1,12 +1,12 @@
 """What rules of thumb and advice share: a solved game, an opponent, and exact scores."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from statistics import fmean
 from typing import Any
 
-from greedy_sim.core.facts import Facts
+from greedy_sim.core.facts import MOVES, Facts
 from greedy_sim.core.game import Game
 from greedy_sim.core.solver import Solved, in_each_seat
 from greedy_sim.errors import NotStationary, Unbounded
@@ -14,14 +14,14 @@ from greedy_sim.lessons.actions import Action, deferrals
 from greedy_sim.lessons.readings import Reading, readings_of
 from greedy_sim.lessons.samples import Decisions
 
-_USUAL_ROWS = 3_000
+_USUAL_ROWS, _MOST_CHOICES = 3_000, 70_000_000
 
 
 class Study:
     def __init__(self, game: Game, facts: Facts, best: Solved, opponent: Any = None) -> None:
         """`best` is the best response to `opponent`, or optimal play if there is none."""
         self.game, self.facts, self.best, self.opponent = game, facts, best, opponent or best.table
-        self._fit = dict[frozenset[str], bool]()
+        self._sizes = dict[frozenset[str], float]()
 
     @cached_property
     def readings(self) -> list[Reading]:
@@ -31,14 +31,22 @@ class Study:
     def deferrals(self) -> list[Action]:
         return deferrals(self.game, self.facts)
 
-    def fits(self, names: frozenset[str]) -> bool:
-        """Whether a strategy with these facts has a table."""
-        if names not in self._fit:
+    def _size(self, names: frozenset[str]) -> float:
+        if names not in self._sizes:
             try:
-                self._fit[names] = bool(self.facts.sweep(names))
+                self._sizes[names] = self.facts.sweep(names).size
             except NotStationary:
-                self._fit[names] = False
-        return self._fit[names]
+                self._sizes[names] = math.inf
+        return self._sizes[names]
+
+    @cached_property
+    def _most_positions(self) -> float:
+        return _MOST_CHOICES / max(map(len, self.facts.values(MOVES)))
+
+    def fits(self, names: Iterable[str], needed: Iterable[str] = ()) -> bool:
+        """Whether these facts, beside those `needed` anyway, make a table that is quick enough."""
+        least = self._size(base := frozenset(needed))
+        return self._size(base.union(names)) <= max(least, self._most_positions) < math.inf
 
     def decisions(
         self, table: Any, target: Any, most: int, against: Any = None

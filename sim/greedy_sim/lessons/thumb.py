@@ -20,7 +20,7 @@ _ROWS, _OF_THE_TARGET = 10_000, 0.3
 _LIKENESS_TO_BEST, _LIKENESS, _LIKENESS_OF_MIXES = 0.0005, 0.05, 1.0
 """How much it counts to make the very move, beside its worth. Even for best play it counts a
 little, as moves that tie in worth can go round for ever."""
-_NOTICEABLE, _LAST_REFITS = 1e-6, 2
+_NOTICEABLE, _LAST_REFITS = 1e-6, 4
 
 
 class Measured(NamedTuple):
@@ -71,7 +71,7 @@ class Learner:
         return Fitter(
             Sample([*self._parts, *own], self._actions),
             study.readings,
-            lambda names: study.fits(names.union(fallback)),
+            lambda names: study.fits(names, fallback),
             self.is_mixed,
             tilting=True,
         )
@@ -99,7 +99,8 @@ class Learner:
                 if is_allowed and (not best or self._is_better(found, best, fitter)):
                     yield (best := found)
                 tree = fitter.polished(tree, passes=1)
-                if size(tree) + found.rule.needs_fallback < most:
+                is_rough = size(tree) < 3 and tree not in seen and len(seen) < 2 * size(tree)
+                if size(tree) + found.rule.needs_fallback < most and not is_rough:
                     tree = fitter.polished(fitter.grown(tree))
 
 

@@ -250,3 +250,31 @@ def pairing(
                 both = sums[seat, figure] + (1 - no_bust[seat]) * sums[1 - seat, figure]
                 stalemate = figure + lowest == ENDLESS
                 starts[seat, own, other, figure] = both / either if either else stalemate
+
+
+@compiled(
+    "void(i8[:, ::1], i8[::1], i8[:, :, ::1], i8[::1], f8[:, :, ::1], f8[:, ::1], "
+    "f8[::1], i8[::1])"
+)
+def costs(
+    where: Ints,
+    made: Ints,
+    places: Ints,
+    first_choice: Ints,
+    worths: Floats,
+    mixes: Floats,
+    cost: Floats,
+    better: Ints,
+) -> None:
+    """For each (lane, pot, node, whether barren) and its pick: the cost, and the best place."""
+    for row in range(len(made)):
+        lane, pot, node, barren = where[0, row], where[1, row], where[2, row], where[3, row]
+        best, mean = -np.inf, 0.0
+        for place in places[node, barren]:
+            if place < 0:
+                break
+            worth = worths[lane, pot, first_choice[node] + place]
+            mean += mixes[made[row], place] * worth
+            if worth > best:
+                best, better[row] = worth, place
+        cost[row] = best - mean

@@ -5,6 +5,7 @@ import numpy as np
 from greedy_sim.core.arrays import Floats, Ints
 from greedy_sim.core.solver import Columns, in_each_seat, joined, mistakes_among
 from greedy_sim.files import progress
+from greedy_sim.solvers.race import kernel
 from greedy_sim.solvers.race.pairing import Pairing
 from greedy_sim.solvers.race.plans import Best, Plans, batches
 
@@ -28,34 +29,40 @@ def mistakes(best: Best, table: Plans, opponent: Plans) -> tuple[Columns, float]
     begun = turns_begun(best, table, opponent)
     turns, parts, count, rest = np.array((begun > 0).nonzero()), list[Columns](), 0, 0.0
     turns = turns if turns.size else np.zeros((3, 1), int)
+    least = 0.0
     with progress.task("Finding mistakes", turns.shape[1]) as task:
         for some in batches(best.course, turns.shape[1]):
             seat, own, other = turns[:, some]
-            parts.append(_mistakes_in(best, table, seat, own, other, begun[seat, own, other]))
+            part, small = _mistakes_in(best, table, seat, own, other, begun[seat, own, other], least)
+            parts, rest = [*parts, part], rest + small
             if (count := count + len(parts[-1]["cost"])) > 2 * _MOST_MISTAKES:
                 found = joined(parts)
                 order = np.argsort(-found["given_away"], kind="stable")
                 rest += float(found["given_away"][order[(count := _MOST_MISTAKES) :]].sum())
                 parts = [{name: column[order[:count]] for name, column in found.items()}]
+                least = float(parts[0]["given_away"][-1])
             task.done += len(own)
     found = joined(parts)
     return {k: column for k, column in found.items() if k != "seat" or len(begun) > 1}, rest
 
 
 def _mistakes_in(
-    best: Best, table: Plans, seat: Ints, own: Ints, other: Ints, begun: Floats
-) -> Columns:
-    lane, pot, node, often, mixes = table.visits(seat, own, other)
-    course, worths = best.course, best.worths(seat, own, other)[0]
-    places = course.turn.places[node, course.is_barren(own[lane], pot) * 1]
-    choices = course.turn.first_choice[node, None] + places.clip(0)
-    values = worths[lane[:, None], pot[:, None], choices]
-    better = np.where(places < 0, -np.inf, values).argmax(axis=1, keepdims=True)
-    chances = np.take_along_axis(mixes, places, axis=1) * (places >= 0)
-    cost = ((np.take_along_axis(values, better, axis=1) - values) * chances).sum(axis=1)
-    where = {"seat": seat[lane], "score": own[lane], "opponent": other[lane], "pot": pot}
-    where |= {"node": node, "place": np.take_along_axis(places, better, axis=1)[:, 0]}
-    return mistakes_among(where, cost, begun[lane] * often, cost > _TIE)
+    best: Best, table: Plans, seat: Ints, own: Ints, other: Ints, begun: Floats, least: float
+) -> tuple[Columns, float]:
+    """Those that give away more than `least`, and what the others do."""
+    lane, pot, node, often, (picks, rows, mixes) = table.visits(seat, own, other)
+    turn, worths = best.course.turn, best.worths(seat, own, other)[0]
+    where = np.array([lane, pot, node, best.course.is_barren(own[lane], pot)], np.int64)
+    made = picks[rows[lane], pot, table.kind_of[node]].astype(np.int64)
+    cost, place = np.empty(len(lane)), np.empty(len(lane), np.int64)
+    kernel.costs(where, made, turn.places, turn.first_choice.astype(np.int64), worths, mixes, cost, place)
+    given_away = cost * begun[lane] * often * (cost > _TIE)
+    (at,) = (given_away > least).nonzero()
+    lane = lane[at]
+    found = {"seat": seat[lane], "score": own[lane], "opponent": other[lane], "pot": pot[at]}
+    found |= {"node": node[at], "place": place[at]}
+    rest = float(given_away[given_away <= least].sum())
+    return mistakes_among(found, cost[at], begun[lane] * often[at], at >= 0), rest
 
 
 def with_the_rest(columns: Columns, rest: float) -> Columns:

@@ -92,13 +92,12 @@ class Plans(SentOnce, ABC):
         kernel.turn_ends(*turn, own.copy(), how.picks, rows, self.kind_of, how.mixes, ends, visits)
         return ends
 
-    def visits(self, seat: Ints, own: Ints, other: Ints) -> tuple[Ints, Ints, Ints, Floats, Floats]:
-        """Of each (lane, pot, node) that a batch meets: those three, how often, and its mix."""
+    def visits(self, seat: Ints, own: Ints, other: Ints) -> tuple[Ints, Ints, Ints, Floats, Picks]:
+        """Of each (lane, pot, node) that a batch meets: those three and how often; and its picks."""
         visits = np.zeros((len(own), self.course.ceiling, self.course.turn.nodes))
         self._played(own, how := self.picks(*self._told_apart(seat, own, other)), visits)
         lane, pot, node = met = visits.nonzero()
-        mixes = how.mixes[how.picks[how.rows[lane], pot, self.kind_of[node]]]
-        return lane, pot, node, visits[met], mixes
+        return lane, pot, node, visits[met], how
 
     @cached_property
     def ends(self) -> Ends:
