@@ -78,6 +78,7 @@ def test_a_person_is_shown_only_their_sight(cli, kuhn):
     out = cli("play kuhn.py --coach --seed 3", typed="1\n1\nn\nn\n").out
     assert "card=" in out and "hands" not in out and "Coach: luck" in out
     assert out.count("card=") == out.count("Your move?")
+    assert "At the showdown" in out or "not called" in out
 
 
 def test_an_agent_sees_only_its_sight():
@@ -116,6 +117,14 @@ def test_some_games_play_but_have_no_equilibrium(game, cause):
         with pytest.raises(BadInput, match=cause):
             solve(game, against=against)
     assert "optimal" not in tournament(game, exact=True).standings.strategy.tolist()
+
+
+def test_the_coach_is_refused_before_the_game_begins(cli, write):
+    write(
+        "game.py", "import hidden_games\nclass Game(hidden_games.Hands):\n    sees = lambda *_: 0\n"
+    )
+    ran = cli("play game.py --wins 2 --coach", typed="1\n")
+    assert ran.status == 2 and "for ever" in ran.err and "Your move?" not in ran.out
 
 
 def test_a_game_past_the_stated_size_is_refused(monkeypatch):

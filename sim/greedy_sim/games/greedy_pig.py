@@ -129,5 +129,5 @@ class GreedyPig(HiddenGame):
         return f"{sight.score}{f' against {others}' * bool(others)}, with a pot of {sight.pot}"
 
     def announce(self, position: Position, *moves: str) -> str:
-        staying, banking = moves.count("stay"), moves.count("bank")
-        return f"The pot is banked by {banking}, and {staying} will go on." if banking else ""
+        banking = moves.count("bank")
+        return f"The pot is banked by {banking} of the {len(moves)} in the round." * bool(banking)

@@ -30,6 +30,8 @@ def play(session: Session) -> None:
         warnings.warn(f"{game.name} is played alone, so --opponent is not used.", stacklevel=1)
     computers, results = session.computers(rules.players - 1), Counter[str]()
     assert isinstance(game, Turns)
+    if session.coached:
+        game.solver().solve()  # So that a refusal comes before the game, and not after a move.
     with prompts.explaining([*game.about.splitlines(), f"Rules: {game.spelled_rules}"]):
         say(f"WELCOME TO {game.name.upper()}")
         prompts.introduce()

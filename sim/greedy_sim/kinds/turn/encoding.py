@@ -16,7 +16,7 @@ import numpy as np
 
 from greedy_sim.core.arrays import Array, Bools
 from greedy_sim.core.encoding import Encoding
-from greedy_sim.core.values import fields_of, identity, name_of, spelled
+from greedy_sim.core.values import fields_of, identity, spelled
 from greedy_sim.kinds.calls import in_order
 from greedy_sim.kinds.numbering import Numbering
 from greedy_sim.kinds.turn.explored import Explored
@@ -65,7 +65,7 @@ def _shape(value: Any, is_last: bool = True) -> Any:
         return isinstance(value, bool | np.bool_)
     is_padded = is_last and not fields_of(value) and all(type(one) is int and one for one in parts)
     inner = (_shape(part, is_last and n == len(parts)) for n, part in enumerate(parts, 1))
-    return name_of(type(value)), () if is_padded else tuple(inner)
+    return type(value).__qualname__, () if is_padded else tuple(inner)
 
 
 class TurnEncoding(Encoding):

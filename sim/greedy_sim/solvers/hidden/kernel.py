@@ -50,7 +50,7 @@ def play(
     rows, asked, drawn = spare[3], spare[4], spare[5]
     draws = _U(0)
     for first in range(0, len(codes), LANES):
-        live = min(LANES, len(codes) - first)
+        live = np.int64(min(LANES, len(codes) - first))
         for n in range(live):
             games[n], at[n] = first + n, codes[first + n] >> 1
         for _ in range(most_moves):
