@@ -59,11 +59,14 @@ def test_an_entry_in_its_own_process_gets_the_game_and_its_seat(write, kuhn):
     assert greedy_sim.check(kuhn, "a.py", cards=4).status.tolist() == ["ok"]
 
 
-def test_a_game_without_tables_has_a_smaller_sample_of_line_ups():
+def test_a_game_without_tables_has_a_smaller_sample_of_line_ups(monkeypatch):
     field = {f"s{n}": "random" for n in range(12)}
-    results = tournament("greedy-pig", field, players=3, target=4, max_positions=1, seed=1, jobs=1)
+    options = {"players": 3, "target": 4, "max_positions": 1, "seed": 1, "jobs": 1}
+    results = tournament("greedy-pig", field, **options)
     assert set(results.standings.games) == {12 * 102}
     assert "a sample of about 12" in " ".join(results.notes)
+    monkeypatch.setattr("greedy_sim.kinds.hidden.game.Hidden.default_games", 3)
+    assert set(tournament("greedy-pig", field, games=3, **options).standings.games) == {55 * 3}
 
 
 def test_a_strategy_is_never_given_the_position(write, kuhn):

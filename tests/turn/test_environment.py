@@ -101,9 +101,9 @@ def last_step(env, action, seed=1):
         ("word-guess", None, {"lives": 20}),
         ("hog", "optimal", {"target": 25}),
         ("hog", "random", {"max_positions": 10}),
-        ("farkle", "random", {"target": 3_000, "max_positions": 10}),
+        ("farkle", "random", {"target": 1_000, "max_positions": 10}),
         (Dilemma(5), "random", {}),
-        ("greedy-pig", "random", {"players": 3, "max_positions": 10}),
+        ("greedy-pig", "random", {"players": 3, "target": 20, "max_positions": 10}),
     ],
 )
 def test_a_copy_in_mid_game_plays_on_alike(write, game, opponent, rules):
@@ -127,7 +127,7 @@ def test_a_copy_in_mid_game_plays_on_alike(write, game, opponent, rules):
 @pytest.mark.parametrize("form", ["turn", "race", "hidden"])
 def test_a_game_in_a_file_is_unpickled_in_another_process(cli, form):
     cli(f"new game mine.py --form {form}")
-    env = make_env("mine.py", "optimal", 0)
+    env = make_env("mine.py", "optimal", 0, **({} if form == "hidden" else {"target": 8}))
     env.reset(seed=1)
     code = "import pickle, sys; print(pickle.load(sys.stdin.buffer).step(0)[:4])"
     printed = subprocess.check_output([sys.executable, "-c", code], input=pickle.dumps(env))

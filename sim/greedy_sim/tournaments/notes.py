@@ -28,7 +28,10 @@ def notes(games: Sequence[Played], options: Options) -> Iterator[str]:
                 f"a sample of about {schedule.meetings}. The intervals allow for that."
             )
         if schedule.is_brief:
-            yield f"In {game}, each line-up plays about {COSTLY_GAMES} games. --games sets more."
+            yield (
+                f"In {game}, each line-up plays about {COSTLY_GAMES} games, to save time. With "
+                f"--games {field.game.default_games} or more, the sample is larger too."
+            )
         yield from field.game.notes(schedule.exact)
     if options.per_move:
         yield (

@@ -46,7 +46,8 @@ class Schedule:
 
     @property
     def meetings(self) -> int:
-        return line_ups.COSTLY_MEETINGS if self.game.is_costly else line_ups.MEETINGS
+        is_small = self.game.is_costly and (self.games or 0) < self.game.default_games
+        return line_ups.COSTLY_MEETINGS if is_small else line_ups.MEETINGS
 
     @property
     def is_sampled(self) -> bool:
