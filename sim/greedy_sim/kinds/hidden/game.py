@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 class Hidden(Turns):
     explored: HiddenExplored
     explored_class, asking_class = HiddenExplored, HiddenAsking
+    usual_outcomes = 4_000_000  # Sights and joint moves make each slower to explore.
     kernels = ("greedy_sim.core.kernel", "greedy_sim.solvers.hidden.kernel")
     refused_strategies = {"search": "it would peek at what is hidden"}  # noqa: RUF012
 

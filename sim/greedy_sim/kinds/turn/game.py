@@ -37,8 +37,7 @@ if TYPE_CHECKING:
     from greedy_sim.kinds.turn.solver import TurnSolver
 
 _MOST_ALWAYS, _FEW_ALWAYS = 10, 3  # In a default field.
-_USUAL_OUTCOMES, _FEWEST_OUTCOMES = 10_000_000, 5_000
-"""What is explored for a run that names no number of games, and for one of very few."""
+_FEWEST_OUTCOMES = 5_000  # What is explored for a run of very few games.
 _HIGHEST_LIMIT = 100_000_000
 
 
@@ -46,6 +45,8 @@ class Turns(Game):
     rules: TurnGame
     asking: TurnAsking
     batch_games = 50_000
+    usual_outcomes = 10_000_000
+    """What is explored for a run that names no number of games."""
     explored_class, asking_class = Explored, TurnAsking
     kernels: tuple[str, ...] = ("greedy_sim.core.kernel",)
 
@@ -166,7 +167,7 @@ class Turns(Game):
     def by_tables(self) -> bool:
         """Whether it is explored for play: only as far as the games would call it anyway."""
         if self._games_expected is None:
-            return self.explored.is_cheap(_USUAL_OUTCOMES)
+            return self.explored.is_cheap(self.usual_outcomes)
         outcomes = max(1.0, fmean(game.outcomes for game in self.explored.sample))
         return self.explored.is_cheap(max(self._games_expected * outcomes, _FEWEST_OUTCOMES))
 
@@ -193,7 +194,7 @@ class Turns(Game):
 
     @property
     def usual_opponent(self) -> str:  # type: ignore[override]
-        is_in_reach = self.rules.players < 3 and self.explored.is_cheap(_USUAL_OUTCOMES)
+        is_in_reach = self.rules.players < 3 and self.explored.is_cheap(self.usual_outcomes)
         return "optimal" if is_in_reach else "search"
 
     # Play

@@ -93,11 +93,12 @@ class _Stages:
     def __init__(self, layers: Layers, sights: Sights, aim: Floats) -> None:
         self._layers, self._sights = layers, sights
         self.rewards = layers.choices.rewards(0, aim)
+        self._largest_reward = abs(self.rewards).max()
         shapes = np.unique(sights.widths[0].astype(np.int64) << 32 | sights.widths[1]).tolist()
         self.groups = [_Matrices(layers, sights, *divmod(shape, 2**32)) for shape in shapes]
 
     def tie(self, worths: Floats) -> float:
-        return _SETTLED * (float(max(abs(worths).max(), abs(self.rewards).max())) or 1.0)
+        return _SETTLED * (float(max(abs(worths).max(), self._largest_reward)) or 1.0)
 
     def sweep(self, worths: Floats) -> Floats:
         choice_worths = self.rewards + self._layers.choices.after(0, worths[None])
