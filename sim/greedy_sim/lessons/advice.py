@@ -16,8 +16,8 @@ from greedy_sim.lessons.study import Study
 from greedy_sim.lessons.trees import Choice, Region, choices, facts_in, inside, table_of
 from greedy_sim.lessons.wording import condition
 
-MOST_CHANGES, _MOST_TRIES, _ROWS = 5, 8, 3_000
-_NEGLIGIBLE, _NOISE = 0.02, 1e-11
+MOST_CHANGES, _MOST_TRIES, _ROWS = 5, 7, 3_000
+_AS_HOPED, _NEGLIGIBLE, _NOISE = 0.8, 0.02, 1e-11
 _OF_HARM = 6.0
 """Best play meets only the first of a run of wrong moves, so that one counts for several."""
 
@@ -93,7 +93,7 @@ class _Adviser:
         self._study, self._keep = study, following(table, study.facts)
         self._actions = actions_for(study.facts, self._keep, usual, study.deferrals)
         self._own, self._warnings = self._part(own), [self._warning(usual, _OF_HARM)]
-        self._start = study.score(table)
+        self._start, self._gained = study.score(table), 0.0
         self.found = dict[Idea, Change]()
 
     def _part(self, decisions: Decisions) -> tuple[Sheet, Floats]:
@@ -115,31 +115,47 @@ class _Adviser:
         )
         return _Trial(study.game.scoring.sign * (study.score(table) - self._start), table, illegal)
 
-    def _drop_those_within(self, new: Idea, sample: Sample) -> None:
-        outside = ~inside(new.region, sample)
-        for old in [old for old in self.found if old.choice == new.choice]:
-            if not inside(old.region, sample)[outside].any():
+    def _next(self, spent: list[Idea], splits: int) -> Idea | None:
+        sample = Sample([self._own, *self._warnings], self._actions)
+        idea = next_idea(sample, self._study.readings, self._fits, [*self.found, *spent], splits)
+        return idea if idea and idea.hope > _NEGLIGIBLE * self._gained else None
+
+    def _judged(self, idea: Idea) -> tuple[float, Idea, Decisions | None]:
+        """Its gain with those found already. Where it leads is a warning to later ideas."""
+        gain, table, _ = self.tried([*self.found, idea])
+        met = self._study.decisions(table, self._study.best.table, _ROWS)
+        self._warnings += [self._warning(met)] if met else []
+        return gain, idea, met
+
+    def _takes(self, gain: float, idea: Idea, met: Decisions | None) -> bool:
+        if not met or gain <= self._gained * (1 + _NEGLIGIBLE) + _NOISE:
+            return False
+        if (alone := self.tried([idea])).gain <= _NOISE:
+            return False
+        self._own, self._gained = self._part(met), gain
+        outside = ~inside(idea.region, met.sheet)
+        for old in [old for old in self.found if old.choice == idea.choice]:
+            if not inside(old.region, met.sheet)[outside].any():  # The new one covers it.
                 del self.found[old]
+        self.found[idea] = idea.said(alone.gain, alone.may_be_illegal)
+        return True
 
     def search(self) -> None:
         """A hope counts on best play afterwards, so only an exact gain makes an idea advice."""
-        study, gained, spent = self._study, 0.0, list[Idea]()
+        spent: dict[int, list[Idea]] = {2: [], 0: []}  # By the splits in the tree.
         for _ in range(_MOST_TRIES):
-            sample = Sample([self._own, *self._warnings], self._actions)
-            idea = next_idea(sample, study.readings, self._fits, [*self.found, *spent], splits=2)
-            if not idea or idea.hope <= _NEGLIGIBLE * gained or len(self.found) == MOST_CHANGES:
+            if not spent or len(self.found) == MOST_CHANGES:
                 return
-            together = self.tried([*self.found, idea])
-            met = study.decisions(together.table, study.best.table, _ROWS)
-            if met and together.gain > gained * (1 + _NEGLIGIBLE) + _NOISE:
-                alone = self.tried([idea]) if self.found else together
-                if alone.gain > _NOISE:
-                    self._drop_those_within(idea, sample)
-                    self.found[idea] = idea.said(alone.gain, alone.may_be_illegal)
-                    gained, self._own = together.gain, self._part(met)
-                    continue
-            self._warnings += [self._warning(met)] if met else []
-            spent.append(idea._replace(choice=Choice(((self._keep, 1),))))
+            if not (idea := self._next(spent[splits := next(iter(spent))], splits)):
+                del spent[splits]
+                continue
+            tries = [self._judged(idea)]
+            is_short = 0 < tries[0][0] - self._gained < _AS_HOPED * idea.hope
+            if is_short and (again := self._next(spent[splits], splits)) and again[:2] != idea[:2]:
+                tries.append(self._judged(again))
+            if not self._takes(*max(tries, key=lambda one: one[0])):
+                nothing = idea._replace(choice=Choice(((self._keep, 1),)))
+                spent[splits] = [*spent.pop(splits), nothing]  # The other size has the next turn.
 
 
 def advise(study: Study, table: Any) -> Advice:

@@ -130,9 +130,10 @@ class Fitter:
         rows = self._all if rows is None else rows
         costs, best = self._sample.costs[rows], self._choice(rows)
         tests = self._tests(rows, costs, self._least, self._usable(self._readings))
-        stumps = [self._stump(test, rows) for _, test in tests[:1]]
-        if self._tilting and stumps and isinstance(stumps[0], Fork):
-            slopes = self._tests(rows, costs, self._least, self._tilts(stumps[0], rows))
+        stumps = [self._stump(test, rows) for _, test in tests[:2]]
+        if self._tilting:
+            tilts = [r for one in stumps if isinstance(one, Fork) for r in self._tilts(one, rows)]
+            slopes = self._tests(rows, costs, self._least, tilts)
             stumps += [self._stump(test, rows) for _, test in slopes]
         least = self.loss(best, rows) - self._noise - _ROUNDING * self._scale
         stump = min(stumps, key=lambda one: self._priced(one, rows), default=best)

@@ -14,7 +14,7 @@ from greedy_sim.lessons.actions import Action, deferrals
 from greedy_sim.lessons.readings import Reading, readings_of
 from greedy_sim.lessons.samples import Decisions
 
-_USUAL_ROWS, _MOST_CHOICES = 3_000, 70_000_000
+_USUAL_ROWS, _MOST_WORK = 3_000, 140_000_000
 
 
 class Study:
@@ -41,7 +41,7 @@ class Study:
 
     @cached_property
     def _most_positions(self) -> float:
-        return _MOST_CHOICES / max(map(len, self.facts.values(MOVES)))
+        return _MOST_WORK / max(map(len, self.facts.values(MOVES))) ** 2
 
     def fits(self, names: Iterable[str], needed: Iterable[str] = ()) -> bool:
         """Whether these facts, beside those `needed` anyway, make a table that is quick enough."""

@@ -100,8 +100,9 @@ class Learner:
                     yield (best := found)
                 tree = fitter.polished(tree, passes=1)
                 is_rough = size(tree) < 3 and tree not in seen and len(seen) < 2 * size(tree)
-                if size(tree) + found.rule.needs_fallback < most and not is_rough:
-                    tree = fitter.polished(fitter.grown(tree))
+                if not is_rough:  # Even at the limit, as a new line can make an old one needless.
+                    grown = fitter.polished(fitter.grown(tree))
+                    tree = grown if size(grown) + found.rule.needs_fallback <= most else tree
 
 
 def _any_move(sheet: Sheet) -> Floats:

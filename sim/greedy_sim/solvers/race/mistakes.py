@@ -33,7 +33,9 @@ def mistakes(best: Best, table: Plans, opponent: Plans) -> tuple[Columns, float]
     with progress.task("Finding mistakes", turns.shape[1]) as task:
         for some in batches(best.course, turns.shape[1]):
             seat, own, other = turns[:, some]
-            part, small = _mistakes_in(best, table, seat, own, other, begun[seat, own, other], least)
+            part, small = _mistakes_in(
+                best, table, seat, own, other, begun[seat, own, other], least
+            )
             parts, rest = [*parts, part], rest + small
             if (count := count + len(parts[-1]["cost"])) > 2 * _MOST_MISTAKES:
                 found = joined(parts)
@@ -55,7 +57,9 @@ def _mistakes_in(
     where = np.array([lane, pot, node, best.course.is_barren(own[lane], pot)], np.int64)
     made = picks[rows[lane], pot, table.kind_of[node]].astype(np.int64)
     cost, place = np.empty(len(lane)), np.empty(len(lane), np.int64)
-    kernel.costs(where, made, turn.places, turn.first_choice.astype(np.int64), worths, mixes, cost, place)
+    kernel.costs(
+        where, made, turn.places, turn.first_choice.astype(np.int64), worths, mixes, cost, place
+    )
     given_away = cost * begun[lane] * often * (cost > _TIE)
     (at,) = (given_away > least).nonzero()
     lane = lane[at]

@@ -93,7 +93,7 @@ class Plans(SentOnce, ABC):
         return ends
 
     def visits(self, seat: Ints, own: Ints, other: Ints) -> tuple[Ints, Ints, Ints, Floats, Picks]:
-        """Of each (lane, pot, node) that a batch meets: those three and how often; and its picks."""
+        """Of each (lane, pot, node) that a batch meets: those and how often; and its picks."""
         visits = np.zeros((len(own), self.course.ceiling, self.course.turn.nodes))
         self._played(own, how := self.picks(*self._told_apart(seat, own, other)), visits)
         lane, pot, node = met = visits.nonzero()
