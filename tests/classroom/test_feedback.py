@@ -33,6 +33,7 @@ def graded():
 
 def page(grades, label):
     text = Path("run/feedback", grades.page[label]).read_text("utf-8")
+    text = re.sub(r'base64,[^"]*', "", text)  # A chart's bytes can spell a name by chance.
     return " ".join(text.partition("<body>")[2].split())
 
 

@@ -89,7 +89,7 @@ def test_a_weak_field_explains_itself(cli):
     assert sentence in page.read_text("utf-8") and "Places go by" not in page.read_text("utf-8")
     table = ratings("run")
     pd.testing.assert_frame_equal(table, pd.read_csv("run/ratings.csv"))
-    assert [*table] == ["game", "strategy", "nash_weight", "nash_score", "evolved_share"]
+    assert [*table] == ["game", "strategy", "nash_weight", "nash_score", "evolved_share", "elo"]
     table = table.set_index("strategy")
     assert table.nash_weight["optimal"] == table.evolved_share["optimal"] == 1
     assert table.nash_score["hold-at:14"] == pytest.approx(worst)

@@ -35,7 +35,7 @@ def test_the_files_keep_the_contract_and_agree(cli):
     ran = cli("tournament --games 101 --seed 3 --per-game --max-rounds 30 --jobs 1")
     (folder,) = Path("results").iterdir()
     assert (ran.status, ran.err) == (0, "") and ran.out.endswith(f"Seed: 3\nResults: {folder}\n")
-    assert {path.name for path in folder.iterdir()} == {"run.json", *csv_bytes(folder)}
+    assert {path.name for path in folder.iterdir()} == {"run.json", "reuse.zip", *csv_bytes(folder)}
     standings, matchups, games, entrants = (
         pd.read_csv(folder / f"{name}.csv")
         for name in ("standings", "matchups", "games", "entrants")

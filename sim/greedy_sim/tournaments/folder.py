@@ -17,6 +17,7 @@ from greedy_sim.tournaments.rows import GAMES, MOVES
 FORMAT_VERSION = 3
 RUN, LOCK = "run.json", "run.lock"
 STANDINGS, MATCHUPS, ENTRANTS = "standings.csv", "matchups.csv", "entrants.csv"
+KEPT, HISTORY = "reuse.zip", "history.csv"
 DEFAULT_PARENT = Path("results")
 _KEYS = {
     "complete": bool,
@@ -32,7 +33,7 @@ _SINCE_FORMAT_2 = {"games": dict, "journal": str}
 
 def check_free(folder: Path) -> None:
     """BadInput if a new run would overwrite another."""
-    names = RUN, STANDINGS, MATCHUPS, ENTRANTS, GAMES, MOVES
+    names = RUN, STANDINGS, MATCHUPS, ENTRANTS, GAMES, MOVES, KEPT, HISTORY
     if journal_files(folder) or any((folder / name).exists() for name in names):
         raise BadInput(
             f"{folder} holds a run already; choose another --out, or finish it with --resume."

@@ -19,7 +19,7 @@ from greedy_sim.entries.entry import Entry
 from greedy_sim.files.text import replacing
 from greedy_sim.tournaments.blocks import Block, Outcome
 from greedy_sim.tournaments.fields import Field
-from greedy_sim.tournaments.folder import damaged
+from greedy_sim.tournaments.folder import KEPT, damaged
 from greedy_sim.tournaments.journal import Journal, tallies_from, tallies_to
 from greedy_sim.tournaments.originals import changed, sources_for
 from greedy_sim.tournaments.planning import table_key
@@ -27,7 +27,6 @@ from greedy_sim.tournaments.results import Finished
 from greedy_sim.tournaments.schedule import Schedule
 from greedy_sim.tournaments.writing import Played
 
-KEPT = "reuse.zip"
 _BLOCKS, _TABLES = "blocks.jsonl", "tables.json"
 
 

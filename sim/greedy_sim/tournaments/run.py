@@ -121,7 +121,7 @@ class Tournament:
         run |= {"reusable": self._is_kept, "reused_pairings": reused}
         if "series" in run:
             past = series.history(folder, run, Finished(folder, run).standings())
-            files.write_table(folder / series.HISTORY, series.Past._fields, past)
+            files.write_table(folder / files.HISTORY, series.Past._fields, past)
         files.write_run(folder, run)
         self.resumable = None
 

@@ -11,7 +11,6 @@ from greedy_sim.tournaments import folder as files
 from greedy_sim.tournaments.results import Finished
 from greedy_sim.tournaments.tables import Standing
 
-HISTORY = "history.csv"
 Run = dict[str, Any]
 
 
