@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import greedy_sim
@@ -30,3 +31,11 @@ def test_policies():
     )
     farkle = greedy_sim.analyse("farkle", "farkle-policy.csv", target=200, ending="chase")
     assert farkle.worst_case_score == pytest.approx(0.5)
+
+
+def test_a_series_goes_on_from_a_stored_night(monkeypatch):
+    monkeypatch.chdir("series")
+    greedy_sim.tournament("pig", "class", target=30, games=200, after="night2", out="night3")
+    history = pd.read_csv("night3/history.csv")
+    assert history[history.strategy == "ada.py"].score.tolist()[:2] == [0.3325, 0.545]
+    assert history.run.tolist() == [1] * 3 + [2] * 3 + [3] * 3

@@ -83,6 +83,13 @@ def test_a_contest_is_marked_into_the_gradebook(write):
         feedback("run", marks="0:1", gradebook=write("moodle.csv", MOODLE))
 
 
+def test_a_gradebook_that_pandas_saved_still_finds_its_students(write):
+    pd.read_csv(write("book.csv", CANVAS)).to_csv("again.csv", index=False)
+    book = Gradebook(Path("again.csv"), "Contest")
+    filled, _ = book.filled([Marked("a", "101", "Canvas", False, 7.5)])
+    assert b"101.0,451.0,=1+1,18.0,7.5," in filled
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_a_worksheet_in_any_language_keeps_every_other_byte(encoding, newline):

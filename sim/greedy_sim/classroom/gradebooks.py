@@ -82,7 +82,8 @@ class Gradebook:
         for row in self._rows:
             student, grade = plain(self._cell(row, ids).text), self._cell(row, column)
             if student:
-                lines.append(_Line(student, row[0].text, grade))
+                # The column has blanks, so pandas saves its numbers as 101.0.
+                lines.append(_Line(student.removesuffix(".0"), row[0].text, grade))
             elif _NUMBER.fullmatch(grade.text):
                 most = grade.text
         return lines, most
