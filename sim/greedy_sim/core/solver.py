@@ -12,6 +12,8 @@ from greedy_sim.core.strategy import View
 from greedy_sim.errors import BadInput
 
 Columns = dict[str, Array]
+CERTIFIED = 1e-9
+"""How near to the truth an exact answer must be shown to be."""
 _MOST_ROUNDS, _NEGLIGIBLE = 100_000, 1e-13
 
 

@@ -10,10 +10,10 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 from greedy_sim.core.arrays import Array, Bools, Floats, Ints
+from greedy_sim.core.solver import CERTIFIED
 from greedy_sim.errors import GreedySimError
 from greedy_sim.solvers.reduction import Reduction
 
-CERTIFIED = 1e-9
 _AIM = 1e-12
 _QUICK_STEPS, _MOST_STEPS = 100, 3_000
 _MOST_DENSE = 3_000  # States.

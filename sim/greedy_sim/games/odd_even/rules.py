@@ -60,10 +60,5 @@ def settle(odd_bet: Ints, even_bet: Ints) -> Ints:
     return np.asarray(stake * (2 * (stake & 1) - 1))
 
 
-def winnings(side: str, bet: Ints, other_bet: Ints) -> Ints:
-    """`settle`, as one side sees it."""
-    return settle(bet, other_bet) if side == "odd" else -settle(other_bet, bet)
-
-
 def is_broke(rules: OddEvenRules, money: Ints) -> Bools:
     return money < rules.least_money

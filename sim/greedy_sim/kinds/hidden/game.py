@@ -14,9 +14,10 @@ from greedy_sim.core.match import Conditions, Deal, Match, Seat
 from greedy_sim.core.player import Player
 from greedy_sim.core.scoreboard import Tally
 from greedy_sim.errors import BadInput
+from greedy_sim.kinds.hidden.any_game import STRATEGIES
 from greedy_sim.kinds.hidden.engine import HiddenDirectMatch, HiddenGraphMatch
 from greedy_sim.kinds.hidden.explored import HiddenExplored
-from greedy_sim.kinds.hidden.strategy import AlwaysAtASight, Equilibrium, HiddenAsking
+from greedy_sim.kinds.hidden.strategy import HiddenAsking
 from greedy_sim.kinds.turn.game import Turns
 
 if TYPE_CHECKING:
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 class Hidden(Turns):
     explored: HiddenExplored
     explored_class, asking_class = HiddenExplored, HiddenAsking
+    any_game = STRATEGIES
     usual_outcomes = 4_000_000  # Sights and joint moves make each slower to explore.
     kernels = ("greedy_sim.core.kernel", "greedy_sim.solvers.hidden.kernel")
     refused_strategies = {"search": "it would peek at what is hidden"}  # noqa: RUF012
@@ -66,10 +68,6 @@ class Hidden(Turns):
         is_direct = conditions.narrated or not self.by_tables
         engine = HiddenDirectMatch if is_direct else HiddenGraphMatch
         return engine(self.explored, chance, deal, seats, conditions)
-
-    def own_strategies(self) -> dict[str, Callable[..., Any]]:
-        ours = {"always": AlwaysAtASight, "optimal": Equilibrium}
-        return {**super().own_strategies(), **ours, **self.rules.strategies}
 
     def last_strategies(self) -> dict[str, Callable[..., Any]]:
         return {}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Self
 
@@ -14,20 +14,19 @@ from greedy_sim.core.match import Conditions, Deal, Match, Seat
 from greedy_sim.core.parameters import show
 from greedy_sim.core.player import Player
 from greedy_sim.core.policies import PolicyFormat
-from greedy_sim.core.scoreboard import Tally
 from greedy_sim.core.scoring import Scoring
 from greedy_sim.kinds.files import GameFile
 from greedy_sim.kinds.options import converted, fields, made, turn_options
+from greedy_sim.kinds.race.any_game import STRATEGIES
 from greedy_sim.kinds.race.engine import RaceMatch
 from greedy_sim.kinds.race.facts import RaceFacts
 from greedy_sim.kinds.race.options import OPTIONS, unbanked_win
 from greedy_sim.kinds.race.policy import PositionsPolicy, ScoresPolicy, has_a_row_for_each_position
 from greedy_sim.kinds.race.rules import Race
-from greedy_sim.kinds.race.solver import Optimal, RaceSolver
-from greedy_sim.kinds.race.strategy import AnyMove, RaceAsking, RaceView, view_at
+from greedy_sim.kinds.race.solver import RaceSolver
+from greedy_sim.kinds.race.strategy import RaceAsking, RaceView, view_at
 from greedy_sim.kinds.race.table import RaceSweep
 from greedy_sim.kinds.steadiness import Watch
-from greedy_sim.kinds.turn.any_game import Always
 from greedy_sim.kinds.turn.explored import Explored
 from greedy_sim.kinds.turn.game import Turns
 
@@ -58,6 +57,7 @@ class _SpelledOut(Explored):
 class Races(Turns):
     rules: Race
     asking: RaceAsking
+    any_game = STRATEGIES
     by_tables = True
     has_totals = True
     kernels = ("greedy_sim.core.kernel", "greedy_sim.solvers.race.kernel")
@@ -137,14 +137,6 @@ class Races(Turns):
 
         return RaceEncoding(self.explored)
 
-    def own_strategies(self) -> dict[str, Callable[..., Any]]:
-        return {
-            "random": AnyMove,
-            "always": Always,
-            "optimal": Optimal,
-            **self.rules.game.strategies,
-        }
-
     def _moves_for_always(self) -> list[Any]:
         return []
 
@@ -185,9 +177,6 @@ class Races(Turns):
 
     def facts(self) -> RaceFacts:
         return RaceFacts(self.rules, self.asking)
-
-    def evaluate(self, seatings: Sequence[Sequence[Player]]) -> list[Tally]:
-        return Game.evaluate(self, seatings)
 
     def policy_format(self) -> PolicyFormat | None:
         if self.rules.track.course.why_unsolvable:

@@ -8,7 +8,7 @@ import numpy as np
 
 from greedy_sim.core.arrays import Floats, Ints
 from greedy_sim.core.scoring import Scoring
-from greedy_sim.core.solver import Columns
+from greedy_sim.core.solver import CERTIFIED, Columns
 from greedy_sim.core.values import fields_of
 from greedy_sim.errors import BadInput, whole_number
 from greedy_sim.kinds.race.policy import has_a_row_for_each_position, rows_by_scores
@@ -17,6 +17,7 @@ from greedy_sim.kinds.race.strategy import RaceView, race_view, view_at
 from greedy_sim.kinds.race.table import RaceTable
 from greedy_sim.kinds.turn.cells import Cells, column_names, usual_cell
 from greedy_sim.kinds.turn.explored import Explored
+from greedy_sim.kinds.turn.solved import ranked_moves
 from greedy_sim.kinds.turn.strategy import column
 from greedy_sim.solvers.graph import objects
 from greedy_sim.solvers.race.plans import batches
@@ -43,16 +44,6 @@ class RaceSolver(CourseSolver):
         solved: SolvedRace = track.optimal or SolvedRace(self._explored, None)
         track.optimal = solved
         return solved
-
-
-class Optimal(RaceTable):
-    """Plays perfectly, by solving the game."""
-
-    def __init__(self) -> None:
-        pass
-
-    def meet(self, explored: Explored) -> None:
-        vars(self).update(vars(RaceSolver(explored).solve().table))
 
 
 class SolvedRace(SolvedCourse):
@@ -117,13 +108,13 @@ class SolvedRace(SolvedCourse):
 
     def summary(self) -> list[str]:
         race, start = self._race, self._race.start_position()
-        lines = [f"At the start ({race.describe(start)}), each move scores:"]
-        for value, move in sorted(
-            zip(self.values_in(view_at(race, [start])), race.moves(start), strict=True),
-            key=lambda pair: -pair[0],
-        )[:10]:
-            lines.append(f"  {Scoring.WINS.show(value, 4):>9}  {race.describe_move(start, move)}")
-        return [*lines, *self._when_to_bank(), "", "Certified to 1e-09."]
+        return [
+            f"At the start ({race.describe(start)}), each move scores:",
+            *ranked_moves(self, race, view_at(race, [start])),
+            *self._when_to_bank(),
+            "",
+            f"Certified to {CERTIFIED:g}.",
+        ]
 
     @cached_property
     def _bankable(self) -> Ints:

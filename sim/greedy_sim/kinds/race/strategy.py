@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from greedy_sim.core.arrays import Array, Floats, Ints
+from greedy_sim.core.arrays import Array, Ints
 from greedy_sim.core.asking import PlainFunction
 from greedy_sim.core.strategy import view_of
 from greedy_sim.core.values import fields_of
 from greedy_sim.kinds.options import fields
 from greedy_sim.kinds.race.options import OPTIONS
 from greedy_sim.kinds.race.rules import FACTS, Race
-from greedy_sim.kinds.turn.strategy import TurnAsking, TurnStrategy, column, facts_of
+from greedy_sim.kinds.turn.strategy import TurnAsking, column, facts_of
 from greedy_sim.kinds.turn.view import TurnView
 from greedy_sim.solvers.graph import objects
 
@@ -100,11 +100,3 @@ class RaceAsking(TurnAsking):
             return [getattr(race if name in OPTIONS else race.game, name)] * len(view)
 
         return [fact(name) for name in names]
-
-
-class AnyMove(TurnStrategy):
-    """Makes any legal move, all alike."""
-
-    def move(self, view: TurnView) -> Floats:
-        counts = np.array([[len(moves)] for moves in view.moves])
-        return np.asarray((np.arange(counts.max()) < counts) / counts)

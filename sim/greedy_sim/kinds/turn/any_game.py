@@ -12,14 +12,14 @@ from greedy_sim.errors import BadInput, choices
 from greedy_sim.kinds.protocol import TurnGame
 from greedy_sim.kinds.turn.explored import Explored
 from greedy_sim.kinds.turn.search import TreeSearch, checked_rollouts
-from greedy_sim.kinds.turn.strategy import TurnStrategy
+from greedy_sim.kinds.turn.strategy import TurnStrategy, even_mixes
 from greedy_sim.kinds.turn.table import TurnTable
 from greedy_sim.kinds.turn.view import TurnView
 
 _MOVES_LISTED = 30
 
 
-class RandomMove(TurnTable):
+class TurnRandom(TurnTable):
     """Makes any legal move, all alike."""
 
     needs_every_position = False
@@ -34,8 +34,7 @@ class RandomMove(TurnTable):
         return view.rng.integers([len(moves) for moves in view.moves])
 
     def mixes(self, view: TurnView) -> Floats:
-        counts = np.array([[len(moves)] for moves in view.moves])
-        return np.asarray((np.arange(counts.max()) < counts) / counts)
+        return even_mixes(view)
 
     def places_at(self, at: Ints, rng: np.random.Generator) -> Array:
         return np.asarray(rng.random(len(at)) * self.explored.menus.move_counts.take(at), np.int32)
@@ -96,7 +95,7 @@ def _place_of(wanted: str, moves: tuple[Any, ...]) -> int:
     return [*exact, *close, 0][0]
 
 
-class OptimalMove(TurnStrategy):
+class TurnOptimal(TurnStrategy):
     """Plays perfectly, by solving the game."""
 
     needs_every_position = True
@@ -124,3 +123,6 @@ class Search(TurnStrategy):
     def move(self, view: TurnView) -> Ints:
         seeds = view.rng.integers(2**62, size=len(view)).tolist()
         return np.array(list(map(self._tree.best_place, view.position, seeds)))
+
+
+STRATEGIES = {"random": TurnRandom, "always": Always, "optimal": TurnOptimal}

@@ -24,7 +24,7 @@ from greedy_sim.errors import TooManyPositions, quote, whole_number
 from greedy_sim.kinds.files import GameFile
 from greedy_sim.kinds.options import converted, made, turn_options
 from greedy_sim.kinds.protocol import TurnGame
-from greedy_sim.kinds.turn.any_game import Always, OptimalMove, RandomMove, Search, loosely
+from greedy_sim.kinds.turn.any_game import STRATEGIES, Search, loosely
 from greedy_sim.kinds.turn.engine import DirectMatch, GraphMatch
 from greedy_sim.kinds.turn.explored import MOST_POSITIONS, Explored
 from greedy_sim.kinds.turn.facts import TurnFacts
@@ -48,6 +48,8 @@ class Turns(Game):
     usual_outcomes = 10_000_000
     """What is explored for a run that names no number of games."""
     explored_class, asking_class = Explored, TurnAsking
+    any_game: Mapping[str, Callable[..., Any]] = STRATEGIES
+    """The strategies that play any game of the kind."""
     kernels: tuple[str, ...] = ("greedy_sim.core.kernel",)
 
     def __init__(
@@ -209,8 +211,7 @@ class Turns(Game):
         strategy.meet(self.explored)
 
     def own_strategies(self) -> dict[str, Callable[..., Any]]:
-        ours = {"random": RandomMove, "always": Always, "optimal": OptimalMove}
-        return {**ours, **self.rules.strategies}
+        return {**self.any_game, **self.author.strategies}
 
     def last_strategies(self) -> dict[str, Callable[..., Any]]:
         return {"search": Search}

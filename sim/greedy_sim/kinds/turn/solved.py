@@ -10,10 +10,24 @@ from greedy_sim.core.scoring import Scoring
 from greedy_sim.core.solver import Solved
 from greedy_sim.core.values import fields_of, identity
 from greedy_sim.errors import BadInput, quote
+from greedy_sim.kinds.calls import guarded
+from greedy_sim.kinds.protocol import TurnGame
 from greedy_sim.kinds.turn.explored import Explored
 from greedy_sim.kinds.turn.table import TurnTable
 from greedy_sim.kinds.turn.view import TurnView
 from greedy_sim.solvers.graph import spans, starts_of
+
+MOVES_SHOWN = 10
+
+
+def ranked_moves(solved: Any, rules: TurnGame, view: TurnView) -> list[str]:
+    """For a summary: the best moves in a view of one game, a line for each with its value."""
+    scoring, position = solved.value_scoring, view.position[0]
+    pairs = zip(view.moves[0], solved.values_in(view), strict=True)
+    return [
+        f"  {scoring.show(value, 4):>9}  {guarded(rules.describe_move, position, move)}"
+        for move, value in sorted(pairs, key=lambda pair: -scoring.sign * pair[1])[:MOVES_SHOWN]
+    ]
 
 
 class SolvedGraph(Solved):

@@ -10,21 +10,18 @@ import numpy as np
 
 from greedy_sim.core.arrays import Array, Bools, Floats, Ints
 from greedy_sim.core.scoreboard import Tally
-from greedy_sim.core.solver import Columns, Solver, in_each_seat, joined, mistakes_among
+from greedy_sim.core.solver import CERTIFIED, Columns, Solver, in_each_seat, joined, mistakes_among
 from greedy_sim.errors import BadInput, Unbounded, plural
 from greedy_sim.files import progress
-from greedy_sim.kinds.calls import guarded
 from greedy_sim.kinds.protocol import spell_position
 from greedy_sim.kinds.turn.cells import Cells
 from greedy_sim.kinds.turn.explored import Explored
-from greedy_sim.kinds.turn.solved import SolvedGraph
+from greedy_sim.kinds.turn.solved import MOVES_SHOWN, SolvedGraph, ranked_moves
 from greedy_sim.kinds.turn.table import TurnTable
-from greedy_sim.solvers.chains import CERTIFIED
 from greedy_sim.solvers.graph import objects
 from greedy_sim.solvers.turn_play import BestPlay
 
 _ROWS_AT_ONCE = 50_000
-_MOVES_SHOWN = 10
 UNBOUNDED = (
     "The points are unbounded, as play can circle for ever and gain each time round; give the game "
     "a limit, such as on its turns."
@@ -117,14 +114,10 @@ class SolvedTurnGame(SolvedGraph):
             "mean_points": "gets, in mean points",
             "mean_lead": "leads by",
         }
-        lines = [f"{where} ({spell_position(start)}), each move {does[self._value_name]}:"]
-        values = zip(self._graph.moves_at(at), self._values_at(at), strict=True)
-        ranked = sorted(values, key=lambda pair: -self.value_scoring.sign * pair[1])
-        for move, value in ranked[:_MOVES_SHOWN]:
-            lines.append(
-                f"  {self._scoring.show(value, 4):>9}  {guarded(rules.describe_move, start, move)}"
-            )
-        return lines
+        return [
+            f"{where} ({spell_position(start)}), each move {does[self._value_name]}:",
+            *ranked_moves(self, rules, self._explored.view_at(np.array([at]))),
+        ]
 
     def _best_moves(self) -> list[str]:
         choosing = self._graph.move_counts > 1
@@ -136,7 +129,7 @@ class SolvedTurnGame(SolvedGraph):
                 f"The best moves tie in all {plural(total, 'position')} with a choice, so no "
                 "move is the best play. The policy takes one of them.",
             ]
-        shown = Counter(map(str, self._moves(np.flatnonzero(decided)))).most_common(_MOVES_SHOWN)
+        shown = Counter(map(str, self._moves(np.flatnonzero(decided)))).most_common(MOVES_SHOWN)
         if ties := total - int(decided.sum()):
             shown.append(("(a tie between moves; the policy takes one of them)", ties))
         title = f"The best move, in the {plural(total, 'position')} with a choice:"

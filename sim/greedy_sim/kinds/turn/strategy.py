@@ -43,6 +43,11 @@ def as_mixes(view: TurnView, answer: Array) -> Floats:
     return np.asarray(answer[:, None] == np.arange(max(map(len, view.moves))), float)
 
 
+def even_mixes(view: TurnView) -> Floats:
+    counts = np.array([[len(moves)] for moves in view.moves])
+    return np.asarray((np.arange(counts.max()) < counts) / counts)
+
+
 def draw_places(mixes: Floats, rng: np.random.Generator) -> Array:
     ends = mixes.cumsum(axis=1)
     return np.asarray((ends > rng.random((len(mixes), 1)) * ends[:, -1:]).argmax(axis=1))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from greedy_sim.core.arrays import Bools, Floats, Ints
+from greedy_sim.core.solver import CERTIFIED
 from greedy_sim.errors import BadInput
 from greedy_sim.files import progress
 from greedy_sim.solvers.race import kernel
@@ -20,7 +21,7 @@ _SIGNS = 1, -1
 _FREE_PASSES, _MOST_PASSES = 8, 200
 _BOLD_ROUNDS, _MOST_ROUNDS = 12, 100
 _SETTLED = 1e-13
-_UNSETTLED = "No solution to this race could be found to within 1e-9; simulate it."
+_UNSETTLED = f"No solution to this race could be found to within {CERTIFIED:g}; simulate it."
 
 
 class Solution(NamedTuple):
