@@ -144,6 +144,8 @@ def explain(error: BaseException, position: str = "") -> str:
         cause = str(error).removesuffix(".")
     else:
         cause = _tidy(f"{type(error).__name__}: {error}").removesuffix(":")
+        if isinstance(error, NameError) and error.name in ("true", "false", "none"):
+            cause += f"; Python spells it {error.name.title()}"
         if "truth value of an array" in cause:  # numpy's own advice would change the strategy.
             cause = "used `if`, `and` or `or` on an array of many games; use np.where, & and |"
     return place + cause + (f", at {position}" if position else "")

@@ -73,7 +73,10 @@ def test_a_contest_is_marked_into_the_gradebook(write):
     assert all(
         one in " ".join(given.notes) for one in ("D, Di (104)", "c (103); e (105)", "team's")
     )
-    against = feedback("run", marks="0.6:1", against="hold-at:2").grades
+    again = feedback("run", marks="0.6:1", against="hold-at:2")
+    against, page = again.grades, Path("run/feedback/a.html").read_text(encoding="utf-8")
+    assert "gradebook.csv is from an earlier marking" in " ".join(again.notes)
+    assert "out of 1." in page and f"{against.marked_score[0]:.2%} against hold-at:2." in page
     assert against.marked_score[0] == pytest.approx(
         analyse("pig", "hold-at:20", against="hold-at:2", target=20).score
     )

@@ -87,8 +87,10 @@ def test_the_error_has_an_adapter_that_works(cli, folder, write):
     ran = cli("tournament pig -s class --jobs 1")
     first, _, _, *adapter = ran.err.splitlines()[:5]
     assert ran.status == 2 and first.endswith(f"3 of 3 define {HEAD[4:-2]}.")
-    assert adapter == ["def hold(entry, score, opponent, pot):", f"    return {CALL}"]
+    assert adapter == ["def hold_or_roll(entry, score, opponent, pot):", f"    return {CALL}"]
     write("adapter.py", "\n".join(adapter))
+    assert cli("check pig class --adapter adapter.py --target 10").status == 2  # It must be named.
+    write("adapter.py", "\n".join(adapter).replace("hold_or_", ""))
     assert cli("check pig class --adapter adapter.py --target 10").status == 0
     with pytest.warns(UserWarning, match="3 of 3 define choice.*--adapter"):
         check("pig", "class")

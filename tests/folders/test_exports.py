@@ -228,7 +228,7 @@ def test_a_plain_folder_for_each_student(export):
     assert students(export(files)) == {
         "student-1": hold_at(1),
         "student-2": "sent more than one strategy, one.py and two.py; "
-        "keep one, or choose with --entry",
+        "keep one, or an instructor can choose with --entry",
         "student-3": "work.ipynb is JSON, but has no list of cells as a notebook does; "
         "download it again from Jupyter or Colab as .ipynb",
         "./=student": hold_at(4),

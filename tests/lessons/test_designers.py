@@ -80,7 +80,7 @@ def test_an_exact_report_has_no_intervals_and_names_a_file_once(cli, write):
     ran = cli("tournament pig --target 20 -s class -s hold-at:5..6 --exact --out run")
     page = report("run").read_text()
     assert "  ann.py: line 2: Zero" in ran.out and page.count("ann.py") == 1
-    for talk in "interval", "Unfinished", ">Games", "Lead is clear":
+    for talk in "interval", "Unfinished", ">Games", "is clear":
         assert talk not in page + ran.out
     tournament("pig", "hold-at:5..6", target=20, games=100, out="played")
     assert "95% interval" in report("played").read_text()

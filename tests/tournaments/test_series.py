@@ -170,3 +170,10 @@ def test_elo_follows_the_odds_and_stays_finite():
     ) == pytest.approx(share, abs=1e-4)
     swept = tournament("odd-even", ["markov:2", "martingale"], games=50, seed=1)
     assert swept.standings.score[0] == 1 and 2000 < ratings(swept).elo[0] < 3000
+
+
+def test_other_rules_are_named(students):
+    night("one")
+    assert not any("other rules" in note for note in night("two", "one")["notes"])
+    notes = night("three", "two", target=10)["notes"]
+    assert any("the run before had other rules (target=20 " in note for note in notes)

@@ -24,6 +24,7 @@ from greedy_sim.core.solver import (
 )
 from greedy_sim.core.strategy import Table
 from greedy_sim.entries.adapters import load_adapter
+from greedy_sim.entries.checking import slips_in
 from greedy_sim.entries.loading import Loading
 from greedy_sim.entries.specs import Spec, entries
 from greedy_sim.errors import BadInput
@@ -157,6 +158,7 @@ class Analysis:
     _mistakes: Mistakes = field(repr=False)
     scoring: str = Scoring.WINS.value
     _advise: Callable[[], Advice] = field(default=Advice, kw_only=True, repr=False)
+    _slips: Callable[[], list[str]] = field(default=list, kw_only=True, repr=False)
 
     @cached_property
     def _advice(self) -> Advice:
@@ -292,6 +294,7 @@ def analyse(
         _mistakes=mistakes,
         scoring=loading.game.scoring.value,
         _advise=partial(_advice_for, loading.game, best, table, None if is_optimal else opponent),
+        _slips=partial(slips_in, loading.game, table),
     )
 
 

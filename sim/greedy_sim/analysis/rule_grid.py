@@ -2,6 +2,7 @@
 
 import math
 import re
+import warnings
 from collections.abc import Iterable, Mapping
 from itertools import product
 from typing import Any
@@ -11,10 +12,11 @@ from greedy_sim.core.game import Game
 from greedy_sim.core.parameters import Parameter, show
 from greedy_sim.core.ranges import has_dots
 from greedy_sim.core.rules import Option
-from greedy_sim.errors import BadInput, flag
+from greedy_sim.errors import BadInput, choices, flag, quote
 from greedy_sim.games.registry import not_a_rule
 
 MOST_RULES = 1_000
+_WORDS = re.compile(r"[^\W\d][^,]*(,\s*[^\W\d][^,]*)+")
 
 
 def rule_grid(game: Game, options: Mapping[str, Any]) -> list[dict[str, Any]]:
@@ -44,12 +46,26 @@ def _values(name: str, option: Option, given: Any) -> list[Any]:
     if option.kind is not str:
         given = given.split(",") if isinstance(given, str) else given
         return values_of(flag(name), Parameter(name, option.kind.__name__, None), given, MOST_RULES)
+    if option.choices and isinstance(given, str):
+        return [_choice(name, option, word) for word in given.split(",")]
+    if isinstance(given, str) and option.placeholder != "LIST" and _WORDS.fullmatch(given):
+        warnings.warn(
+            f"{flag(name)} {given} is one value, commas and all. To compare several texts, give "
+            "greedy_sim.balance a list of them.",
+            stacklevel=1,
+        )
     # Any other collection is one value, such as a number for each seat.
     several = isinstance(given, list) and all(isinstance(item, str) for item in given)
     texts = (
         values_of(flag(name), Parameter(name, "str", None), given, MOST_RULES) if several else []
     )
     return [one for text in texts or [option.typed(given)] for one in _texts(name, text)]
+
+
+def _choice(name: str, option: Option, word: str) -> str:
+    if (chosen := word.strip().lower()) not in option.choices:
+        raise BadInput(f"{flag(name)} cannot be {quote(word)}; {choices(chosen, option.choices)}")
+    return chosen
 
 
 def _texts(name: str, text: Any) -> list[Any]:

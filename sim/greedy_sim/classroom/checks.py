@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -143,7 +144,9 @@ def _report(game: Game, found: list[Judged], results: Results) -> None:
     accepted = [one for one in found if not one.checked.reason]
     if accepted[1:]:
         names = listed(one.checked.strategy for one in accepted)
-        lines.append(f"There is more than one strategy, {names}; hand in only one.")
+        verdict = f"There is more than one strategy, {names}; hand in only one. This earns 0."
+        warnings.warn(verdict, stacklevel=1)
+        lines = [verdict, *(line for one in found for line in Judged(one.checked).lines())]
     score, points = accepted[0][1:3] if len(accepted) == 1 else (None, 0)
     lines.append(f"Checked in {game.name} ({game.spelled_rules}).")
     results.write(points or 0, lines, leaderboard(score, game.scoring))

@@ -72,6 +72,8 @@ class Part:
     """Its `reason`, its `note` and why it is `untabled`, as its author may read them."""
     student_id: str = ""
     mark: Mark | None = None
+    full_marks: float = 0.0
+    marked_against: str = ""
 
     def grade(self, page: str) -> dict[str, Any]:
         verdict, strength = self.verdict._asdict(), self.strength
@@ -142,7 +144,12 @@ def feedback(
                 part, label = _part(game, row, ranked, again, measured), row.strategy
                 mark = mark_for(schemes[game.name], row, scores.get(label)) if schemes else None
                 number = students[label].student_id if label in students else ""
-                parts.append(replace(part, student_id=number, mark=mark))
+                part = replace(part, student_id=number, mark=mark)
+                if schemes:
+                    rival = opponent.label if opponent else ""
+                    rival = without_classmates(rival, label, again.entry_of)
+                    part = replace(part, full_marks=schemes[game.name].most, marked_against=rival)
+                parts.append(part)
             order = dict.fromkeys([*ranked, *(row.strategy for row in entered)])
             pairs += similar_pairs(again, list(order), finished.run["seed"])
             notes += _notes(game.name, again, measured)
@@ -157,6 +164,11 @@ def feedback(
         )
         write_bytes(home / GRADEBOOK, filled)
         notes += said
+    elif (home / GRADEBOOK).exists():
+        notes.append(
+            f"{GRADEBOOK} is from an earlier marking, and may not match {GRADES}. Before you "
+            "upload it, fill it in again with --marks and --gradebook."
+        )
     counts = {"place": "Int64", "pairings_won": "Int64"}
     return Feedback(
         pd.DataFrame(grades).astype(

@@ -12,6 +12,7 @@ from greedy_sim.core.game import Game
 from greedy_sim.core.sending import SentOnce
 from greedy_sim.core.solver import ranked_mistakes
 from greedy_sim.core.strategy import Table
+from greedy_sim.entries.checking import slips_in
 from greedy_sim.entries.entrant import Entrant
 from greedy_sim.entries.loading import Loading
 from greedy_sim.entries.specs import Spec
@@ -38,6 +39,7 @@ class MistakesShown(NamedTuple):
     advice: Advice
     chart: bytes | None
     """The strategy beside optimal play."""
+    warnings: list[str]
 
 
 @dataclass
@@ -165,6 +167,5 @@ def _mistakes(studies: _Studies, entrant: tuple[str, Table]) -> MistakesShown:
     against = "the opponent that exploits it best" if mistakes.punished else "optimal play"
     costliest = mistakes.costliest(_MISTAKES_SHOWN)
     advice = advise(study, table) if study and costliest else Advice()
-    return MistakesShown(
-        costliest, mistakes.given_away, against, advice, _chart(study, table) if study else None
-    )
+    chart, slips = _chart(study, table) if study else None, slips_in(studies.game, table)
+    return MistakesShown(costliest, mistakes.given_away, against, advice, chart, slips)

@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 
 class RangesCommand(GameCommand):
     def kind_of(self, option: Option) -> Any:
-        """A number stays text, as it may be a range."""
-        return super().kind_of(option) if option.choices else str
+        """It stays text, as it may be a range or a list."""
+        return str
 
     def yes_or_no(self, name: str, usual: bool, text: str) -> list[click.Option]:
         """Bare, it means yes. It may also be given `false,true`."""

@@ -145,7 +145,8 @@ def _say_advice(game: Game, result: Analysis) -> None:
     if not (changes := result._advice.changes):
         return
     show = game.scoring.show
-    say("What to change, and the exact gain from each change alone:")
+    unit = " in its own points" * game.scoring.in_points
+    say(f"What to change, and the exact gain{unit} from each change alone:")
     rows = [[show(one.gain, 3), one.move, one.when] for one in changes]
     print_table(["gain", "move", "when"], rows, "><<")
     if changes[1:]:
@@ -188,6 +189,9 @@ def analyse(game: str, spec: str, as_json: bool, **given: Any) -> None:
     else:
         _say_length(found, result.mean_rounds)
     say()
+    for slip in result._slips():
+        say(f"Warning: {slip}")
+        say()
     _say_advice(found, result)
     if not worst:
         say(f"It gives nothing away{f' against {result.mistakes_against}' * (not alone)}.")
@@ -208,6 +212,7 @@ def analyse(game: str, spec: str, as_json: bool, **given: Any) -> None:
         ],
         ">" * (len(position) + 3) + "<",
     )
+    say("Each cost counts on best play from there on, so one of these changes alone may not help.")
 
 
 COMMANDS = [solve, explain, analyse]

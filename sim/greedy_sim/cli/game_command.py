@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from greedy_sim.core.rules import Option
 
 _RULES = "greedy_sim.rules"
+_FOR_STRATEGIES = "-s", "--opponent", "--against"
 
 
 class GameCommand(click.Command):
@@ -50,6 +51,8 @@ class GameCommand(click.Command):
             return super().parse_args(ctx, args)
         except click.NoSuchOption as error:
             name = error.option_name.lstrip("-").replace("-", "_")
+            if any(registry.is_only_an_attribute(name, game) for game in named):
+                raise registry.not_a_rule(name, named) from None
             for other in registry.all_games() if named else ():
                 if name in other.options:
                     raise registry.not_a_rule(name, named) from None
@@ -58,6 +61,12 @@ class GameCommand(click.Command):
                         f"{flag(name)} is not an option of {self.name} {named[0].name}; "
                         "leave it out."
                     ) from None
+            raise
+        except click.UsageError as error:
+            own = [name for option in self.params for name in option.opts]
+            takes = [name for name in _FOR_STRATEGIES if name in own]
+            if takes and error.message.startswith("Got unexpected extra"):
+                raise BadInput(f"{error.message}; put {takes[0]} before a strategy.") from None
             raise
 
     def _words(self, args: list[str]) -> Iterator[str]:
@@ -107,7 +116,7 @@ class GameCommand(click.Command):
         valued = click.Option(
             [flag(name), name],
             type=self.kind_of(option),
-            metavar=None if option.choices else option.placeholder,
+            metavar=f"[{'|'.join(option.choices)}]" if option.choices else option.placeholder,
             multiple=True,
             callback=_last_value,
             help=text,

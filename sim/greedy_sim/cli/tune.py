@@ -44,6 +44,7 @@ def tune(game: str, spec: str, as_json: bool, **given: Any) -> None:
     """Find a strategy's best parameters, within ranges such as 10..30 or 0..1..0.1."""
     from greedy_sim.analysis import tuning
     from greedy_sim.analysis.grids import Interrupted
+    from greedy_sim.kinds.hidden.game import Hidden
 
     found, given = opened(game, given)
 
@@ -54,6 +55,8 @@ def tune(game: str, spec: str, as_json: bool, **given: Any) -> None:
             return
         _say_best(found.name, result)
         _say_flatness(result)
+        if isinstance(found, Hidden) and result.against == ("optimal",):
+            say("Optimal play does not punish habits, so see the worst case that `analyse` gives.")
         for note in result.notes:
             say(note)
         if given["out"] is not None:

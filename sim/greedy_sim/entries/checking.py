@@ -11,6 +11,7 @@ from warnings import warn
 from greedy_sim.core.game import Game
 from greedy_sim.core.player import until_settled
 from greedy_sim.core.seeds import generator
+from greedy_sim.core.strategy import Table
 from greedy_sim.entries.adapters import load_adapter
 from greedy_sim.entries.course_functions import course_function
 from greedy_sim.entries.entrant import Entrant
@@ -21,6 +22,7 @@ from greedy_sim.entries.specs import Spec, entries
 from greedy_sim.errors import StrategyError
 from greedy_sim.files.text import inert
 from greedy_sim.hosting.limits import checked_limits, duration
+from greedy_sim.hosting.local import Local
 from greedy_sim.hosting.messages import DRAWS_AS_IT_LOADS
 
 _PRINTED_LINES, _PRINTED_WIDTH = 10, 200
@@ -109,3 +111,8 @@ def _check(loading: Loading, entrant: Entrant, code: str) -> Checked:
         )
     speed = "tabulated" if entrant.table else f"move by move, because {entrant.move_by_move}"
     return Checked(entrant.label, "ok", "", speed, tuple(opening), tuple(warnings))
+
+
+def slips_in(game: Game, table: Table) -> list[str]:
+    """What `check` would warn of in the way that a table plays."""
+    return game.warnings(Local("", game, table), generator(), "")

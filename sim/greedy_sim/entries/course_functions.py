@@ -41,18 +41,20 @@ class CourseFunction(NamedTuple):
         """With an adapter to start from."""
         name, parameters, _ = self.signature
         functions = self.game.asking.functions
-        function = next((one for one in functions if one.name in name), functions[0])
+        likely = [one for one in functions if one.name in name] or functions
+        function, title = likely[0], "_or_".join(one.name for one in likely)
         facts = _likeliest_facts(parameters, function.facts)
         called = ENTRY_FACT if self.by_name else f"{ENTRY_FACT}.{name}"
         call = f"{called}({', '.join(facts.get(p, '...') for p in parameters)})"
         asked = [ENTRY_FACT, *(fact for fact in function.facts if fact in facts.values())]
         guesses = ", ".join(f"{p} is {facts.get(p, 'unknown')}" for p in parameters)
         naming = [f"Give it the name that fits what {name}() returns."] if functions[1:] else []
+        naming += ["Put a fact in the place of each `...`."] * (len(facts) < len(parameters))
         return BadInputWithHelp(
             self.finding,
             "To play them, save this as adapter.py, and add --adapter adapter.py:",
             "",
-            f"def {function.name}({', '.join(asked)}):",
+            f"def {title}({', '.join(asked)}):",
             f"    return {call}",
             "",
             f"Check it first. It guesses that {guesses}.",
@@ -81,7 +83,10 @@ def course_function(
 
 
 def _likeliest_facts(parameters: Sequence[str], facts: Sequence[str]) -> dict[str, str]:
-    """A different fact for each parameter: of the first few, the one most like it in name."""
+    """A different fact for each parameter: of the first few, the one most like it in name.
+
+    One that is like none gets a fact only if it is the last one left.
+    """
 
     def likeness(pair: tuple[str, str]) -> float:
         parameter, fact = re.sub(_THE_OTHER, "opponent", pair[0].lower()), pair[1]
@@ -94,6 +99,7 @@ def _likeliest_facts(parameters: Sequence[str], facts: Sequence[str]) -> dict[st
     likely = [fact for n, fact in enumerate(facts) if n < len(parameters) or fact in parameters]
     pairs = [(parameter, fact) for fact in likely for parameter in parameters]
     for parameter, fact in sorted(pairs, key=likeness, reverse=True):
-        if parameter not in chosen and fact not in chosen.values():
+        is_likely = likeness((parameter, fact)) or 0 < len(chosen) == len(parameters) - 1
+        if is_likely and parameter not in chosen and fact not in chosen.values():
             chosen[parameter] = fact
     return chosen

@@ -87,9 +87,12 @@ def why_none(game: Game, source: Source) -> str:
     example = f"{function.name}({', '.join(function.facts[:3])})"
     base = game.asking.strategy_class
     or_a_class = f", or a subclass of {base.__name__}" if game.asking.takes_classes else ""
+    skipped = source.writes_files * (
+        ". A cell that begins with %%writefile is not run, so hand in the file that it wrote"
+    )
     return (
         f"{source.filename} has no strategy for {game.name}{instead}; it needs a "
-        f"function called {example}, not indented{or_a_class}"
+        f"function called {example}, not indented{or_a_class}{skipped}"
     )
 
 

@@ -72,7 +72,7 @@ class Hog(TurnGame):
         return {"dice": f"1..{self.most_dice}", "per_die": "5..100..5"}
 
     def describe(self, position: Position) -> str:
-        return f"{position.score} against {position.opponent}"
+        return f"score {position.score}, opponent {position.opponent}"
 
     def describe_move(self, position: Position, dice: int) -> str:
         return "roll 1 die" if dice == 1 else f"roll {dice} dice"

@@ -124,7 +124,15 @@ def not_a_rule(option: str, games: Sequence[Game]) -> BadInput:
     owners = " or ".join(game.name for game in games)
     valid = ", ".join(flag(k) for game in games for k, one in game.options.items() if one.is_a_rule)
     rest = f"whose rules are {valid}" if valid else "which has no rule options"
-    return BadInput(f"{flag(option)} is not a rule of {owners}, {rest}.")
+    how = f" To make it one, use @dataclass, and give it a type, as in `{option}: int = 5`."
+    how *= any(is_only_an_attribute(option, game) for game in games)
+    return BadInput(f"{flag(option)} is not a rule of {owners}, {rest}.{how}")
+
+
+def is_only_an_attribute(name: str, game: Game) -> bool:
+    """Whether a user's class sets it, but not as a field."""
+    own = vars(type(getattr(game, "author", None))) if game.code else {}
+    return name not in game.options and isinstance(own.get(name), int | float | str | tuple)
 
 
 def as_named(game: Any, options: Mapping[str, Any]) -> tuple[Any, dict[str, Any]]:

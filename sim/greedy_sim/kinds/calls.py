@@ -255,6 +255,7 @@ class Caller:
         if len(given) > players:
             problem = (
                 f"gave {quote(outcome)}; that is too many numbers for {plural(players, 'seat')}"
+                + ". A position goes after `then=`" * (not isinstance(given[-1], Number))
             )
             raise slip(self.rules, method, problem, *at)
         for one in given:

@@ -80,7 +80,8 @@ class GameFile(Workspace):
         if not found:
             raise BadInput(
                 f"{self.filename} has no subclass of greedy_sim.TurnGame, RaceGame or "
-                "HiddenGame; `greedy-sim new game FILE` writes one to start from."
+                "HiddenGame. If it is a strategy, name the game first, as in `greedy-sim check "
+                f"pig {self.filename}`. `greedy-sim new game FILE` writes a game to start from."
             )
         if not wanted and len(whole) > 1:
             raise BadInput(

@@ -1,5 +1,6 @@
 """Drawing a chart's panels."""
 
+import math
 from collections.abc import Sequence
 from numbers import Real
 from typing import Any, NamedTuple
@@ -20,6 +21,7 @@ from greedy_sim.kinds.numbering import Numbering
 
 A_TIE = "(a tie)"
 _MOST_LETTERED = 24
+_PLOTS_WIDTH, _LETTER, _LINE = 6.0, 0.07, 0.1  # Inches.
 
 
 class Panel(NamedTuple):
@@ -29,6 +31,22 @@ class Panel(NamedTuple):
     moves: list[Any]
     chances: Floats
     """Of each of those moves."""
+
+
+class _Grid(NamedTuple):
+    """The values that all panels share, and about how many inches a cell has."""
+
+    xs: Floats
+    ys: Floats
+    width: float
+    height: float
+
+    def fitted(self, move: str, chance: str) -> str:
+        """As much as a cell has room for."""
+        for lines in [f"{move} {chance}".strip()], [move, chance], [move]:
+            if max(map(len, lines)) * _LETTER <= self.width and len(lines) * _LINE <= self.height:
+                return "\n".join(lines).strip()
+        return ""
 
 
 def drawn(
@@ -49,13 +67,15 @@ def drawn(
         figure = Figure((WIDTH, height), dpi=120, layout="constrained")
         figure.suptitle(title, weight="bold", size=11)
         highest = 0
+        xs, ys = (np.unique(np.concatenate([one[n] for one in panels])) for n in (1, 2))
+        grid = _Grid(xs, ys, _PLOTS_WIDTH / wide / len(xs), (height / tall - 0.9) / len(ys))
         for number, panel in enumerate(panels, 1):
             plot = figure.add_subplot(tall, wide, number, xlabel=axes[0], ylabel=axes[1])
             lines = (printable(line)[: 120 // wide] for line in panel.title.splitlines())
             plot.set_title("\n".join(lines), size=9)
             found = numbers.find(panel.moves)
             codes = np.array([len(legend) if code is None else code for code in found])
-            _fill(plot, panel, codes, colours, letters)
+            _fill(plot, panel, grid, codes, colours, letters)
             highest = max(highest, int(codes.max()))
         keys = [Patch(color=c, label=f" {n}") for c, n in zip(colours, names, strict=True)]
         is_mixed = any((panel.chances < 0.995).any() for panel in panels)
@@ -65,9 +85,10 @@ def drawn(
 
 
 def _fill(
-    plot: Axes, panel: Panel, codes: Any, colours: list[Any], letters: list[str] | None
+    plot: Axes, panel: Panel, grid: _Grid, codes: Any, colours: list[Any], letters: list[str] | None
 ) -> None:
-    (xs, place), (ys, row) = (np.unique(v, return_inverse=True) for v in (panel.across, panel.down))
+    xs, ys = grid.xs, grid.ys
+    place, row = xs.searchsorted(panel.across), ys.searchsorted(panel.down)
     is_small = max(len(xs), len(ys)) <= _MOST_LETTERED
     cells = np.ones((len(ys), len(xs), 3))
     cells[row, place] = 1 - panel.chances[:, None] * (1 - np.array([*map(to_rgb, colours)])[codes])
@@ -79,13 +100,14 @@ def _fill(
     plot.pcolormesh(
         *(_edges(np.arange(len(v))) for v in (xs, ys)), cells, edgecolor="white", lw=0.3
     )
-    plot.set_xticks(range(len(xs)), [f"{x:g}" for x in xs], size=7)
-    plot.set_yticks(range(len(ys)), [f"{y:g}" for y in ys], size=7)
+    widest = max(len(f"{x:g}") for x in xs) + 1
+    across, down = math.ceil(widest * _LETTER / grid.width), math.ceil(_LINE / grid.height)
+    plot.set_xticks(range(0, len(xs), across), [f"{x:g}" for x in xs[::across]], size=7)
+    plot.set_yticks(range(0, len(ys), down), [f"{y:g}" for y in ys[::down]], size=7)
     plot.invert_yaxis()  # As a printed table is read.
     for x, y, code, chance in zip(place, row, codes, panel.chances, strict=True):
-        text = (letters[code].strip("(") if letters else "") + f" {chance:.0%}" * bool(
-            chance < 0.995
-        )
+        name = letters[code].strip("(") if letters else ""
+        text = grid.fitted(name, f"{chance:.0%}" * bool(chance < 0.995))
         ink = "white" if cells[y, x].mean() < 0.5 else "black"
         plot.text(x, y, text, ha="center", va="center", size=7, color=ink)
 

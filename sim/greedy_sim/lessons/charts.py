@@ -25,13 +25,17 @@ class NoChart(BadInput):
 
 
 def _numbers(facts: Facts) -> dict[str, int]:
-    """The numeric facts, each with how many values it has."""
+    """The numeric facts, each with how many values it has. True and false count as 1 and 0."""
     found = {}
     for name in facts.names:
         kinds = set(map(type, values := facts.values(name)))
-        if len(values) > 1 and bool not in kinds and all(issubclass(k, Real) for k in kinds):
+        if len(values) > 1 and all(issubclass(k, Real) for k in kinds):
             found[name] = len(values)
     return found
+
+
+def _is_yes_or_no(facts: Facts, name: str) -> bool:
+    return any(isinstance(value, bool) for value in facts.values(name)[:2])
 
 
 def axes_of(facts: Facts, asked: str | Sequence[str] | None) -> tuple[str, str]:
@@ -43,7 +47,10 @@ def axes_of(facts: Facts, asked: str | Sequence[str] | None) -> tuple[str, str]:
             "that are, and name them with --chart X,Y."
         )
     if asked is None:
-        ranked = sorted(numbers, key=lambda name: (name not in facts.fields, -numbers[name]))
+        ranked = sorted(
+            numbers,
+            key=lambda name: (_is_yes_or_no(facts, name), name not in facts.fields, -numbers[name]),
+        )
         down, across = sorted(ranked[:2], key=facts.names.index)
         across, down = facts.usual_axes or (across, down)
         return across, down

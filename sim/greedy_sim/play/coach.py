@@ -53,9 +53,12 @@ class Account:
         return cost
 
 
-def point_out(mistake: Mistake | None, scoring: Scoring = Scoring.WINS) -> None:
+def point_out(
+    mistake: Mistake | None, scoring: Scoring = Scoring.WINS, of_lead: bool = False
+) -> None:
     if mistake and scoring.in_points:
-        say(f"Coach: better to {mistake.better}; that cost you {scoring.gap(mistake.cost)}.")
+        cost = scoring.gap(mistake.cost) + " of your lead" * of_lead
+        say(f"Coach: better to {mistake.better}; that cost you {cost}.")
     elif mistake:
         cost = f"{mistake.cost:.2%}" if mistake.cost >= 5e-5 else "under 0.01%"
         say(f"Coach: better to {mistake.better}; that cost you {cost} of win chance.")

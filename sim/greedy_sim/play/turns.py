@@ -94,7 +94,8 @@ class _OneGame:
 
         def read(typed: str) -> int:
             if loosely(typed) not in answers:
-                raise BadInput(f"Please type a number from 1 to {len(moves)}.")
+                wanted = f"a number from 1 to {len(moves)}" if moves[1:] else "1, or press Enter"
+                raise BadInput(f"Please type {wanted}.")
             return answers[loosely(typed)]
 
         return prompts.ask_until("Your move?", read)
@@ -127,7 +128,7 @@ class _OneGame:
         self._account.made += [(moved.view, moved.place)] * persons
         if (cost := self._account.charge(persons, values, moved.place)) and persons:
             better = moved.in_words(max(values, key=lambda place: scoring.sign * values[place]))
-            coach.point_out(Mistake(f'choose "{better}"', cost), scoring)
+            coach.point_out(Mistake(f'choose "{better}"', cost), scoring, self._solved.for_the_lead)
 
     def _close(self, tally: Tally) -> str:
         [ending], in_points = tally.endings, self._session.game.scoring.in_points

@@ -76,6 +76,7 @@ class Tournament:
                 run = record.describe(folder, options, fields, said)
                 if earlier:
                     run["series"] = series.continued(earlier, run).as_json()
+                    run["notes"] = [*run["notes"], *series.changed_rules(earlier, run)]
                     run["after"] = record.path_from(folder, earlier.folder)
                 files.write_run(folder, run)
                 self._complete(folder, run, options, plans, workers)

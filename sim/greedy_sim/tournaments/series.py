@@ -1,7 +1,7 @@
 """Runs that follow one another: who is who among their entrants, and how each has done."""
 
 import datetime
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -115,3 +115,12 @@ def check_games(earlier: Finished, names: Sequence[str]) -> None:
             f"{earlier.folder} is a run of another game, {listed(earlier.run['rules'])}, not of "
             f"{listed(names)}. Its command was: {earlier.run['command']}"
         )
+
+
+def changed_rules(earlier: Finished, run: Run) -> Iterator[str]:
+    for game, rules in run["rules"].items():
+        if (before := earlier.run["rules"].get(game, rules)) != rules:
+            yield (
+                f"In {game}, the run before had other rules ({before}), so places may have moved "
+                "for that reason alone."
+            )

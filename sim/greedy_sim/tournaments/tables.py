@@ -256,10 +256,16 @@ def upset(ranked: Sequence[Standing], rows: Sequence[Matchup], seats: int) -> st
         )
         if mine.high < theirs.low - SAME:
             own, its = (scoring.show(scoring.sign * one.score, 0) for one in (mine, theirs))
-            result = own if scoring.in_points else f"only {scores[other]:.1%}"
+            result = own if scoring.in_points else f"only {_as_a_share(scores[other])}"
             whose = f", which scores {its} in those games" * scoring.in_points
             return (
                 f"{leader} leads, yet scores {result} against {other}{whose}. Its place "
                 "comes from how it does against the rest of this field."
             )
     return ""
+
+
+def _as_a_share(score: float) -> str:
+    """One just short of a half must not be rounded up to it."""
+    shown = (f"{score:.{digits}%}" for digits in range(1, 10))
+    return next((text for text in shown if float(text[:-1]) != 50), "50%")

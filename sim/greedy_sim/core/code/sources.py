@@ -43,6 +43,8 @@ class Source(NamedTuple):
     pickled: bytes = b""
     cells: tuple[str, ...] = ()
     """The code cells of a notebook, which `text` joins."""
+    writes_files: bool = False
+    """Whether a cell was skipped for beginning with %%writefile."""
 
     @property
     def module(self) -> str:
@@ -99,7 +101,8 @@ def read_source(filename: str, data: bytes) -> Source:
     typed = code_cells(filename, data)
     digest = hashlib.sha256(json.dumps(typed).encode()).hexdigest()
     cells = tuple(map(cell_as_python, typed))
-    return Source(filename, "\n".join(cells), digest, cells=cells)
+    writes = any(cell.lstrip().startswith("%%writefile") for cell in typed)
+    return Source(filename, "\n".join(cells), digest, cells=cells, writes_files=writes)
 
 
 def source_at(path: Path, may_hide: Callable[[str], bool] = lambda text: True) -> Source:

@@ -39,7 +39,9 @@ def class_entries(path: Path, typed: str, game: Game, folder_options: FolderOpti
         and not any(e.digest for e in found)
         and not any(map(folder_options.admits, files))
     ):
-        raise BadInput(f"No file in {typed} matches --entry {folder_options.pattern}; check it.")
+        raise BadInput(
+            f"No file in {typed} matches --entry {folder_options.pattern}; check the file's name."
+        )
     if not found:
         raise BadInput(f"{typed} holds no entries; it needs .py files, notebooks or policies.")
     return found

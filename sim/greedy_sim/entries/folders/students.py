@@ -140,7 +140,10 @@ def _choose(label: str, entries: list[Entry], folder: Sorter) -> Entry:
             ),
         )
     if len({entry.digest for entry in likely}) > 1:
-        reason = f"sent more than one strategy, {_some(likely)}; keep one, or choose with --entry"
+        reason = (
+            f"sent more than one strategy, {_some(likely)}; keep one, or an instructor can choose "
+            "with --entry"
+        )
         return Entry("", "", reason=reason)
     if not is_notebook(likely[0].label):
         strategies = [entry for entry in strategies if not is_notebook(entry.label)]

@@ -118,9 +118,12 @@ class SolvedCoins(SolvedCourse):
             yield columns | ({"seat": seat} if self._seats > 1 else {})
 
     def picture(self, title: str) -> bytes:
-        from greedy_sim.games.coins.picture import picture
+        from greedy_sim.kinds.race.picture import picture
 
-        return picture(self.rules, self.first_holds(), title)
+        scores = possible_scores(self.rules, self.rules.target)
+        pots = self.first_holds()[np.ix_(scores, scores)]
+        never = f"never hold: {verb(self.rules)} for the win"
+        return picture(scores, pots, title, "the smallest pot to hold", never)
 
     def worths(self, view: CoinsView) -> Floats:
         return self.best.scores_at(view.seat, view.score, view.opponent, view.pot, 0 * view.pot)

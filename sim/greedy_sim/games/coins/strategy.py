@@ -61,8 +61,8 @@ def _function(name: str, returns: str) -> PlainFunction:
 class CoinsAsking(Asking):
     strategy_class = CoinsStrategy
     functions = (
-        _function("hold", "`return True` (hold) or `return False` (flip)"),
-        _function("roll", "`return True` (flip) or `return False` (hold)"),
+        _function("hold", "`return True` (hold) or `return False` (go on)"),
+        _function("roll", "`return True` (go on) or `return False` (hold)"),
     )
     logged_facts = ("score", "opponent", "pot", "flips")
 

@@ -16,6 +16,13 @@ class RaceRandom(TurnStrategy):
         return even_mixes(view)
 
 
+class RaceAlways(Always):
+    """Makes this move wherever it is legal, and elsewhere the first legal move."""
+
+    def meet(self, explored: Explored) -> None:
+        self._require_among(explored.rules.track.states.moves)
+
+
 class RaceOptimal(RaceTable):
     """Plays perfectly, by solving the game."""
 
@@ -26,4 +33,4 @@ class RaceOptimal(RaceTable):
         vars(self).update(vars(RaceSolver(explored).solve().table))
 
 
-STRATEGIES = {"random": RaceRandom, "always": Always, "optimal": RaceOptimal}
+STRATEGIES = {"random": RaceRandom, "always": RaceAlways, "optimal": RaceOptimal}

@@ -170,16 +170,16 @@ class SolvedRace(SolvedCourse):
         yield cells.at(at) | {"move": moves, "win_chance": self.worths(view).max(axis=1)}
 
     def picture(self, title: str) -> bytes | None:
+        from greedy_sim.files.canvas import shortened
         from greedy_sim.kinds.race.picture import picture
 
         if not len(nodes := self._bankable[:1]):
             return None
         scores = self._some_scores(100)
         pots = self._first_banks(scores.repeat(len(scores)), np.tile(scores, len(scores)), nodes)
-        shown = scores * self._race.track.unit
-        return picture(
-            shown, pots.reshape(len(scores), -1), title, self._race.describe_turn(nodes[0])
-        )
+        shown, turn = scores * self._race.track.unit, self._race.describe_turn(nodes[0])
+        meaning = "the smallest pot to bank" + (f", at {shortened(turn)}" if turn else "")
+        return picture(shown, pots.reshape(len(scores), -1), title, meaning, "never bank: play on")
 
     def in_words(self, found: Columns) -> Columns:
         track, node, place = self._race.track, found.pop("node"), found.pop("place")

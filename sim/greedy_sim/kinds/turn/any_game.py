@@ -1,6 +1,7 @@
 """The strategies that play any `TurnGame`."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from statistics import fmean
 from typing import Any
@@ -67,11 +68,13 @@ class Always(TurnStrategy):
 
     def meet(self, explored: Explored) -> None:
         if explored.known:
-            lists = explored.menus.move_lists
-            names = {str(move): loosely(move) for moves in lists for move in moves}
-            if loosely(self._wanted) not in names.values():
-                offered = choices(self._wanted, list(names)[:_MOVES_LISTED])
-                raise BadInput(f"that is never a legal move; {offered}")
+            self._require_among(explored.menus.move_lists)
+
+    def _require_among(self, lists: Iterable[Iterable[Any]]) -> None:
+        names = {str(move): loosely(move) for moves in lists for move in moves}
+        if loosely(self._wanted) not in names.values():
+            offered = choices(self._wanted, list(names)[:_MOVES_LISTED])
+            raise BadInput(f"that is never a legal move; {offered}")
 
     def move(self, view: TurnView) -> Ints:
         lists = {id(moves): moves for moves in view.moves}

@@ -93,7 +93,7 @@ class SolvedTurnGame(SolvedGraph):
 
     def summary(self) -> list[str]:
         lines, size = (
-            [*self._opening(), *self._best_moves(), ""],
+            [*self._idle_seats(), *self._opening(), *self._best_moves(), ""],
             plural(len(self._graph), "position"),
         )
         if not self.for_the_lead:
@@ -104,6 +104,13 @@ class SolvedTurnGame(SolvedGraph):
             f"Each plays for its lead. The first seat's lead over the second is {lead}.",
             f"That lead is certified to {CERTIFIED:g}, over {size}.",
         ]
+
+    def _idle_seats(self) -> list[str]:
+        codes = self._graph.leads_to
+        if self._layers.players == 1 or (codes[codes >= 0] & 1).any():
+            return []
+        advice = "Pass the turn with NextPlayer(position), or set players = 1."
+        return [f"Only the first seat ever moves. {advice}", ""]
 
     def _opening(self) -> list[str]:
         rules, deals = self._explored.rules, self._layers.deal.onward
