@@ -103,6 +103,7 @@ class _Tar(Archive):
             capped: Any = _Capped(self.name, file)
             with tarfile.open(fileobj=capped, mode="r:", encoding="utf-8") as tar:
                 for number, info in enumerate(tar):
+                    capped.header_bytes = 0
                     if number == _MOST_LISTED:
                         raise BadInput(f"{self.name} holds more than {_MOST_LISTED:,} files.")
                     read: Callable[[str, int], bytes] = self._refuse
@@ -117,7 +118,7 @@ class _Tar(Archive):
                     raw = name.encode(errors="surrogateescape")
                     yield Member(name if name == raw.decode(errors="replace") else raw, read)
             # The checksum is at the very end, and tarfile stops in silence at a bad header.
-            while rest := capped.read(MEGABYTE):
+            while rest := capped.take(MEGABYTE):
                 if rest.strip(b"\0"):
                     raise tarfile.ReadError
 
@@ -140,10 +141,13 @@ class _Capped:
 
     def __init__(self, name: str, file: IO[bytes] | gzip.GzipFile) -> None:
         self._name, self._file, self.tell = f"{name}, when unpacked,", file, file.tell
+        self.header_bytes = 0
+        """Read for the next member. Some Pythons read a long header in pieces."""
 
     def read(self, size: int) -> bytes:
         """tarfile asks only for headers, but for as much as one claims to hold."""
-        if not 0 <= size <= MEGABYTE:
+        self.header_bytes += size
+        if size < 0 or self.header_bytes > MEGABYTE:
             raise tarfile.ReadError
         return self.take(size)
 
