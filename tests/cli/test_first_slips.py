@@ -42,7 +42,7 @@ GOLF = """
 @pytest.mark.parametrize(
     ("command", "hint"),
     [
-        ("check mine.py", "`greedy-sim check pig mine.py`"),
+        ("check mine.py", "`greedy-sim check GAME mine.py`"),
         ("tournament pig mine.py", "put -s before a strategy"),
         ("play pig mine.py", "put --opponent before a strategy"),
         ("solve golf.py --length 5", "use @dataclass, and give it a type"),

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 
 from greedy_sim import LOSS, WIN, BadInput, Chance, TurnGame, analyse, make_env, solve, tournament
 from greedy_sim.core.values import identity
+from greedy_sim.kinds.files import _can_be_found
 from turn_games import one_choice
 
 Mine, Yours = namedtuple("Mine", "score"), namedtuple("Yours", "score")
@@ -230,3 +231,10 @@ def test_a_rule_that_is_a_set(cli, write):
 def test_moves_that_tie_are_said_to():
     assert "tie in all" in solve(one_choice([("roll", 4), ("hold", 4)])).summary
     assert "tie" not in solve(one_choice([("roll", 4), ("hold", 3)])).summary
+
+
+def test_a_namesake_of_the_games_package_does_not_keep_it_from_travelling(write, monkeypatch):
+    write("library/course/__init__.py", "")
+    write("library/course/there.py", "")
+    monkeypatch.syspath_prepend("library")
+    assert _can_be_found("course.there") and not _can_be_found("course.elsewhere.game")

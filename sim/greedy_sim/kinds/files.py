@@ -9,6 +9,7 @@ import os
 import sys
 import types
 from contextlib import redirect_stdout
+from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any
 
@@ -81,7 +82,7 @@ class GameFile(Workspace):
             raise BadInput(
                 f"{self.filename} has no subclass of greedy_sim.TurnGame, RaceGame or "
                 "HiddenGame. If it is a strategy, name the game first, as in `greedy-sim check "
-                f"pig {self.filename}`. `greedy-sim new game FILE` writes a game to start from."
+                f"GAME {self.filename}`. `greedy-sim new game FILE` writes a game to start from."
             )
         if not wanted and len(whole) > 1:
             raise BadInput(
@@ -119,11 +120,19 @@ def _rebuild(file: GameFile, name: str, fields: dict[str, Any]) -> Any:
 
 def send_by_value(kind: type) -> None:
     """For a game that is a Python object, if another process could not import its module."""
-    from importlib.machinery import PathFinder
-
     import cloudpickle
 
     module, top = sys.modules.get(kind.__module__), kind.__module__.partition(".")[0]
-    installed = top == "greedy_sim" or top.startswith("_game_") or PathFinder.find_spec(top)
+    installed = top == "greedy_sim" or top.startswith("_game_") or _can_be_found(kind.__module__)
     if module and not installed and top != "__main__":
         cloudpickle.register_pickle_by_value(module)
+
+
+def _can_be_found(module: str) -> bool:
+    """All the way down, as another package may share the first part of its name."""
+    path = sys.path
+    for part in module.split("."):
+        if not (spec := PathFinder.find_spec(part, path)):
+            return False
+        path = list(spec.submodule_search_locations or ())
+    return True
