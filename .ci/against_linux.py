@@ -66,6 +66,8 @@ def tournaments() -> None:
         ("built-in", "--games 500"),
         ("exact", "pig --target 30 -s hold-at:8..10 -s optimal --exact"),
         ("one-file", "hog --target 20 --games 100"),
+        ("race", "farkle --target 1000 -s thrifty -s optimal --games 2000"),
+        ("hidden", "liars-dice --sides 3 -s honest -s bluffer -s random --games 2000"),
     ):
         for side in PYTHONS:
             run(side, f"tournament {options} --seed 1 --jobs 1 --out {folder}")
@@ -76,7 +78,7 @@ def contest() -> None:
     options = "--target 30 --games 200 --seed 2 --per-game --time-limit 2 --jobs 2 --out contest"
     for side, folder in ("linux", "class"), ("windows", rf"'C:\{WORK.name}\windows\class'"):
         printed = run(side, f"tournament coins -s {folder} {options}")
-        for words in "Zoë 王/plan.py", "loops.py line 3: took", f"{len(BROKEN)} of 11 entrants":
+        for words in "Zoë 王/plan.py", "loops.py: line 3: took", f"{len(BROKEN)} of 11 entrants":
             assert words in printed, f"{side} did not print {words}:\n{printed}"
     compare("contest")
 

@@ -115,3 +115,8 @@ def test_search_stands_in_where_optimal_is_out_of_reach(cli):
 def test_a_users_own_search_keeps_the_name(write):
     write("search/a.py", "def move(moves):\n    return moves[0]\n")
     assert greedy_sim.check(InARow, "search").strategy.tolist() == ["a.py"]
+
+
+def test_a_few_games_of_a_small_game_are_against_optimal_play_and_not_search():
+    entered = set(tournament("hog", target=10, games=2, jobs=1).standings.strategy)
+    assert "optimal" in entered and "search" not in entered

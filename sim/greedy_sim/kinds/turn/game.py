@@ -235,7 +235,8 @@ class Turns(Game):
         )
 
     def _strong_entrant(self) -> str:
-        return self.usual_opponent if self.by_tables else "search"
+        """Even for a few games, exploring costs far less than `search` would."""
+        return self.usual_opponent
 
     def _moves_for_always(self) -> list[Any]:
         is_small = self.by_tables
