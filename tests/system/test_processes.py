@@ -138,8 +138,8 @@ def test_windows_lists_our_threads_and_accepts_a_memory_cap():
     assert {thread.pid for thread in threads} == {os.getpid()}
     assert threading.get_native_id() in {thread.id for thread in threads}
     code = (
-        "from greedy_sim.system.windows import api, processes as p; "
-        "assert p._new_job(api.this_process(), p._CAP_MEMORY, 2**30)"
+        "from greedy_sim.system.windows import processes as p; "
+        "assert p._limit(p._own_job(), p._CAP_MEMORY, 2**30)"
     )
     with system.start_process([sys.executable, "-c", code], **PIPES) as process:
         assert process.communicate()[1] == b"" and process.returncode == 0
