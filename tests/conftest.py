@@ -36,6 +36,13 @@ def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.fixture(autouse=True)
+def one_job_unless_asked(request, monkeypatch):
+    """Workers take seconds to start. The tests of tournaments and of whole games keep them."""
+    if request.path.parent.name != "tournaments" and "every_command" not in request.node.name:
+        monkeypatch.setattr("greedy_sim.tournaments.workers._cores", lambda: 1)
+
+
 @pytest.fixture
 def cli(capsys, monkeypatch):
     """Runs a command line in this process, with `typed` as its standard input."""
