@@ -140,13 +140,14 @@ def _marker(
 
 def _report(game: Game, found: list[Judged], results: Results) -> None:
     """They are all one student's."""
-    lines = [line for one in found for line in one.lines()]
     accepted = [one for one in found if not one.checked.reason]
     if accepted[1:]:
         names = listed(one.checked.strategy for one in accepted)
         verdict = f"There is more than one strategy, {names}; hand in only one. This earns 0."
         warnings.warn(verdict, stacklevel=1)
         lines = [verdict, *(line for one in found for line in Judged(one.checked).lines())]
+    else:
+        lines = [line for one in found for line in one.lines()]
     score, points = accepted[0][1:3] if len(accepted) == 1 else (None, 0)
     lines.append(f"Checked in {game.name} ({game.spelled_rules}).")
     results.write(points or 0, lines, leaderboard(score, game.scoring))

@@ -69,11 +69,10 @@ class Part:
     note: str
     """Why it played and has no `strength`."""
     told: dict[str, str]
-    """Its `reason`, its `note` and why it is `untabled`, as its author may read them."""
+    """Its `reason`, `note` and `rival` for marks, and why it is `untabled`, for its author."""
     student_id: str = ""
     mark: Mark | None = None
     full_marks: float = 0.0
-    marked_against: str = ""
 
     def grade(self, page: str) -> dict[str, Any]:
         verdict, strength = self.verdict._asdict(), self.strength
@@ -140,16 +139,13 @@ def feedback(
                 scores, _ = scores_against(
                     again.home, opponent, again.playing, reread.options, workers
                 )
+            rival = opponent.label if opponent else ""
+            most = schemes[game.name].most if schemes else 0.0
             for row in entered:
-                part, label = _part(game, row, ranked, again, measured), row.strategy
+                part, label = _part(game, row, ranked, again, measured, rival), row.strategy
                 mark = mark_for(schemes[game.name], row, scores.get(label)) if schemes else None
                 number = students[label].student_id if label in students else ""
-                part = replace(part, student_id=number, mark=mark)
-                if schemes:
-                    rival = opponent.label if opponent else ""
-                    rival = without_classmates(rival, label, again.entry_of)
-                    part = replace(part, full_marks=schemes[game.name].most, marked_against=rival)
-                parts.append(part)
+                parts.append(replace(part, student_id=number, mark=mark, full_marks=most))
             order = dict.fromkeys([*ranked, *(row.strategy for row in entered)])
             pairs += similar_pairs(again, list(order), finished.run["seed"])
             notes += _notes(game.name, again, measured)
@@ -200,6 +196,7 @@ def _part(
     ranked: dict[str, Standing],
     again: Reread,
     measured: Strengths | None,
+    rival: str,
 ) -> Part:
     label = verdict.strategy
     entrant, note = again.playing.get(label), again.lost.get(label, "")
@@ -208,7 +205,7 @@ def _part(
     elif measured and label in measured.failures:
         note = f"It failed against optimal play: {measured.failures[label]}."
     untabled = entrant.move_by_move if entrant else ""
-    told = {"reason": verdict.reason, "note": note, "untabled": untabled}
+    told = {"reason": verdict.reason, "note": note, "untabled": untabled, "rival": rival}
     return Part(
         game,
         verdict._replace(reason=inert(verdict.reason)),

@@ -67,7 +67,8 @@ def drawn(
         figure = Figure((WIDTH, height), dpi=120, layout="constrained")
         figure.suptitle(title, weight="bold", size=11)
         highest = 0
-        xs, ys = (np.unique(np.concatenate([one[n] for one in panels])) for n in (1, 2))
+        xs = np.unique(np.concatenate([panel.across for panel in panels]))
+        ys = np.unique(np.concatenate([panel.down for panel in panels]))
         grid = _Grid(xs, ys, _PLOTS_WIDTH / wide / len(xs), (height / tall - 0.9) / len(ys))
         for number, panel in enumerate(panels, 1):
             plot = figure.add_subplot(tall, wide, number, xlabel=axes[0], ylabel=axes[1])
