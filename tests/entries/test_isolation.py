@@ -179,9 +179,27 @@ def test_check_shows_the_opening_and_warns(cli, write):
     )
 
 
-def test_check_warns_of_a_draw_at_load_and_of_a_crawl(write):
+def test_check_warns_of_a_draw_at_load(write):
     write("once.py", "import random\nN = random.randint(2, 10**6) % 17\n" + hold_at("N"))
     assert "as it loads" in check("coins", "once.py").warnings[0]
-    write("crawl.py", "import time\ndef bet(history):\n    time.sleep(1e-4)\n    return 1\n")
-    assert "slow" in check("odd-even", "crawl.py", money=50, time_budget=15).warnings[0]
     assert not check("coins", "hold-at:2").warnings[0]
+
+
+def test_check_warns_of_a_crawl(write, monkeypatch):
+    # About 5 s a pairing, in processor time: how long a short sleep lasts depends on the machine.
+    write(
+        "crawl.py",
+        """
+        import time
+        def bet(history):
+            end = time.process_time() + 3e-4
+            while time.process_time() < end:
+                pass
+            return 1
+        """,
+    )
+    # The warning starts at 1 s, far below both that and the budget, which would put it out.
+    monkeypatch.setattr("greedy_sim.entries.checking._SLOW_SHARE", 1e-4)
+    slow, ample = (check("odd-even", "crawl.py", money=50, time_budget=s) for s in (10**4, 10**7))
+    assert slow.status[0] == ample.status[0] == "ok"
+    assert "It is slow" in slow.warnings[0] and "It is slow" not in ample.warnings[0]
