@@ -185,7 +185,7 @@ def test_check_warns_of_a_draw_at_load(write):
     assert not check("coins", "hold-at:2").warnings[0]
 
 
-def test_check_warns_of_a_crawl(write, monkeypatch):
+def test_check_warns_of_a_crawl(write):
     # About 5 s a pairing, in processor time: how long a short sleep lasts depends on the machine.
     write(
         "crawl.py",
@@ -198,8 +198,6 @@ def test_check_warns_of_a_crawl(write, monkeypatch):
             return 1
         """,
     )
-    # The warning starts at 1 s, far below both that and the budget, which would put it out.
-    monkeypatch.setattr("greedy_sim.entries.checking._SLOW_SHARE", 1e-4)
-    slow, ample = (check("odd-even", "crawl.py", money=50, time_budget=s) for s in (10**4, 10**7))
+    slow, ample = (check("odd-even", "crawl.py", money=50, time_budget=s) for s in (24, 600))
     assert slow.status[0] == ample.status[0] == "ok"
     assert "It is slow" in slow.warnings[0] and "It is slow" not in ample.warnings[0]
