@@ -96,7 +96,7 @@ def test_people_play_in_the_alphabet_of_the_list_or_the_secret(cli, write):
 
 
 def test_lists_that_cannot_be_played_say_why(write):
-    with pytest.raises(BadInput, match="old code page; save it as UTF-8"):
+    with pytest.raises(BadInput, match="It may be Windows-1251"):
         tournament("word-guess", words=write("w.txt", "кот\nдом\n", "cp1251"))
     with pytest.raises(BadInput, match="at most 200 letters, not 201"):
         rules_of(chr(0x4E00 + n) for n in range(201))

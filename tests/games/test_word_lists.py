@@ -9,7 +9,7 @@ import pytest
 
 from greedy_sim import BadInput, WordGuessRules, check, tournament
 from greedy_sim.core.rules import ListFile
-from greedy_sim.games.word_guess.word_list import read_words
+from greedy_sim.games.word_guess.word_list import BUILT_IN, read_words
 
 RHYMES = [f"{first}at" for first in "bcfhmprsv"]
 WORDS = ("ice cream", "bat", "catch 22", "cat", "hat")
@@ -23,8 +23,8 @@ UNDERSCORES = '''
 '''
 
 
-def read(text):
-    return read_words(ListFile("f", text))
+def read(text, name="f"):
+    return read_words(ListFile(name, text.encode()))
 
 
 @pytest.mark.parametrize(
@@ -51,7 +51,7 @@ def test_columns_of_numbers_are_dropped_with_their_header(header, line, columns)
     rows = [line.format(word=w, rank=n, count=9000 // n**2) for n, w in enumerate(WORDS, 1)]
     words, note = read("\n".join([header, *rows]))
     assert words == WORDS
-    assert ("a column" if columns == 1 else "2 columns") in note
+    assert ("a column" if columns == 1 else "2 columns") in note or "only the words" in note
     assert ("header" in note) == bool(header)
 
 
@@ -92,12 +92,66 @@ def test_a_missing_count_never_passes_in_silence():
     with pytest.raises(BadInput, match="line 4 has no number"):
         read(text.replace(" ", ","))
     with pytest.raises(BadInput, match="line 2 has no number"):
-        read("rank,word,count\n1,bat,NA\n2,cat,8\n3,fat,7\n4,hat,6")
+        read("rank,name,count\n1,bat,NA\n2,cat,8\n3,fat,7\n4,hat,6")
+    with pytest.raises(BadInput, match="line 1 has no number"):
+        read("bat,\ncat,8\nfat,7\nhat,6")
 
 
 def test_a_column_of_tags_never_passes_in_silence():
     assert "such as 'the det'" in read("the det 90\nof prep 80\nand conj 70").note
-    assert "such as 'the,det'" in read("word,tag,count\nthe,det,90\nof,prep,80").note
+    for text in "the,det,90\nof,prep,80", "cat;noun\nrun;verb\ndog;noun\nsit;verb":
+        with pytest.raises(BadInput, match="tags beside its words"):
+            read(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "word\napple\nrun",
+        "word,pos\napple,noun\nrun,verb",
+        "word,count\napple,\nrun,950",
+        'My list,,\nTag;"Word";Count\nnoun;apple;9\nverb;"run";',
+        "\tlemma\n0\tapple\n1\trun",
+    ],
+)
+def test_a_header_says_where_the_words_are(text):
+    words, note = read(text, "f.csv")
+    assert words == ("apple", "run") and "only the words under the header" in note
+
+
+def test_a_grid_of_words_is_all_played():
+    assert read("bat,cat\nhat,mat", "f.csv") == (("bat", "cat", "hat", "mat"), "")
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "guess"),
+    [
+        ("piñata", "cp1252", ""),
+        ("żółw łódź książka źrebię mąka gęś pies kot", "cp1250", "Windows-1250"),
+        ("ağaç ışık kuş şeker dağ kapı yıldız çiçek", "cp1254", "Windows-1254"),
+        ("café école élève forêt garçon hôtel été chat chien", "mac-roman", "MacRoman"),
+    ],
+)
+def test_a_few_words_in_a_code_page_need_it_named(cli, text, encoding, guess):
+    Path("w.txt").write_bytes(text.replace(" ", "\r\n").encode(encoding))
+    ran = cli("check word-guess frequency --keep-accents --words w.txt")
+    assert ran.status == 2 and f"It may be {guess}" in ran.err and "--encoding" in ran.err
+    named = check("word-guess", "frequency", words="w.txt", encoding=encoding, keep_accents=True)
+    assert named.rules[0] == str(WordGuessRules(text.split(), keep_accents=True))
+
+
+def test_a_list_of_ordinary_size_is_read_and_its_code_page_announced():
+    data = "\n".join([*BUILT_IN[:60], "piñata", "café"]).encode("cp1252")
+    words, note = read_words(ListFile("f", data), keep_accents=True)
+    assert words[-2:] == ("piñata", "café") and "is read as Windows-1252" in note
+
+
+@pytest.mark.parametrize(
+    ("encoding", "cause"), [("klingon", "takes a name"), ("utf-8", "is not in")]
+)
+def test_a_wrong_encoding_is_refused(encoding, cause):
+    with pytest.raises(BadInput, match=cause):
+        read_words(ListFile("f", b"caf\xe9"), encoding=encoding)
 
 
 @pytest.mark.parametrize("indent", [None, 1])

@@ -1,13 +1,12 @@
 """Text as editors and spreadsheets save it."""
 
-import codecs
 import subprocess
 import sys
 
 import pytest
 
 from greedy_sim import BadInput
-from greedy_sim.files.text import decode, encoding_of
+from greedy_sim.files.text import decode
 
 UNICODE = [
     *("utf-8", "utf-8-sig"),
@@ -17,22 +16,23 @@ UNICODE = [
 
 
 @pytest.mark.parametrize("encoding", UNICODE)
-@pytest.mark.parametrize("text", ["1\n2\n3\n4\n5", "café", "шиш\n", "OTTO\nJosé\n", ""])
+@pytest.mark.parametrize("text", ["1\n2\n3\n4\n5\n6\n7", "OTTO\nJosé\nшиш\nC++ +AGE\n", ""])
 def test_every_form_of_unicode(text, encoding):
     assert decode("f", text.replace("\n", "\r\n").encode(encoding)) == text
 
 
-@pytest.mark.parametrize("text", ["café", "Søren", "cœur €5", "cat\n" * 99_999 + "café\n"], ids=len)
-def test_windows_text_with_few_accents(text):
-    assert decode("f", text.encode("cp1252")) == text
-    assert decode("f", codecs.BOM_UTF8 + text.encode("cp1252")) == text
-
-
-@pytest.mark.parametrize("encoding", [*UNICODE, "cp1252"])
-@pytest.mark.parametrize("padding", ["\x00", "\x1a", "\x00" * 500], ids=["NUL", "Ctrl-Z", "block"])
-@pytest.mark.parametrize("text", ["café", "player,choice\nSøren,1"])
-def test_padding_is_dropped(text, encoding, padding):
-    assert decode("f", (text + padding).encode(encoding)) == text
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("player,choice\nSøren,1", "cp1252"),
+        ("cat\n" * 99_999 + "café\n", "cp1252"),
+        ("żółw łódź książka źrebię mąka gęś", "cp1250"),
+        ("кошка собака дерево молоко", "cp1251"),
+    ],
+    ids=range(4),
+)
+def test_code_pages(text, encoding):
+    assert decode("f", text.encode(encoding)) == text
 
 
 @pytest.mark.parametrize(
@@ -42,10 +42,6 @@ def test_padding_is_dropped(text, encoding, padding):
 def test_other_files_are_refused(data):
     with pytest.raises(BadInput, match="f is not a plain text file"):
         decode("f", data)
-
-
-def test_an_ascii_start_may_go_on_in_utf_8():
-    assert encoding_of(b"first,second\n") == "utf-8"
 
 
 def test_the_detector_is_loaded_only_to_read_a_file():

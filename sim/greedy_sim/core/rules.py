@@ -21,7 +21,7 @@ class ListFile:
     """The value of an option that names a file, already read, as rules do no I/O."""
 
     name: str
-    text: str
+    data: bytes
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from greedy_sim.errors import BadInput
-from greedy_sim.files.text import decode, encoding_of, read_bytes
+from greedy_sim.files.text import decode, detected, read_bytes
 
 _MOST_MEGABYTES = 50
-_MARKS = {codecs.BOM_UTF8: "", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+# A byte-order mark is kept apart, so that it is written back just as it came.
+_MARKS = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
 
 
 class Cell(NamedTuple):
@@ -24,10 +29,10 @@ class Editable:
 
     def __init__(self, path: Path) -> None:
         data = read_bytes(path, _MOST_MEGABYTES)
-        start = decode(str(path), data)[:10_000]
         self._mark = next(filter(data.startswith, _MARKS), b"")
+        self._encoding = _MARKS.get(self._mark) or detected(str(path), data).encoding
         data = data.removeprefix(self._mark)
-        self._encoding = _MARKS.get(self._mark) or encoding_of(data)
+        start = decode(str(path), data, self._encoding)[:10_000]
         self._text = data.decode(self._encoding, "surrogateescape")
         unquoted = re.sub(r'"[^"]*"', "", start).splitlines()
         heading = next((line for line in unquoted if len(re.findall("[,;\t]", line)) > 2), "")

@@ -1,13 +1,12 @@
 """Text in and out: any common encoding, and users' words kept harmless."""
 
-import codecs
 import os
 import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
 from greedy_sim import system
 from greedy_sim.errors import BadInput
@@ -15,8 +14,6 @@ from greedy_sim.errors import BadInput
 MEGABYTE = 2**20
 AS_TEXT = "'"
 _FORMULA_STARTS = ("=", "+", "-", "@")
-# In a few words, other code pages cannot be told from cp1252, and a wrong guess would be silent.
-_ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be cp1252"
 _NOT_TEXT = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf")
 _HIDDEN = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -48,24 +45,35 @@ def read_text(path: str | Path, most_megabytes: int) -> str:
     return decode(str(path), read_bytes(path, most_megabytes))
 
 
-def decode(name: str, data: bytes) -> str:
+def decode(name: str, data: bytes, encoding: str | None = None) -> str:
     """Text with plain newlines and no byte-order mark."""
-    data = data.removeprefix(codecs.BOM_UTF8)  # Another program may have added to it in cp1252.
-    text = data.decode(encoding_of(data), errors="replace").rstrip("\x00\x1a")
+    encoding = encoding or detected(name, data).encoding
+    text = data.decode(encoding, errors="replace").rstrip("\x00\x1a")
     if data.startswith(_NOT_TEXT) or "\x00" in text:
-        raise BadInput(f"{name} is not a plain text file; save it as text or CSV.")
+        raise _not_text(name)
     return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def encoding_of(data: bytes) -> str:
+class Detected(NamedTuple):
+    encoding: str
+    confidence: float
+
+    @property
+    def is_unicode(self) -> bool:
+        return self.encoding.lower().startswith(("ascii", "utf"))
+
+
+def detected(name: str, data: bytes) -> Detected:
     import chardet
 
-    sample = data.rstrip(b"\x00\x1a")  # Padding would pass for UTF-16.
-    if 0 in sample:  # For UTF-16 and UTF-32, chardet needs whole characters, and at least five.
-        sample = data[: min(len(sample) + -len(sample) % 4, 4096)] * 5
-    found = chardet.detect(sample, max_bytes=len(sample) + 1, include_encodings=_ENCODINGS.split())
-    # What follows a file's ASCII start may be UTF-8. A few control characters give no answer.
-    return "utf-8" if found["encoding"] == "ascii" else found["encoding"] or "cp1252"
+    found = chardet.detect(data, max_bytes=len(data) + 1)
+    if not found["encoding"]:
+        raise _not_text(name)
+    return Detected(found["encoding"], found["confidence"])
+
+
+def _not_text(name: str) -> BadInput:
+    return BadInput(f"{name} is not a plain text file; save it as text or CSV, in UTF-8.")
 
 
 def printable(text: str) -> str:

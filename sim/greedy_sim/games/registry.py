@@ -13,7 +13,7 @@ from greedy_sim.core.asking import PlainFunction
 from greedy_sim.core.game import Game
 from greedy_sim.core.rules import OURS, ListFile, Option
 from greedy_sim.errors import BadInput, choices, explain, flag
-from greedy_sim.files.text import read_text
+from greedy_sim.files.text import read_bytes
 
 # Each is imported only when it is wanted.
 _BUILT_IN = {
@@ -114,7 +114,7 @@ def set_rules(games: Sequence[Game], options: Mapping[str, Any], base: Path = Pa
         if name not in known:
             raise not_a_rule(name, games)
         if known[name].reads_file and isinstance(value, str | os.PathLike):
-            given[name] = ListFile(str(value), read_text(base / value, _MOST_LIST_MEGABYTES))
+            given[name] = ListFile(str(value), read_bytes(base / value, _MOST_LIST_MEGABYTES))
     return [
         game.with_options({k: v for k, v in given.items() if k in game.options}) for game in games
     ]

@@ -1,10 +1,13 @@
-"""Finding the counts and ranks that published word lists have beside their words."""
+"""Finding the words in a published list, which may have headers, counts, ranks and tags."""
 
+import csv
 import re
 from collections.abc import Iterator, Mapping
+from itertools import islice
 from typing import NamedTuple, TypeVar
 
 from greedy_sim.errors import BadInput, quote
+from greedy_sim.files.sheets import column_name
 
 Line = TypeVar("Line")
 Lines = dict[int, str]
@@ -16,6 +19,8 @@ _NUMBER = re.compile(
     r"""\s*("?)[-+(#'=]?[.,]?\d[\d.,'\u2019\s]*(e[-+]?\d+)?\s?%?[):]?\1[,;]?\s*""", re.IGNORECASE
 )
 _SEVERAL_WORDS = re.compile(r'\w[\s,;|"]+\w')
+_HARD_SEPARATORS = "\t;,|"
+_HEADINGS = re.compile(r"words?|lemmas?|terms?|tokens?|wort|mots?|palabras?|parola|woord|ord")
 _MOST_HEADER_LINES = 50
 _LINES_SAMPLED = 9
 
@@ -27,22 +32,63 @@ class Column(NamedTuple):
     """The lines that have no number there."""
 
 
-def without_numbers(name: str, lines: Lines) -> tuple[Lines, str]:
+def under_heading(name: str, lines: Lines) -> tuple[Lines, str] | None:
+    """If a header says which column has the words: that column, and a sentence on the rest."""
+    for number, line in islice(lines.items(), _MOST_HEADER_LINES):
+        separator = max(_HARD_SEPARATORS, key=line.count)
+        header = [column_name(cell) for cell in _cells(line, separator)]
+        places = [place for place, cell in enumerate(header) if _HEADINGS.fullmatch(cell)]
+        # Alone on its line, "word" may be the first of the words.
+        is_a_table = name.lower().endswith((".csv", ".tsv")) and number == min(lines)
+        if len(places) == 1 and (len(header) > 1 or is_a_table) and number < max(lines):
+            rows = ((n, _cells(one, separator)) for n, one in lines.items() if n > number)
+            words = {n: row[places[0]] for n, row in rows if len(row) > places[0]}
+            return words, f"In {name}, only the words under the header {quote(line)} are played."
+        if sum(map(bool, header)) > 1:  # Only titles may stand above a header.
+            break
+    return None
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    if '"' not in line:
+        return line.split(separator)
+    return next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True))
+
+
+def without_other_columns(name: str, lines: Lines) -> tuple[Lines, str]:
     """The lines without any column that is all numbers, or its header; and a sentence on that."""
     dropped, header = 0, list[str]()
     for separator in _SEPARATORS:
         rows = _split(lines, separator)
         whole = [one for one in _numeric(rows) if _lacks_only_a_header(one, rows, separator)]
+        # A line such as "apple," is a word without its count, and no header.
+        whole = [one for one in whole if not _ends_in_a_gap(one, lines, rows, separator)]
         if whole:
             last = max((number for one in whole for number in one.lacking), default=0)
             dropped += len(whole)
             header += [line for number, line in lines.items() if number <= last]
             lines = {n: separator.join(_others(row, whole)) for n, row in rows.items() if n > last}
+    doubts = _doubts(name, lines)
+    _require_no_tags(name, lines, has_counts=bool(dropped))
     said = [_dropped(name, dropped, header)] if dropped else []
     if dropped and lines and all(_SEVERAL_WORDS.search(line) for line in lines.values()):
         first = quote(next(iter(lines.values())))
         said.append(f"All the rest is played, such as {first}; remove any column of tags.")
-    return lines, " ".join([*said, *_doubts(name, lines)])
+    return lines, " ".join([*said, *doubts])
+
+
+def _require_no_tags(name: str, lines: Lines, has_counts: bool) -> None:
+    """Columns of text are a grid of words, unless one repeats itself or the rows have counts."""
+    for separator in _HARD_SEPARATORS:
+        if len(lines) < 2 or not all(separator in line.strip(separator) for line in lines.values()):
+            continue
+        rows = [_cells(line.strip(separator), separator) for line in lines.values()]
+        repeats = any(2 * len(set(column)) <= len(rows) for column in zip(*rows, strict=False))
+        if len(set(map(len, rows))) == 1 and (repeats or has_counts):
+            raise BadInput(
+                f"{name} seems to have tags beside its words, as in {quote(lines[max(lines)])}; "
+                "keep only the words, or head their column with `word`."
+            )
 
 
 def _split(lines: Lines, separator: str) -> dict[int, list[str]]:
@@ -94,6 +140,13 @@ def _lacks_only_a_header(column: Column, rows: dict[int, list[str]], separator: 
     if separator in " :":
         return body > max(1, len(header) * (1 if names_columns else 4))
     return names_columns or body > len(header)
+
+
+def _ends_in_a_gap(
+    column: Column, lines: Lines, rows: dict[int, list[str]], separator: str
+) -> bool:
+    last = max(column.lacking, default=0)
+    return bool(last) and len(rows[last]) == 1 and lines[last].endswith(separator)
 
 
 def _others(row: list[str], columns: list[Column]) -> list[str]:

@@ -11,7 +11,9 @@ from greedy_sim.core.encoding import Encoding
 from greedy_sim.core.game import Game
 from greedy_sim.core.match import Conditions, Deal, Seat
 from greedy_sim.core.player import Player
+from greedy_sim.core.rules import ListFile, Option
 from greedy_sim.core.seeds import generator
+from greedy_sim.errors import BadInput
 from greedy_sim.games.word_guess.engine import WordGuessMatch
 from greedy_sim.games.word_guess.letters import ENGLISH, HIDDEN
 from greedy_sim.games.word_guess.probing import looks_for_underscores, played, usual_words
@@ -46,11 +48,20 @@ class WordGuess(Game):
     usual_opponent = "candidates"
     _list_note = ""
 
+    @property
+    def options(self) -> dict[str, Option]:
+        encoding = Option("the code page of --words, such as cp1252", str, "NAME", is_a_rule=False)
+        return super().options | {"encoding": encoding}
+
     def with_options(self, options: Mapping[str, Any]) -> Self:
+        options = dict(options)
+        encoding = options.pop("encoding", None)
+        if encoding is not None and not isinstance(options.get("words"), ListFile):
+            raise BadInput("--encoding is for the file of a word list, so it needs --words.")
         if "words" not in options:
             return super().with_options(options)
         keep_accents = bool(options.get("keep_accents", self.rules.keep_accents))
-        words, note = read_words(options["words"], keep_accents)
+        words, note = read_words(options["words"], keep_accents, encoding)
         game = super().with_options({**options, "words": words})
         game._list_note = note
         if note:  # Here, so that every command and function that reads a list says it.

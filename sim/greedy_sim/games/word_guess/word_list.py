@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from greedy_sim.core.rules import ListFile, as_lines
 from greedy_sim.errors import BadInput, quote
-from greedy_sim.games.word_guess.columns import Lines, without_numbers
+from greedy_sim.files.text import decode, detected
+from greedy_sim.games.word_guess.columns import Lines, under_heading, without_other_columns
 from greedy_sim.games.word_guess.letters import ENGLISH, LONGEST_WORD, as_word, has_letter
 from greedy_sim.games.word_guess.rules import MOST_WORDS
 
@@ -38,6 +39,9 @@ BUILT_IN = """
     telescope waterfall xylophone
     basketball dictionary lighthouse strawberry tournament watermelon
 """.split()  # noqa: SIM905
+# On samples of eight western dictionaries, chardet misread some lists of 10 words and none of 30.
+_ENOUGH_WORDS = 30
+_SURE = 0.2  # chardet's own threshold.
 _ONE_A_LINE = "Spaces do not separate words; put one on each line, or commas between them."
 
 
@@ -47,19 +51,26 @@ class WordList(NamedTuple):
     """What was left out of it, if anything."""
 
 
-def read_words(source: ListFile | Iterable[object], keep_accents: bool = False) -> WordList:
+def read_words(
+    source: ListFile | Iterable[object], keep_accents: bool = False, encoding: str | None = None
+) -> WordList:
     """A word a line, or several between commas, semicolons or tabs. Letter case is ignored."""
+    announcement = ""
     if isinstance(source, ListFile):
-        name, text = source.name, _lines_of(source)
+        decoded, announcement = _decoded(source, encoding)
+        name, text = source.name, _lines_of(source.name, decoded)
         _check_not_hunspell(name, text)
-        _check_code_page(name, source.text)
     elif isinstance(source, Iterable):
         name, text = "words", as_lines(source)
     else:
         raise BadInput(f"words takes a file's name or a collection of words, not {quote(source)}.")
     stripped = enumerate(map(_tidy, text), 1)
     given = {n: line for n, line in stripped if line.strip(",;") and not _is_comment(line)}
-    lines, note = without_numbers(name, given)
+    # A line's leading tabs say which column its first cell is in.
+    headed = under_heading(name, {number: text[number - 1] for number in given})
+    lines, note = headed or without_other_columns(name, given)
+    if headed:
+        lines = {number: _tidy(line) for number, line in lines.items()}
     if lines is not given:  # A count of tokens also counts numbers and punctuation.
         if bare := [number for number, line in lines.items() if not has_letter(line)]:
             note += f" Lines with no letter were skipped: {len(bare):,}, from line {bare[0]}."
@@ -73,13 +84,43 @@ def read_words(source: ListFile | Iterable[object], keep_accents: bool = False) 
         )
     if isinstance(source, ListFile) and len(words) == 1 and re.search(r" \D", words[0]):
         note += f" {name} is read as one phrase. {_ONE_A_LINE}"
-    return WordList(words, note.strip())
+    return WordList(words, f"{announcement} {note.strip()}".strip())
 
 
-def _lines_of(file: ListFile) -> list[str]:
-    text = file.text.strip()
+def _decoded(file: ListFile, encoding: str | None) -> tuple[str, str]:
+    """Its text, and a sentence on its code page if that had to be guessed."""
+    if encoding is not None:
+        try:
+            file.data.decode(encoding)
+        except (LookupError, TypeError):
+            raise BadInput(
+                f"--encoding takes a name such as cp1252, not {quote(encoding)}."
+            ) from None
+        except UnicodeError:
+            raise BadInput(f"{file.name} is not in {encoding}; try another --encoding.") from None
+        return decode(file.name, file.data, encoding), ""
+    guess = detected(file.name, file.data)
+    text = decode(file.name, file.data, guess.encoding)
+    if guess.is_unicode:
+        return text, ""
+    words = re.findall(r"[^\s,;]+", text)
+    example = quote(next((word for word in words if not word.isascii()), words[0]))
+    if len(words) < _ENOUGH_WORDS and guess.confidence < _SURE:
+        raise BadInput(
+            f"{file.name} is not Unicode, and has too few words to tell its code page. It may be "
+            f"{guess.encoding}, which gives {example}. Save it as UTF-8, or name its code page, as "
+            f"in --encoding {guess.encoding.lower()}."
+        )
+    return text, (
+        f"{file.name} is not Unicode, and is read as {guess.encoding}, which gives {example}. "
+        "If that is wrong, name its code page with --encoding."
+    )
+
+
+def _lines_of(name: str, whole: str) -> list[str]:
+    text = whole.strip()
     if not (text.startswith(("[", "{")) and text.endswith(("]", "}"))):
-        return file.text.split("\n")
+        return whole.split("\n")
     with suppress(ValueError, RecursionError):
         found = json.loads(text)
         counts = found.values() if isinstance(found, dict) else []
@@ -88,7 +129,7 @@ def _lines_of(file: ListFile) -> list[str]:
         ):
             return list(found)
     raise BadInput(
-        f'{file.name} looks like JSON, but is neither ["bat", "cat"] nor {{"bat": 9, "cat": 8}}; '
+        f'{name} looks like JSON, but is neither ["bat", "cat"] nor {{"bat": 9, "cat": 8}}; '
         "save it so, or with a word on each line."
     )
 
@@ -136,10 +177,3 @@ def _words(name: str, lines: Lines, keep_accents: bool) -> tuple[str, ...]:
     if not found:
         raise BadInput(f"{name} has no words; put one on each line.")
     return tuple(found)
-
-
-def _check_code_page(name: str, text: str) -> None:
-    """Russian or Greek in an old Windows code page reads as nothing but accented letters."""
-    words = re.findall(r"[^\W\d]{3,}", text[:10_000])
-    if sum(bool(re.fullmatch("[\xc0-\xff]+", word)) for word in words) * 2 > len(words):
-        raise BadInput(f"{name} seems to be in an old code page; save it as UTF-8.")
