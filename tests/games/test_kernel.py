@@ -4,6 +4,7 @@ import subprocess
 import sys
 from bisect import bisect
 from itertools import count
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -90,3 +91,17 @@ def test_some_commands_never_import_numba(command):
     assert (
         subprocess.run([sys.executable, "-c", code], input=b"", capture_output=True).returncode == 0
     )
+
+
+def test_no_stale_compiled_code_runs(write, monkeypatch):
+    """numba's own cache would keep the old callee inside its caller."""
+    start = "from greedy_sim.core.compiling import compiled\n@compiled('i8()')\n"
+    write(
+        "outer.py",
+        f"from greedy_sim_inner import step\n{start}def twice():\n    return 2 * step()\n",
+    )
+    for number in 1, 30:
+        write("greedy_sim_inner.py", f"{start}def step():\n    return {number}\n")
+        command = [sys.executable, "-c", "import outer; print(outer.twice())"]
+        assert int(subprocess.check_output(command)) == 2 * number
+    assert list(Path("__pycache__").glob("outer.*.nbi"))

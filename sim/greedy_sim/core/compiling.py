@@ -3,8 +3,11 @@
 Nothing is compiled with fast-math, so a result is the same whatever the processor's vector width.
 """
 
+import hashlib
+import re
 import sys
 from collections.abc import Callable
+from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -19,6 +22,8 @@ def compiled(*signatures: str) -> Callable[[Function], Function]:
     """At once, for just these types, so that importing a module is all the waiting there is."""
 
     def compile_(function: Function) -> Any:
+        # numba names a cache after its function, and checks only that function's own file.
+        function.__qualname__ += f"_{_fingerprint(function.__module__)}"
         with progress.task("Compiling, which is needed only once"):
             import numba
 
@@ -33,8 +38,21 @@ def compiled(*signatures: str) -> Callable[[Function], Function]:
 
 def compile_for_workers(module: str) -> None:
     """So that they all find it in the cache. If it is there already, this process is spared."""
-    if module not in sys.modules and (spec := find_spec(module)):
-        source = Path(spec.origin or "")
-        cached = source.parent.glob(f"__pycache__/{source.stem}.*.nbi")
-        if not any(path.stat().st_mtime >= source.stat().st_mtime for path in cached):
-            import_module(module)
+    kept = _source(module).parent / "__pycache__"
+    if module not in sys.modules and not any(kept.glob(f"*_{_fingerprint(module)}-*.nbi")):
+        import_module(module)
+
+
+def _source(module: str) -> Path:
+    spec = find_spec(module)
+    assert spec and spec.origin
+    return Path(spec.origin)
+
+
+@cache
+def _fingerprint(module: str) -> str:
+    """Of its source, and of all of ours that it imports, whose code may be compiled into it."""
+    code = _source(module).read_bytes()
+    imported = re.findall(rb"^from (greedy_sim[\w.]*) import", code, re.MULTILINE)
+    others = "".join(_fingerprint(name.decode()) for name in imported)
+    return hashlib.sha256(code + others.encode()).hexdigest()[:12]
