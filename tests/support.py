@@ -24,6 +24,18 @@ WINDOWS = sys.platform == "win32"
 WINE = WINDOWS and hasattr(ctypes.windll.ntdll, "wine_get_version")
 MEMORY_IS_CAPPED = sys.platform == "linux" or (WINDOWS and not WINE)
 
+CANVAS = (
+    "Student,ID,SIS User ID,Section,Essay (71),Contest (72),Current Score\n"
+    "    Points Possible,,,,20.00,10.00,(read only)\n"
+    '"Één, A",101,00451,"=1+1",18.00,,90.00\n'
+    '"B, ""Bo""",102,00452,"two\nlines",15.00,3.00,75.00\n'
+    '"D, Di",104,00454,S,12.00,7.50,60.00\n'
+)
+MOODLE = (
+    'ID,"Vollständiger Name",ID-Nummer,Status,Bewertung,Bestwertung,"Zuletzt geändert"\n'
+    'Teilnehmer/in11,"Student One",007,Abgegeben,"10,00","10,00",-\n'
+    'Teilnehmer/in12,"Student Two",008,Abgegeben,"10,00","10,00",-\n'
+)
 FOLDER_GAME = {
     "game.py": """
         from enum import Enum

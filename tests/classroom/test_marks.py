@@ -8,23 +8,10 @@ import pandas as pd
 import pytest
 
 from greedy_sim import BadInput, analyse, check, feedback, tournament
-from greedy_sim.classroom.gradebooks import Gradebook, Marked
 from greedy_sim.classroom.marks import Marks
 from greedy_sim.core.scoring import Scoring
-from support import ROOT, hold_at, needs_posix
+from support import CANVAS, MOODLE, ROOT, hold_at, needs_posix
 
-CANVAS = (
-    "Student,ID,SIS User ID,Section,Essay (71),Contest (72),Current Score\n"
-    "    Points Possible,,,,20.00,10.00,(read only)\n"
-    '"Één, A",101,00451,"=1+1",18.00,,90.00\n'
-    '"B, ""Bo""",102,00452,"two\nlines",15.00,3.00,75.00\n'
-    '"D, Di",104,00454,S,12.00,7.50,60.00\n'
-)
-MOODLE = (
-    'ID,"Vollständiger Name",ID-Nummer,Status,Bewertung,Bestwertung,"Zuletzt geändert"\n'
-    'Teilnehmer/in11,"Student One",007,Abgegeben,"10,00","10,00",-\n'
-    'Teilnehmer/in12,"Student Two",008,Abgegeben,"10,00","10,00",-\n'
-)
 MOODY = "import random\ndef hold(pot):\n    return pot >= random.choice([19, 20])\n"
 
 
@@ -62,62 +49,86 @@ def test_a_contest_is_marked_into_the_gradebook(write):
     write("class/c_103_3_strategy.py", MOODY)
     write("class/e_105_4_strategy.py", hold_at(2))
     write("book.csv", CANVAS)
-    tournament("pig", "class", target=20, by_student=True, games=400, seed=1, out="run")
-    given = feedback("run", marks="0:2,0.4999:9.5", gradebook="book.csv", assignment="contest")
+    tournament("pig", "class", target=20, games=400, seed=1, out="run")
+    book = {"gradebook": "book.csv", "assignment": "contest"}
+    given = feedback("run", marks="0:2,0.4999:9.5", out_of=10, replace=True, **book)
     grades = pd.read_csv("run/feedback/grades.csv")
     assert grades.student_id.tolist() == [101, 102, 103, 105]
     assert grades.points[[0, 1, 3]].tolist() == [9.5, 0, 2]
     assert grades.near_a_step.tolist() == [False, False, True, False]
     filled = CANVAS.replace("18.00,,", "18.00,9.5,").replace("15.00,3.00", "15.00,0")
     assert Path("run/feedback/gradebook.csv").read_bytes() == filled.encode()
-    assert all(
-        one in " ".join(given.notes) for one in ("D, Di (104)", "c (103); e (105)", "team's")
-    )
-    again = feedback("run", marks="0.6:1", against="hold-at:2")
-    against, page = again.grades, Path("run/feedback/a.html").read_text(encoding="utf-8")
-    assert "gradebook.csv is from an earlier marking" in " ".join(again.notes)
+    for said in "D, Di (104)", "c (103); e (105)", "team's", "had 3.00, and now has 0":
+        assert said in " ".join(given.notes)
+    against = feedback("run", marks="0.6:1", against="hold-at:2").grades
+    page = Path("run/feedback/a.html").read_text(encoding="utf-8")
     assert "out of 1." in page and f"{against.marked_score[0]:.2%} against hold-at:2." in page
     assert against.marked_score[0] == pytest.approx(
         analyse("pig", "hold-at:20", against="hold-at:2", target=20).score
     )
-    with pytest.raises(BadInput, match="own download"):
-        feedback("run", marks="0:1", gradebook="run/feedback/gradebook.csv")
-    with pytest.raises(BadInput, match="not the same"):
-        feedback("run", marks="0:1", gradebook=write("moodle.csv", MOODLE))
+    for options, cause in [
+        ({"gradebook": "run/feedback/gradebook.csv"}, "own download"),
+        ({"gradebook": write("moodle.csv", MOODLE)}, "not the same"),
+        ({"replace": True}, "--replace needs --gradebook"),
+        ({"out_of": 0, **book}, "above 0"),
+    ]:
+        with pytest.raises(BadInput, match=cause):
+            feedback("run", marks="0:10", **options)
 
 
-def test_a_gradebook_that_pandas_saved_still_finds_its_students(write):
-    pd.read_csv(write("book.csv", CANVAS)).to_csv("again.csv", index=False)
-    book = Gradebook(Path("again.csv"), "Contest")
-    filled, _ = book.filled([Marked("a", "101", "Canvas", False, 7.5)])
-    assert b"101.0,451.0,=1+1,18.0,7.5," in filled
+def test_marking_again_loses_nothing(write):
+    def files():
+        return {path: path.read_bytes() for path in Path("run/feedback").rglob("*.*")}
+
+    write("class/a_101_1_strategy.py", hold_at(8))
+    write("class/b_102_2_strategy.py", hold_at(2))
+    tournament("pig", "class", target=8, exact=True, out="run")
+    book = {"gradebook": write("book.csv", CANVAS), "assignment": "contest"}
+    feedback("run", marks="0:10", **book)
+    typed = Path("run/feedback/gradebook.csv").read_bytes().replace(b"7.50", b"8.25")
+    Path("run/feedback/gradebook.csv").write_bytes(typed)
+    before = files()
+    Path("class").rename("moved")
+    with pytest.raises(BadInput, match="Put them back"):
+        feedback("run", marks="0:10", **book)
+    Path("moved").rename("class")
+    write("class/b_102_2_strategy.py", hold_at(3))
+    with pytest.raises(BadInput, match="would blank the marks of b"):
+        feedback("run", marks="0:10", **book)
+    with pytest.raises(BadInput, match="give --marks again"):
+        feedback("run")
+    assert files() == before
+    write("class/b_102_2_strategy.py", hold_at(2))
+    assert "out-of-date-1.csv" in feedback("run", marks="0:5").notes[-1]
+    assert not Path("run/feedback/gradebook.csv").exists()
+    assert Path("run/feedback/earlier/out-of-date-1.csv").read_bytes() == typed
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
-def test_a_worksheet_in_any_language_keeps_every_other_byte(encoding, newline):
-    text = MOODLE.replace("\n", newline)
-    Path("sheet.csv").write_bytes(text.encode(encoding))
-    filled, notes = Gradebook(Path("sheet.csv"), None).filled(
-        [Marked("x", "11", "Moodle", False, 7.5)]
-    )
-    assert filled == text.replace('"10,00"', '"7,5"', 1).encode(encoding)
-    assert "Student Two (12)" in notes[0] and "x as Student One" in notes[1]
+def test_identical_files_get_the_one_mark_that_the_autograder_gives(write):
+    for number, name in enumerate(["a", "zed"], 1):  # On each side of the opponent's name.
+        write(f"class/{name}_10{number}_{number}_strategy.py", MOODY.replace("19, 20", "2, 9"))
+    tournament("pig", "class", target=10, seed=5, out="run")
+    scores = feedback("run", marks="0:2").grades.marked_score.tolist()
+    alone = check("pig", "class/a_101_1_strategy.py", target=10, marks="0:2").score[0]
+    assert scores == [alone, alone]
 
 
 @pytest.mark.parametrize(
-    ("text", "assignment", "cause"),
+    ("files", "points"),
     [
-        (CANVAS, None, "several assignments"),
-        (CANVAS, "Quiz", "no assignment 'Quiz'"),
-        (MOODLE, "Quiz", "no column 'Quiz'"),
-        ("name,grade\nAnn,\n", None, "neither"),
-        (CANVAS + '"E, Ed,105', "Essay", "quote"),
+        ({"baseline.py": hold_at(5), "strategy.py": "import baseline\n" + hold_at(6)}, 2),
+        ({"strategy.py": hold_at(5), "strategy (1).py": hold_at(5)}, 2),
+        ({"a.py": hold_at(5), "b.py": hold_at(6)}, 0),
     ],
+    ids=["a helper", "sent twice", "two strategies"],
 )
-def test_bad_gradebooks(write, text, assignment, cause):
-    with pytest.raises(BadInput, match=cause):
-        Gradebook(Path(write("book.csv", text)), assignment)
+@pytest.mark.filterwarnings("ignore:.*taken for a helper")
+def test_the_autograder_and_the_contest_give_one_verdict(cli, write, files, points):
+    for name, text in files.items():
+        write(f"class/ada/{name}", text)
+    contest = check("pig", "class", by_student=True, target=8, marks="0:2")
+    assert results(cli, "pig class/ada --target 8 --marks 0:2")[1]["score"] == points
+    assert contest.points.tolist() == [points]
 
 
 def results(cli, line):

@@ -204,10 +204,13 @@ def test_github_classroom(export):
         assert students(path)["b"] == hold_at(2)
 
 
-@pytest.mark.filterwarnings("ignore:class looks like an export from GitHub Classroom")
 def test_a_pattern_without_students(folder):
     folder("class", repositories() | {"lab-1-b/lib/aid.py": ""})
-    found = entries(find_game("coins"), ("", "class"), folder_options=FolderOptions("strat*.py"))
+    found = entries(
+        find_game("coins"),
+        ("", "class"),
+        folder_options=FolderOptions("strat*.py", by_student=False),
+    )
     assert [e.label for e in found] == ["lab-1-a-x/strategy.py", "lab-1-b/strategy.py", "lab-1-c/"]
     with pytest.raises(BadInput, match=r"No file in class matches --entry bot\.py"):
         check("coins", "class", entry="bot.py")

@@ -1,12 +1,10 @@
-from functools import partial
-
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from greedy_sim import OddEvenStrategy, StrategyError, tournament
-from greedy_sim.games.odd_even.cycles import Stalemate
+from greedy_sim import OddEvenRules, OddEvenStrategy, StrategyError, tournament
+from greedy_sim.games.odd_even.table import OddEvenTable, endless_purses
 from reference import AGAINST_RANDOM
 from support import load, play, winners, within_sampling_error
 
@@ -74,27 +72,78 @@ def test_an_illegal_bet_names_the_seat_and_position(bet):
         play("odd-even", [Scripted([[1]]), Scripted([[bet]])], 1)
 
 
-def test_purses_that_only_repeat_themselves_end_the_game_unless_max_rounds_is_given():
+def test_tables_that_can_never_end_are_stopped_unless_max_rounds_is_given():
     field = ["proportional:0.05", "fixed"]
-    cut, whole = (
-        tournament("odd-even", field, games=2, max_rounds=n, jobs=1) for n in (None, 2000)
-    )
+    cut, whole = (tournament("odd-even", field, games=2, max_rounds=n) for n in (None, 2000))
     assert set(cut.matchups.unfinished_share) == set(whole.matchups.unfinished_share) == {1}
     assert cut.matchups.mean_rounds.max() <= 500 and set(whole.matchups.mean_rounds) == {2000}
+    assert "2 games stopped unfinished at the limit of 2,000 rounds: 2 of fixed v" in whole.notes[0]
+    assert "Each is shared evenly" in cut.notes[0]
 
 
-def test_purses_that_wander_in_one_band_end_the_game():
-    play = partial(tournament, "odd-even", ["frequency", "proportional"], games=200, seed=1, jobs=1)
-    stopped, played_on = play().matchups, play(max_rounds=4000).matchups
-    assert stopped.unfinished.tolist() == played_on.unfinished.tolist() == [100] * 4
-    assert stopped.mean_rounds.max() < 3000
+@given(st.integers(0, 999))
+def test_the_endless_purses_are_those_from_which_no_path_leads_out(seed):
+    rules, rng = OddEvenRules(12, max_bet=3), np.random.default_rng(seed)
+    bets = rng.integers(1, 4, (2, 2, 13, 2))  # (table, side, purse), and at most two bets.
+    bets[..., 1] = np.where(rng.random((2, 2, 13)) < 0.8, bets[..., 0], bets[..., 1])
+    odd, even = (OddEvenTable(rules, np.eye(3)[own - 1].sum(axis=2)) for own in bets)
+    endless = set(range(6, 19))
+    for _ in range(13):
+        for money in list(endless):
+            stakes = {a + b for a in bets[0, 0, money - 6] for b in bets[1, 1, 18 - money]}
+            if not {money + (stake if stake % 2 else -stake) for stake in stakes} <= endless:
+                endless.remove(money)
+    assert set(endless_purses(odd, even)) == endless
 
 
-def test_a_crowd_that_spreads_slowly_is_no_stalemate():
-    stalemate, rng, money = Stalemate(), np.random.default_rng(1), np.zeros(100, np.int64)
-    for _ in range(20_000):
-        money += rng.integers(-1, 2, len(money))
-        assert not stalemate.reached(money)
+PATIENT = """
+    def bet(side, history):
+        if len(history) < 500:
+            return 1 + len(history) % 2
+        theirs = history[-4][1]
+        return 10 - theirs % 2 if side == "even" else 9 + theirs % 2
+"""
+STEADY = "def bet(history):\n    return [1, 1, 2, 2][len(history) % 4]"
+
+
+def test_a_patient_strategy_is_played_to_its_win(write):
+    field = [write("patient.py", PATIENT), write("steady.py", STEADY)]
+    results = tournament("odd-even", field, per_game=True)
+    assert results.standings.wins.tolist() == [2000, 0]
+    assert results.games.rounds.tolist() == [508] * 2000
+
+
+class Counting(OddEvenStrategy):
+    """Goes round in circles against `fixed:2` until round 300, and then bets its `last`."""
+
+    def __init__(self, last):
+        self.last, self.rows = last, 0
+
+    def bet(self, view):
+        self.rows += len(view)
+        return self.last(view) if view.rounds >= 300 else [1, 1, 1, 1, 2, 2, 2][view.rounds % 7]
+
+
+def test_games_without_luck_are_played_once():
+    board = play("odd-even", [odd := Counting(lambda view: 9), load("odd-even", "fixed:2")], 500)
+    assert winners(board) == [0] * 500 and board.tally.rounds == board.rounds.sum()
+    assert odd.rows < 500 * 101 + board.rounds[0]
+
+
+def test_luck_that_comes_late_is_drawn_for_each_game():
+    late = Counting(lambda view: view.rng.integers(1, 11, len(view)))
+    board = play("odd-even", [late, load("odd-even", "fixed:2")], 500)
+    assert set(winners(board)) == {0, 1} and board.rounds.min() > 300
+
+
+def test_a_function_whose_luck_comes_late_is_not_played_once(write):
+    late = PATIENT.replace("theirs = history[-4][1]", "theirs = __import__('random').randrange(2)")
+    field = [write("late.py", late.replace("500", "152")), write("steady.py", STEADY)]
+    assert min(tournament("odd-even", field, games=60, seed=1).standings.wins) > 5
+
+
+def test_money_sets_both_purses():
+    assert OddEvenRules(money=50) == OddEvenRules(50, 50) != OddEvenRules(50, 100)
 
 
 def test_a_slow_game_of_chance_is_spared():

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from scipy.stats import binomtest
 
-from greedy_sim import report, tournament
+from greedy_sim import WIN, TurnGame, report, tournament
 from greedy_sim.tournaments import statistics
 from support import csv_bytes, needs_posix
 
@@ -206,3 +206,25 @@ def test_moves_csv_in_the_other_games(game):
     bets, words = (results.moves.query(f"game == '{name}'") for name in ("odd-even", "word-guess"))
     rounds = results.games.groupby("game").rounds.sum()
     assert len(bets) / 2 + len(words) == rounds.get("odd-even", 0) + rounds.get("word-guess", 0) > 0
+
+
+TEXTS = ["", "1", "01", "NA", "null", "True", "-1", "=a", "#N/A", 'a,"b"', " 2", "plain"]
+
+
+class Spelling(TurnGame):
+    players = 1
+
+    def start(self):
+        return TEXTS[0]
+
+    def moves(self, position):
+        return ["0"]
+
+    def outcomes(self, position, move):
+        return [(1, [*TEXTS, WIN][TEXTS.index(position) + 1])]
+
+
+def test_text_in_the_moves_stays_text():
+    moves = tournament(Spelling, {"007": "random"}, games=1, per_move=True, jobs=1).moves
+    assert moves.position.tolist() == TEXTS and set(moves.move) == {"0"}
+    assert set(moves.first_strategy) == {"007"} and moves["round"].sum() == 78

@@ -179,7 +179,9 @@ def test_the_last_observation_shows_the_last_move():
     odd_even = make_env("odd-even", "fixed:2", "odd", money=25)
     assert last_step(odd_even, 3)[0].tolist() == [0, 19, 4, 2]
     words = make_env("word-guess", words=["ab"])
-    end = dict(zip(words.facts, last_step(words, 0)[0].tolist(), strict=True))
+    words.reset(seed=1)
+    words.step(0)
+    end = dict(zip(words.facts, words.step(1)[0].tolist(), strict=True))
     assert [end[k] for k in ("place_1", "place_2", "guessed_b", "guessed_c")] == [2, 3, 1, 0]
 
 
@@ -219,3 +221,18 @@ def test_true_is_the_action_1():
     for wrong in 2, -1, 2**70, 1.0, "hold", None, np.array([1]):
         with pytest.raises(BadInput, match="An action is from 0 to 1"):
             env.step(wrong)
+
+
+def test_an_illegal_action_changes_nothing_but_uses_up_the_game():
+    env = make_env("word-guess", words=["abc"])
+    env.reset(seed=1)
+    first = env.step(0)[0].tolist()
+    steps = [env.step(0) for _ in range(25)]
+    assert all(seen.tolist() == first and not reward and not won for seen, reward, won, *_ in steps)
+    assert [truncated for *_, truncated, _ in steps] == [False] * 24 + [True]
+
+
+@pytest.mark.parametrize("seat", [0, 1])
+def test_the_seat_is_seen_when_the_round_is_played_out(seat):
+    env = make_env("pig", "random", seat, target=30, ending="round")
+    assert env.reset(seed=1)[0][env.facts.index("seat")] == seat

@@ -22,8 +22,8 @@ class Environment(gymnasium.Env[Array, np.int64]):
     is stopped as unfinished is `truncated`, and nothing is paid for that.
 
     `facts` names the numbers of an observation, and `moves` the actions. `info["action_mask"]`
-    marks those that are legal. Gymnasium lets an agent take any, so in place of an illegal one the
-    first legal one is made, and `info["illegal_action"]` says so.
+    marks those that are legal. Gymnasium lets an agent take any, so an illegal one changes nothing
+    and pays nothing, and `info["illegal_action"]` says so. It uses up a round of the game's limit.
 
     It can be deep-copied and pickled in mid-game. A copy has the same luck, until it is given
     another `np_random`.
@@ -73,6 +73,7 @@ class Environment(gymnasium.Env[Array, np.int64]):
         self._seat = int(rng.integers(seats)) if self._fixed_seat is None else self._fixed_seat
         self._episode = Episode(self._game, self._opponents, self._seat, rng)
         self._observation, self._paid = self._encoding.lowest, 0.0
+        self._wasted_rounds = 0
         return self._until_our_turn(self._episode)
 
     def step(self, action: np.int64) -> tuple[Array, float, bool, bool, dict[str, Any]]:
@@ -80,12 +81,19 @@ class Environment(gymnasium.Env[Array, np.int64]):
             raise gymnasium.error.ResetNeeded("No game is in play; call reset() first.")
         number, legal, match = self._number_of(action), self.action_masks(), episode.match
         episode.follow(self.np_random)
-        if match.question:  # Or else the game was over before our first choice, and still counts.
-            chosen = number if legal[number] else int(legal.argmax())
-            episode.move(self._encoding.move(match.question.view, chosen))
+        is_illegal = not legal[number]
+        self._wasted_rounds += is_illegal
+        # With no question, the game was over before our first choice, and still counts.
+        if match.question and not is_illegal:
+            episode.move(self._encoding.move(match.question.view, number))
         observation, info = self._until_our_turn(episode)
-        info["illegal_action"] = not legal[number]
-        reward = self._reward(match)
+        info["illegal_action"] = is_illegal
+        reward = 0.0 if is_illegal else self._reward(match)
+        if match.question and self._wasted_rounds:
+            rounds = int(np.max(match.question.round)) + self._wasted_rounds
+            if rounds > match.conditions.max_rounds:
+                self._episode = None
+                return observation, reward, False, True, info
         if match.question:
             return observation, reward, False, False, info
         unfinished, self._episode = bool(match.board.tally.unfinished), None

@@ -35,7 +35,7 @@ class Episode:
             player.start(1, rng)
         tables = {number: player.table for number, player in self._players.items()}
         deal = next(game.deals(1, 1, int(rng.integers(2**62))))
-        conditions = Conditions(game.default_max_rounds(), stops_cycles=True)
+        conditions = Conditions(game.default_max_rounds(), is_our_limit=True)
         self.match = game.start(deal, [Seat(rng, tables.get(n)) for n in seats], rng, conditions)
 
     @classmethod

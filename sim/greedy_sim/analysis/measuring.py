@@ -1,5 +1,6 @@
 """Scores under one set of rules: exact between tables, and otherwise from seeded games."""
 
+import warnings
 from collections.abc import Sequence
 from functools import cached_property, reduce
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from greedy_sim.entries.entry import distinct
 from greedy_sim.errors import BadInput, StrategyError
 from greedy_sim.tournaments import runner, statistics
 from greedy_sim.tournaments.blocks import Member, Seating
+from greedy_sim.tournaments.notes import unfinished_games
 from greedy_sim.tournaments.schedule import Schedule, games_for
 from greedy_sim.tournaments.statistics import Cell
 from greedy_sim.tournaments.totals import Result
@@ -45,6 +47,7 @@ class Referee:
 
     def __init__(self, game: Game, games: int | None) -> None:
         self.game, self._asked = game, games
+        self._has_warned = False
         if games is not None:
             game.games_to_play(games)
 
@@ -77,18 +80,24 @@ class Referee:
         self, entrant: Entrant, opponent: Entrant, games: int, seed: int
     ) -> dict[Seating, Result]:
         game, seats = self.game, len(self.game.seats)
-        members = {
-            one.label: Member(one.player, seed_name)
-            for one, seed_name in ((opponent, "the opponent"), (entrant, "the measured"))
-            if one.player
-        }
-        conditions = Conditions(game.default_max_rounds(), stops_cycles=True)
+        members = {one.label: Member(one.player, "") for one in (opponent, entrant) if one.player}
+        conditions = Conditions(game.default_max_rounds(), is_our_limit=True)
         games = -(-games // seats) * seats
         exact = bool(entrant.table and opponent.table) and self._can_solve
         labels = [entrant.label], opponent.label
-        totals = runner.play(Schedule(game, members, *labels, seed, conditions, games, exact))
+        schedule = Schedule(game, members, *labels, seed, conditions, games, exact)
+        totals = runner.play(schedule.with_the_same_luck())
         for label, reason in totals.failures.items():
             raise StrategyError(reason, label)
+        if stopped := unfinished_games(schedule, totals):
+            if game.scoring.in_points:
+                raise BadInput(
+                    f"{entrant.label} has no mean points, as some of its games do not end within "
+                    f"{conditions.max_rounds:,} {game.round_name}; try `tournament --max-rounds N`."
+                )
+            if not self._has_warned:
+                warnings.warn(stopped.partition("; --max")[0] + ".", stacklevel=1)
+            self._has_warned = True
         return totals.results()
 
     @cached_property

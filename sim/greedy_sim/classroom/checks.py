@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import math
 import os
-import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -16,7 +16,7 @@ from greedy_sim.entries.entrant import Entrant
 from greedy_sim.entries.folder_options import FolderOptions
 from greedy_sim.entries.loading import Loading
 from greedy_sim.entries.specs import Spec
-from greedy_sim.errors import listed
+from greedy_sim.errors import BadInput, listed
 from greedy_sim.files.text import inert
 from greedy_sim.games.registry import open_game, ours
 from greedy_sim.hosting.limits import TIME_LIMIT
@@ -44,7 +44,7 @@ def check(
     time_budget: float | None = None,
     adapter: str | os.PathLike[str] | None = None,
     entry: str | None = None,
-    by_student: bool = False,
+    by_student: bool | None = None,
     zip_encoding: str | None = None,
     stationary: bool | None = None,
     marks: Scheme | None = None,
@@ -88,6 +88,7 @@ def judge(
     is_marked = marks is not None or against is not None or results.is_wanted
     mark = _marker(loading, marks, against) if is_marked else lambda checked, _: Judged(checked)
     found = []
+    folder_options = replace(folder_options, one_student=results.is_wanted)
     for checked, entrant in check_each(loading, spec, folder_options):
         found.append(mark(checked, entrant))
         yield found[-1]
@@ -105,11 +106,8 @@ def _marker(
     from greedy_sim.tournaments.runner import HERE
 
     game, show = loading.game, loading.game.scoring.show
-    marks = None if scheme is None else Marks(scheme, game.scoring)
-    opponent, home = (
-        opponent_for_marks(loading, against),
-        Field(game, loading, game.default_max_rounds()),
-    )
+    marks = Marks(scheme, game.scoring) if scheme is not None else None
+    opponent, home = opponent_for_marks(loading, against), Field(game, loading)
     versus = f" against {opponent.label}" if opponent else ""
 
     def mark(checked: Checked, entrant: Entrant) -> Judged:
@@ -118,36 +116,27 @@ def _marker(
         label = entrant.label
         scores, failures = scores_against(home, opponent, {label: entrant}, Options(), HERE)
         if label in failures:
-            return Judged(
-                replace(checked, status="disqualified", reason=inert(failures[label])), None, 0.0
-            )
-        row, points = scores[label], marks.points(scores[label].score) if marks else 1.0
-        how = (
-            "exactly"
-            if row.is_exact
-            else f"between {show(row.ci_low)} and {show(row.ci_high)} allowing for luck"
-        )
-        remarks = [f"It scores {show(row.score)}{versus}, {how}."]
-        if marks:
-            remarks.append(f"That earns {spelled(points)} of {spelled(marks.most)} points.")
-            remarks += ["It is within luck of a step in the marks."] * marks.is_in_doubt(
-                row.ci_low, row.ci_high
-            )
+            failed = replace(checked, status="disqualified", reason=inert(failures[label]))
+            return Judged(failed, None, 0.0)
+        if math.isnan((row := scores[label]).score):
+            raise BadInput(f"{label} has no score{versus}, as some of its games do not end.")
+        luck = f"between {show(row.ci_low)} and {show(row.ci_high)} allowing for luck"
+        remarks = [f"It scores {show(row.score)}{versus}, {'exactly' if row.is_exact else luck}."]
+        if not marks:
+            return Judged(checked, row.score, 1.0, tuple(remarks))
+        points, _, near_a_step = marks.mark(row, has_failed=False)
+        remarks.append(f"That earns {spelled(points or 0)} of {spelled(marks.most)} points.")
+        if near_a_step:
+            remarks.append("It is within luck of a step in the marks.")
         return Judged(checked, row.score, points, tuple(remarks))
 
     return mark
 
 
 def _report(game: Game, found: list[Judged], results: Results) -> None:
-    """They are all one student's."""
-    accepted = [one for one in found if not one.checked.reason]
-    if accepted[1:]:
-        names = listed(one.checked.strategy for one in accepted)
-        verdict = f"There is more than one strategy, {names}; hand in only one. This earns 0."
-        warnings.warn(verdict, stacklevel=1)
-        lines = [verdict, *(line for one in found for line in Judged(one.checked).lines())]
-    else:
-        lines = [line for one in found for line in one.lines()]
-    score, points = accepted[0][1:3] if len(accepted) == 1 else (None, 0)
-    lines.append(f"Checked in {game.name} ({game.spelled_rules}).")
-    results.write(points or 0, lines, leaderboard(score, game.scoring))
+    if len(found) > 1:
+        names = listed(one.checked.strategy for one in found)
+        raise BadInput(f"--gradescope marks one student's one strategy, not {names}.")
+    [judged] = found
+    lines = [*judged.lines(), f"Checked in {game.name} ({game.spelled_rules})."]
+    results.write(judged.points or 0, lines, leaderboard(judged.score, game.scoring))

@@ -1,19 +1,22 @@
 """A course's own file of grades: Canvas's gradebook export, or Moodle's grading worksheet."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from greedy_sim.classroom.marks import spelled
-from greedy_sim.errors import BadInput, choices, listed, quote
+from greedy_sim.errors import BadInput, listed, quote
 from greedy_sim.files.cells import Cell, Editable
-from greedy_sim.files.sheets import number, plain
+from greedy_sim.files.sheets import column_name, number, plain, whole
 
+CANVAS, MOODLE = "Canvas", "Moodle"
 _ASSIGNMENT = re.compile(r"(.*?)\s*\((\d+)\)", re.DOTALL)
-_PARTICIPANT = re.compile(r"\D+(\d+)")
+_PARTICIPANT = re.compile(r"(\D+)(\d+)")
 _NUMBER = re.compile(r"-?\d+([.,]\d+)?")
+_NOT_IN_FILE_NAMES = re.compile(r"""[&<>"`|':\\/]""")  # Moodle drops these from a folder's name.
 _HEADER_ROWS = 10
 
 
@@ -26,40 +29,84 @@ class Marked(NamedTuple):
     team: bool
     points: float | None
 
+    @property
+    def name(self) -> str:
+        """The label, without what was added to tell it from another."""
+        return self.label.rpartition("/")[2].removesuffix(f" ({self.student_id})")
+
 
 class _Line(NamedTuple):
+    """One student's row."""
+
     student_id: str
     name: str
     grade: Cell
+    group: str = ""
+    pseudonym: str = ""
+    """What Moodle calls everybody when marking is anonymous."""
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.student_id})"
 
 
 class Gradebook:
-    def __init__(self, path: Path, assignment: str | None) -> None:
+    def __init__(self, path: Path, assignment: str | None = None) -> None:
         self._path, self._file = path, Editable(path)
+        self._lines: list[_Line] = []
+        self._most = ""
+        """The column's maximum, as it is written."""
+        self._knows_groups = True
+        """False if `group` is only the column where Moodle would put one."""
         rows = [row for row in self._file.rows if any(cell.text for cell in row)]
         for top, row in enumerate(rows[:_HEADER_ROWS]):
             self._header, self._rows = [cell.text for cell in row], rows[top + 1 :]
-            if (
-                len(row) > 3
-                and self._rows
-                and all(_PARTICIPANT.fullmatch(one[0].text) for one in self._rows)
-            ):
-                self.system, (self._lines, self._most) = "Moodle", self._moodle(assignment)
-                return
-            if "ID" in self._header and len(row) > 2:
-                self.system, (self._lines, self._most) = "Canvas", self._canvas(assignment)
+            self._headings = [column_name(text) for text in self._header]
+            if system := self._system():
+                self.system = system
+                (self._read_moodle if system == MOODLE else self._read_canvas)(assignment)
                 return
         raise BadInput(
             f"{path} is neither Canvas's gradebook export, which has a column called ID, nor "
-            "Moodle's grading worksheet, whose rows begin with a participant's number."
+            "Moodle's grading worksheet, with its English headings or its own order of columns."
         )
 
-    def _cell(self, row: list[Cell], column: int) -> Cell:
-        if column >= len(row):
-            raise BadInput(f"{self._path}: the row of {quote(row[0].text)} is cut short.")
-        return row[column]
+    # Reading
 
-    def _canvas(self, wanted: str | None) -> tuple[list[_Line], str]:
+    def _system(self) -> str:
+        if len(self._header) < 3 or not self._rows:
+            return ""
+        numbered = all(_PARTICIPANT.fullmatch(row[0].text) for row in self._rows)
+        if "identifier" in self._headings or (numbered and "id" not in self._headings[1:]):
+            return MOODLE
+        is_canvas = "student" in self._headings or any(map(_ASSIGNMENT.fullmatch, self._header))
+        return CANVAS if is_canvas and "id" in self._headings else ""
+
+    def _place(self, heading: str) -> int | None:
+        if self._headings.count(heading) > 1:
+            raise BadInput(f"{self._path} has two columns called {heading}; remove one.")
+        return self._headings.index(heading) if heading in self._headings else None
+
+    def _cells(self, column: int) -> list[Cell]:
+        for row in self._rows:
+            if column >= len(row):
+                raise BadInput(f"{self._path}: the row of {quote(row[0].text)} is cut short.")
+        return [row[column] for row in self._rows]
+
+    def _texts(self, column: int | None) -> list[str]:
+        if column is None:
+            return [""] * len(self._rows)
+        return [plain(cell.text) for cell in self._cells(column)]
+
+    def _read_canvas(self, assignment: str | None) -> None:
+        ids, names = self._texts(self._place("id")), self._texts(self._place("student") or 0)
+        grades = self._cells(self._canvas_column(assignment))
+        for student, name, grade in zip(ids, names, grades, strict=True):
+            if student:
+                self._lines.append(_Line(_as_exported(student), name, grade))
+            elif _NUMBER.fullmatch(plain(grade.text)):  # The row of points possible.
+                self._most = plain(grade.text)
+
+    def _canvas_column(self, wanted: str | None) -> int:
         """An assignment's heading is its name, with its number in brackets."""
         found = {n: m for n, text in enumerate(self._header) if (m := _ASSIGNMENT.fullmatch(text))}
         names = [match[0] for match in found.values()]
@@ -77,116 +124,165 @@ class Gradebook:
             raise BadInput(
                 f"{self._path} has several assignments, {several}; choose one with --assignment."
             )
-        [column], ids = found, self._header.index("ID")
-        lines, most = [], ""
-        for row in self._rows:
-            student, grade = plain(self._cell(row, ids).text), self._cell(row, column)
-            if student:
-                # The column has blanks, so pandas saves its numbers as 101.0.
-                lines.append(_Line(student.removesuffix(".0"), row[0].text, grade))
-            elif _NUMBER.fullmatch(grade.text):
-                most = grade.text
-        return lines, most
+        return next(iter(found))
 
-    def _moodle(self, wanted: str | None) -> tuple[list[_Line], str]:
-        """Its headings are translated, but the grade stands just before the highest grade."""
-        columns = [
-            {self._cell(row, n).text for row in self._rows} for n in range(len(self._header))
-        ]
-        is_numeric = [all(_NUMBER.fullmatch(text) for text in one - {""}) for one in columns]
-        is_fixed = [
-            ok and len(one) == 1 and one != {""}
-            for ok, one in zip(is_numeric, columns, strict=True)
-        ]
+    def _read_moodle(self, assignment: str | None) -> None:
+        if assignment is not None:
+            raise BadInput(f"{self._path} is for one assignment; leave out --assignment.")
+        headings = "identifier", "full_name", "group", "grade", "maximum_grade"
+        identifier, name, group, grade, most = map(self._place, headings)
+        if identifier is None or grade is None or most is None:
+            grade = self._grade_by_order()
+            identifier, name, group, most = 0, 1, grade - 1, grade + 1
+            self._knows_groups = False
+        self._most = self._texts(most)[0]
+        columns = self._texts(identifier), self._texts(name), self._cells(grade), self._texts(group)
+        for text, person, cell, team in zip(*columns, strict=True):
+            if not (participant := _PARTICIPANT.fullmatch(text)):
+                raise BadInput(f"{self._path}: {quote(text)} is not a participant's number.")
+            self._lines.append(_Line(participant[2], person, cell, team, participant[1]))
+
+    def _grade_by_order(self) -> int:
+        """In any language Moodle writes some text, the grade, its maximum, and more text."""
+        columns = [set(self._texts(n)) for n in range(len(self._header))]
+        is_text = [not all(map(_NUMBER.fullmatch, texts - {""})) for texts in columns]
+        is_text.append(True)  # The maximum may come last.
+
+        def is_one_number(n: int) -> bool:
+            return not is_text[n] and len(columns[n]) == 1 and "" not in columns[n]
+
         found = [
             n
-            for n in range(1, len(columns) - 1)
-            if is_numeric[n] and is_fixed[n + 1] and not any(is_fixed[n + 2 : n + 3])
+            for n in range(2, len(columns) - 1)
+            if not is_text[n] and is_one_number(n + 1) and is_text[n + 2]
         ]
-        if wanted is not None and wanted in self._header:
-            found = [self._header.index(wanted)]
-        elif wanted is not None:
+        if len(found) != 1 or not all(_PARTICIPANT.fullmatch(text) for text in columns[0]):
             raise BadInput(
-                f"{self._path} is for one assignment, and has no column {quote(wanted)}; leave out "
-                f"--assignment, or {choices(wanted, self._header)}"
+                f"{self._path} has no column of grades in points that can be found, by the "
+                "headings Grade and Maximum Grade or by Moodle's own order; download it again."
             )
-        if len(found) != 1:
+        return found[0]
+
+    # Checking
+
+    def scale(self, top_step: float, out_of: float | None) -> float:
+        """What marks are multiplied by."""
+        most = number(self._most) if _NUMBER.fullmatch(self._most) else None
+        if out_of is not None:
+            if not most:
+                raise BadInput(f"{self._path} gives no maximum for --out-of to scale the marks to.")
+            return most / out_of
+        if most not in (None, top_step):
             raise BadInput(
-                f"{self._path} has no one column of grades in points, just before the maximum "
-                "grade; give its heading with --assignment."
+                f"{self._path} is out of {most:g} points, but --marks goes up to {top_step:g}. "
+                f"Change the steps, or scale them with --out-of {top_step:g}."
             )
-        [column], lines = found, []
-        for row in self._rows:
-            lines.append(_Line(re.sub(r"\D", "", row[0].text), row[1].text, row[column]))
-        return lines, min(columns[column + 1]) if any(is_fixed[column + 1 : column + 2]) else ""
+        return 1.0
 
     def check(self, students: Sequence[Marked]) -> None:
-        if not (systems := {one.system for one in students if one.student_id}):
+        """BadInput unless some of them can be found."""
+        if not (systems := {one.system for one in students if one.student_id or one.team}):
             raise BadInput(
                 "No entrant has a student's number, so none can be found in the gradebook; run "
-                "the contest on the course's own export, with --by-student."
+                "the contest on the course's own export, by student."
             )
         if self.system not in systems:
             raise BadInput(
                 f"{self._path} is from {self.system}, but the entries are from "
                 f"{listed(sorted(systems))}, whose numbers for students are not the same."
             )
+        if not any(self._owners(students).values()):
+            example = f", such as {self._lines[0]}," if self._lines else ""
+            raise BadInput(
+                f"Nobody in {self._path}{example} is in the contest, which has "
+                f"{_with_number(students[0])}; is it the file for this course and assignment?"
+            )
 
-    def filled(self, students: Sequence[Marked]) -> tuple[bytes, list[str]]:
-        """The file, and sentences on all that was not filled in."""
-        ours = [one for one in students if one.system == self.system and one.student_id]
-        counts, by_id = (
-            Counter(one.student_id for one in ours),
-            {one.student_id: one for one in ours},
-        )
-        point = "," if "," in self._most else "."
-        changes = {
-            line.grade: spelled(one.points).replace(".", point)
+    def _owners(self, students: Sequence[Marked]) -> dict[_Line, list[Marked]]:
+        """The entrants whose mark each line could get."""
+        ours = [one for one in students if one.system == self.system]
+        own = {line: [one for one in ours if self._is_their_own(one, line)] for line in self._lines}
+        people = set() if self._knows_groups else {one for some in own.values() for one in some}
+        groups = [(_words(one.name), one) for one in ours if one not in people]
+        of_group = {
+            line: [one for name, one in groups if line.group and name == _words(line.group)]
             for line in self._lines
-            if (one := by_id.get(line.student_id))
-            and one.points is not None
-            and counts[one.student_id] == 1
         }
-        twice = [one.label for one in ours if counts[one.student_id] > 1]
-        return self._file.with_cells(changes), list(self._notes(students, by_id, twice))
-
-    def _notes(
-        self, students: Sequence[Marked], by_id: dict[str, Marked], twice: list[str]
-    ) -> Iterator[str]:
-        known = {line.student_id for line in self._lines}
-        found = [one for one in by_id.values() if one.student_id in known]
-        most = number(self._most) if self._most else float("inf")
-        groups = {
-            "In the gradebook but not in the contest, so left as they were": [
-                f"{line.name} ({line.student_id})"
-                for line in self._lines
-                if line.student_id not in by_id
-            ],
-            "In the contest but not in the gradebook": [
-                one.label + f" ({one.student_id})" * bool(one.student_id)
-                for one in students
-                if one.system != self.system or one.student_id not in known
-            ],
-            "Without points, so left as they were": [
-                one.label for one in found if one.points is None
-            ],
-            "With the same number as another entrant, so left as they were": twice,
-            "Filled in by number, though the names differ, as a Moodle group's would": [
-                f"{one.label} as {line.name}"
-                for line in self._lines
-                if self.system == "Moodle" and (one := by_id.get(line.student_id))
-                if not _words(one.label) & _words(line.name)
-            ],
-            f"Given more than the assignment's {self._most} points": [
-                one.label for one in found if (one.points or 0) > most
-            ],
+        teams = {one for some in of_group.values() for one in some}
+        return {
+            line: of_group[line] or [one for one in own[line] if one not in teams]
+            for line in self._lines
         }
-        yield from (f"{title}: {'; '.join(names)}." for title, names in groups.items() if names)
-        teams = [one.label for one in students if one.team]
-        if teams or any(line.student_id not in by_id for line in self._lines):
-            which = f" ({listed(teams)})" if teams else ""
-            yield f"A team's upload{which} has one member's number, so mark the others by hand."
+
+    def _is_their_own(self, student: Marked, line: _Line) -> bool:
+        """Moodle numbers groups, and each assignment's participants, alike. So names must agree."""
+        if student.student_id != line.student_id or self.system == CANVAS:
+            return student.student_id == line.student_id
+        words = _words(student.name)
+        has_the_name = bool(line.name) and set(_words(line.name)) <= set(words)
+        return has_the_name or words == _words(line.pseudonym)
+
+    # Filling in
+
+    def filled(
+        self, students: Sequence[Marked], scale: float = 1, replace: bool = False
+    ) -> tuple[bytes, list[str]]:
+        """The file, and sentences on all that was not simply filled in."""
+        changes, owners_of = {}, self._owners(students)
+        remarks: dict[str, list[str]] = {}
+        for line, owners in owners_of.items():
+            mark, remark, detail = self._mark_for(line, owners, scale, replace)
+            if mark:
+                changes[line.grade] = mark
+            if remark:
+                remarks.setdefault(remark, []).append(f"{line}{detail}")
+        found = {one for owners in owners_of.values() for one in owners}
+        if strangers := [_with_number(one) for one in students if one not in found]:
+            remarks["In the contest but not in the gradebook"] = strangers
+        notes = [f"{remark}: {'; '.join(names)}." for remark, names in remarks.items()]
+        if self.system == CANVAS and not all(owners_of.values()):
+            notes.append("A team's upload has one member's number, so mark the others by hand.")
+        return self._file.with_cells(changes), notes
+
+    def _mark_for(
+        self, line: _Line, owners: list[Marked], scale: float, replace: bool
+    ) -> tuple[str, str, str]:
+        """What to write in the line, the heading that it is listed under, and what to add there."""
+        if not owners:
+            return "", "In the gradebook but not in the contest, so left as they were", ""
+        if len(owners) > 1:
+            return "", "With more than one entrant, so left as they were", ""
+        if owners[0].points is None:
+            return "", "Without points, so left as they were", ""
+        points = owners[0].points if scale == 1 else round(owners[0].points * scale, 2)
+        mark = spelled(points).replace(".", "," if "," in self._most else ".")
+        old = plain(line.grade.text)
+        if not old:
+            is_over = _NUMBER.fullmatch(self._most) and points > number(self._most)
+            return mark, "Given more than the maximum" if is_over else "", ""
+        if not _NUMBER.fullmatch(old):
+            return "", "Excused, or not marked in points, so left as they were", f" has {old}"
+        if number(old) == points:
+            return "", "", ""
+        if replace:
+            return mark, "Replaced", f" had {old}, and now has {mark}"
+        remark = "Marked already, so left as they were unless you add --replace"
+        return "", remark, f" has {old}, and earns {mark}"
 
 
-def _words(name: str) -> set[str]:
-    return set(re.findall(r"[^\W_]+", plain(name).casefold()))
+def _as_exported(student_id: str) -> str:
+    """A spreadsheet may save 1001 as 1001.00 or 1,001."""
+    with suppress(ValueError):
+        return str(whole(student_id))
+    return student_id
+
+
+def _with_number(student: Marked) -> str:
+    return f"{student.name} ({student.student_id})" if student.student_id else student.label
+
+
+@cache
+def _words(name: str) -> list[str]:
+    """As far as a folder's name keeps them."""
+    kept = _NOT_IN_FILE_NAMES.sub("", plain(name)).casefold()
+    return re.findall(r"[^\s_,.-]+", kept)

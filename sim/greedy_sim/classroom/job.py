@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import math
 import os
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import count
+from numbers import Real
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from greedy_sim.classroom.classmates import without_classmates
 from greedy_sim.classroom.gradebooks import Gradebook, Marked
-from greedy_sim.classroom.marking import Mark, mark_for, notes_on, students_in
-from greedy_sim.classroom.marks import Marks, Scheme
+from greedy_sim.classroom.marks import Mark, Marks, Scheme
 from greedy_sim.classroom.rereading import Reread, Rereader
 from greedy_sim.classroom.similarity import Pair, similar_pairs
 from greedy_sim.classroom.strength import (
@@ -24,23 +26,34 @@ from greedy_sim.classroom.strength import (
 )
 from greedy_sim.core.scoring import Scoring
 from greedy_sim.entries.specs import Spec
-from greedy_sim.errors import BadInput, some_of
+from greedy_sim.errors import BadInput, flag, listed, quote, some_of
 from greedy_sim.files import progress
 from greedy_sim.files.names import file_names
-from greedy_sim.files.text import AS_TEXT, check_folder, inert, write_bytes
+from greedy_sim.files.sheets import Sheet
+from greedy_sim.files.text import (
+    AS_TEXT,
+    check_folder,
+    check_ordinary,
+    inert,
+    read_text,
+    write_bytes,
+)
 from greedy_sim.reports.aliases import Aliases
 from greedy_sim.reports.templates import write_page
 from greedy_sim.tournaments.folder import write_table
+from greedy_sim.tournaments.options import Options
 from greedy_sim.tournaments.results import Described, Finished
 from greedy_sim.tournaments.tables import Standing, Verdict
-from greedy_sim.tournaments.workers import open_workers
+from greedy_sim.tournaments.workers import Workers, open_workers
 
 if TYPE_CHECKING:
     import pandas as pd
 
 FEEDBACK, GRADES, SIMILAR, GRADEBOOK = "feedback", "grades.csv", "similar.csv", "gradebook.csv"
 _UNSOLVED = "Optimal play is not known for these rules, so there is no score against it."
+EARLIER = "earlier"
 _NAMES_SHOWN = 5
+_MOST_MEGABYTES = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,8 +68,15 @@ class Feedback:
     """Why figures are blank, if any are."""
 
 
-@dataclass(frozen=True)
-class Part:
+class _Marking(NamedTuple):
+    """What marks go by. Both are by label."""
+
+    scores: dict[str, Standing]
+    failures: dict[str, str]
+    rival: str
+
+
+class Part(NamedTuple):
     """One entrant in one game: a row of the grades, and a part of its page."""
 
     game: Described
@@ -70,9 +90,9 @@ class Part:
     """Why it played and has no `strength`."""
     told: dict[str, str]
     """Its `reason`, `note` and `rival` for marks, and why it is `untabled`, for its author."""
+    mark: Mark | None
+    full_marks: float
     student_id: str = ""
-    mark: Mark | None = None
-    full_marks: float = 0.0
 
     def grade(self, page: str) -> dict[str, Any]:
         verdict, strength = self.verdict._asdict(), self.strength
@@ -98,26 +118,34 @@ def feedback(
     against: Spec | None = None,
     gradebook: str | os.PathLike[str] | None = None,
     assignment: str | None = None,
+    replace: bool = False,
+    out_of: float | None = None,
 ) -> Feedback:
     """Write feedback/ in a finished results folder: grades, pages and a list of similar entries.
 
     The entries are read again. One that has changed keeps its place, and its other figures are
     left blank. `marks` gives the points for reaching each score against optimal play, or against
-    `against`. They go into a copy of the course's `gradebook`, under its `assignment`.
+    `against`. They go into a copy of the course's `gradebook`, under its `assignment`. A mark that
+    is there already stays, unless `replace`. `out_of` says what the marks are out of, and scales
+    them to the gradebook's maximum.
     """
-    import pandas as pd
-
     finished, home = Finished(Path(folder)), Path(folder, FEEDBACK)
     with progress.task("Reading the results"):
         games, standings, verdicts = finished.described(), finished.standings(), finished.verdicts()
     check_folder(home)
+    _require("marks", marks, against=against, gradebook=gradebook)
+    _require("gradebook", gradebook, assignment=assignment, replace=replace or None, out_of=out_of)
     scorings = {row.game: Scoring(row.scoring) for row in standings}
     schemes = {} if marks is None else {game: Marks(marks, one) for game, one in scorings.items()}
-    if marks is None and (against is not None or gradebook is not None):
+    if marks is None and _marked_before(home):
         raise BadInput(
-            f"{'--against' if against else '--gradebook'} needs --marks, such as 0:2,0.45:6."
+            f"{home / GRADES} has marks, which would be lost; give --marks again, or rename {home}."
         )
-    book, students = _gradebook(gradebook, assignment, home, len(games)), dict[str, Marked]()
+    book, scale = None, 1.0
+    if gradebook is not None:
+        book = _gradebook(Path(gradebook), assignment, home, len(games))
+        scale = book.scale(schemes[games[0].name].most, _checked_out_of(out_of))
+    students: dict[str, Marked] = {}
     parts: list[Part] = []
     pairs: list[Pair] = []
     notes: list[str] = []
@@ -127,67 +155,143 @@ def feedback(
             ranked = {row.strategy: row for row in standings if row.game == game.name}
             entered = [row for row in verdicts if row.game == game.name]
             again = reread(game.name, {row.strategy for row in entered if row.status == "ok"})
-            students = students_in(finished.run, game.name, again)
+            students = _students_in(finished.run, game.name, again)
+            if schemes:
+                _require_entries(again, game.name, home)
             if book:
                 book.check([*students.values()])
-            opponent = (
-                opponent_for_marks(again.home.loading, against) if schemes and again.home else None
-            )
             measured = strengths(again, reread.options, workers)
-            scores = measured.scores if measured else ranked if len(game.seats) == 1 else {}
-            if again.home and opponent and against is not None:
-                scores, _ = scores_against(
-                    again.home, opponent, again.playing, reread.options, workers
-                )
-            rival = opponent.label if opponent else ""
-            most = schemes[game.name].most if schemes else 0.0
+            marking = _Marking({}, {}, "")
+            if schemes:
+                marking = _marking(again, measured, against, reread.options, workers)
             for row in entered:
-                part, label = _part(game, row, ranked, again, measured, rival), row.strategy
-                mark = mark_for(schemes[game.name], row, scores.get(label)) if schemes else None
-                number = students[label].student_id if label in students else ""
-                parts.append(replace(part, student_id=number, mark=mark, full_marks=most))
+                student = students.get(row.strategy)
+                part = _part(game, row, ranked, again, measured, marking, schemes.get(game.name))
+                parts.append(part._replace(student_id=student.student_id if student else ""))
             order = dict.fromkeys([*ranked, *(row.strategy for row in entered)])
             pairs += similar_pairs(again, list(order), finished.run["seed"])
-            notes += _notes(game.name, again, measured)
-    marked = [(part.verdict.strategy, part.mark) for part in parts if part.mark]
-    notes += notes_on(marked)
+            notes += _notes(game.name, again, measured, marking)
+    marked = {part.verdict.strategy: part.mark for part in parts if part.mark}
+    _require_no_blanks(parts, home)
+    notes += _notes_on_marks(marked)
+    filled = b""
+    if book:
+        earned = [one._replace(points=marked[label].points) for label, one in students.items()]
+        filled, said = book.filled(earned, scale, replace)
+        notes += said
+    notes += _put_aside(home / GRADEBOOK, filled)
     grades = _write_pages(home, finished, parts)
     write_table(home / GRADES, list(grades[0]), (list(row.values()) for row in grades))
     write_table(home / SIMILAR, Pair._fields, pairs)
-    if book:
-        filled, said = book.filled(
-            [students[k]._replace(points=m.points) for k, m in marked if k in students]
-        )
+    if filled:
         write_bytes(home / GRADEBOOK, filled)
-        notes += said
-    elif (home / GRADEBOOK).exists():
-        notes.append(
-            f"{GRADEBOOK} is from an earlier marking, and may not match {GRADES}. Before you "
-            "upload it, fill it in again with --marks and --gradebook."
-        )
-    counts = {"place": "Int64", "pairings_won": "Int64"}
-    return Feedback(
-        pd.DataFrame(grades).astype(
-            {**counts, **dict.fromkeys(["score", "score_against_optimal", "points"], float)}
-        ),
-        pd.DataFrame(pairs, columns=list(Pair._fields)).astype(
-            {"agreement": float, "code_overlap": float, "others_as_close": "Int64"}
-        ),
-        home,
-        notes,
-    )
+    return Feedback(*_frames(grades, pairs), home, notes)
 
 
-def _gradebook(path: Any, assignment: str | None, home: Path, games: int) -> Gradebook | None:
-    if path is None:
-        if assignment is not None:
-            raise BadInput("--assignment picks a column of the gradebook, so it needs --gradebook.")
-        return None
+def _frames(grades: list[dict[str, Any]], pairs: list[Pair]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    import pandas as pd
+
+    counts = dict.fromkeys(["place", "pairings_won"], "Int64")
+    figures = dict.fromkeys(["score", "score_against_optimal", "points"], float)
+    likeness: dict[str, Any] = {
+        "agreement": float,
+        "code_overlap": float,
+        "others_as_close": "Int64",
+    }
+    similar = pd.DataFrame(pairs, columns=list(Pair._fields))
+    return pd.DataFrame(grades).astype({**counts, **figures}), similar.astype(likeness)
+
+
+def _require(needed: str, value: object, **options: object) -> None:
+    for name, given in options.items():
+        if given is not None and value is None:
+            raise BadInput(f"{flag(name)} needs {flag(needed)}.")
+
+
+def _checked_out_of(out_of: Any) -> float | None:
+    if out_of is not None and not (isinstance(out_of, Real) and 0 < float(out_of) < math.inf):
+        raise BadInput(f"--out-of takes a number above 0, not {quote(out_of)}.")
+    return None if out_of is None else float(out_of)
+
+
+def _gradebook(path: Path, assignment: str | None, home: Path, games: int) -> Gradebook:
     if games > 1:
         raise BadInput("The run has several games, but an assignment has one grade; name a GAME.")
-    if Path(path).resolve() == (home / GRADEBOOK).resolve():
+    if path.resolve() == (home / GRADEBOOK).resolve():
         raise BadInput(f"{path} is where the filled-in copy goes; give the course's own download.")
-    return Gradebook(Path(path), assignment)
+    return Gradebook(path, assignment)
+
+
+def _students_in(run: Mapping[str, Any], game: str, again: Reread) -> dict[str, Marked]:
+    """By label, without points. An earlier release stored no numbers, but its export has them."""
+    entries = {entry.label: entry for entry in again.home.entries} if again.home else {}
+    found = {}
+    for row in (row for row in run["entrants"] if row["game"] == game):
+        entry, label = entries.get(row["entry"]), row["strategy"]
+        who = row if "student_id" in row else vars(entry) if entry else {}
+        if who.get("student_id") or who.get("team") or who.get("system"):
+            found[label] = Marked(label, who["student_id"] or "", who["system"], who["team"], None)
+    return found
+
+
+def _marking(
+    again: Reread,
+    measured: Strengths | None,
+    against: Spec | None,
+    options: Options,
+    workers: Workers,
+) -> _Marking:
+    assert again.home
+    opponent = opponent_for_marks(again.home.loading, against)
+    rival = opponent.label if opponent else ""
+    if measured and against is None:
+        return _Marking(measured.scores, measured.failures, rival)
+    return _Marking(*scores_against(again.home, opponent, again.playing, options, workers), rival)
+
+
+# Marking again loses nothing
+
+
+def _marked_before(home: Path) -> set[tuple[str, str]]:
+    """The game and label of each entrant that has points in grades.csv."""
+    if not (path := home / GRADES).is_file():
+        return set()
+    sheet = Sheet(str(path), read_text(path, _MOST_MEGABYTES), ["strategy", "game"])
+    rows = sheet if "points" in sheet.columns else ()
+    return {(row.text("game"), row.text("strategy")) for row in rows if row.text("points")}
+
+
+def _require_entries(again: Reread, game: str, home: Path) -> None:
+    if not again.home or (again.lost and not again.playing):
+        why = again.trouble or f"The entries of {game} have all changed or gone since the contest."
+        raise BadInput(f"{why} Put them back to mark them. Nothing in {home} was changed.")
+
+
+def _require_no_blanks(parts: list[Part], home: Path) -> None:
+    blank = [part for part in parts if part.mark and part.mark.points is None]
+    before = _marked_before(home) if blank else set()
+    if lost := [one for one in blank if (one.game.name, one.verdict.strategy) in before]:
+        names = some_of([part.verdict.strategy for part in lost], _NAMES_SHOWN)
+        raise BadInput(
+            f"Marking again would blank the marks of {names}. {lost[0].note} Put the work back as "
+            f"it was, or rename {home}, in which nothing was changed."
+        )
+
+
+def _put_aside(gradebook: Path, new: bytes) -> Iterator[str]:
+    """An earlier copy must not be uploaded by mistake, but marks may have been typed into it."""
+    if not gradebook.exists() or (new and gradebook.read_bytes() == new):
+        return
+    check_ordinary(gradebook)
+    places = (gradebook.parent / EARLIER / f"out-of-date-{number}.csv" for number in count(1))
+    place = next(place for place in places if not place.exists())
+    place.parent.mkdir(exist_ok=True)
+    gradebook.rename(place)
+    advice = "" if new else " Give --gradebook to fill in a new one."
+    yield f"The {GRADEBOOK} of an earlier marking is now {place}.{advice}"
+
+
+# The pages
 
 
 def _part(
@@ -196,16 +300,20 @@ def _part(
     ranked: dict[str, Standing],
     again: Reread,
     measured: Strengths | None,
-    rival: str,
+    marking: _Marking,
+    scheme: Marks | None,
 ) -> Part:
     label = verdict.strategy
     entrant, note = again.playing.get(label), again.lost.get(label, "")
-    if entrant and not measured:
+    if label in marking.failures:
+        note = f"It failed while it was being marked: {marking.failures[label]}."
+    elif entrant and not measured:
         note = _UNSOLVED
     elif measured and label in measured.failures:
         note = f"It failed against optimal play: {measured.failures[label]}."
     untabled = entrant.move_by_move if entrant else ""
-    told = {"reason": verdict.reason, "note": note, "untabled": untabled, "rival": rival}
+    told = {"reason": verdict.reason, "note": note, "untabled": untabled, "rival": marking.rival}
+    has_failed = verdict.status != "ok" or label in marking.failures
     return Part(
         game,
         verdict._replace(reason=inert(verdict.reason)),
@@ -219,10 +327,14 @@ def _part(
             name: text and without_classmates(text, label, again.entry_of)
             for name, text in told.items()
         },
+        scheme.mark(marking.scores.get(label), has_failed) if scheme else None,
+        scheme.most if scheme else 0.0,
     )
 
 
-def _notes(game: str, again: Reread, measured: Strengths | None) -> Iterator[str]:
+def _notes(
+    game: str, again: Reread, measured: Strengths | None, marking: _Marking
+) -> Iterator[str]:
     if again.trouble:
         yield f"{again.trouble} Only the contest's own figures are given."
         return
@@ -233,6 +345,15 @@ def _notes(game: str, again: Reread, measured: Strengths | None) -> Iterator[str
     for labels, why in (sorted(again.lost), lost), (failed, "failed against optimal play"):
         if labels:
             yield f"In {game}, some figures are blank for {some_of(labels, _NAMES_SHOWN)}: {why}."
+    if marking.failures:
+        yield f"Given 0, for failing while being marked: {listed(sorted(marking.failures))}."
+
+
+def _notes_on_marks(marked: Mapping[str, Mark]) -> Iterator[str]:
+    if near := [label for label, mark in marked.items() if mark.near_a_step]:
+        yield f"Within luck of a step in the marks, as their scores are simulated: {listed(near)}."
+    if blank := [label for label, mark in marked.items() if mark.points is None]:
+        yield f"With no score to mark, and so no points: {listed(blank)}."
 
 
 def _write_pages(home: Path, finished: Finished, parts: list[Part]) -> list[dict[str, Any]]:

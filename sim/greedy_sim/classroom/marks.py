@@ -1,15 +1,26 @@
 """A marking scheme: the points for reaching each score."""
 
+import math
 from collections.abc import Mapping
 from itertools import pairwise
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from greedy_sim.core.scoring import Scoring
 from greedy_sim.errors import BadInput, quote
 from greedy_sim.files.sheets import number
 
+if TYPE_CHECKING:
+    from greedy_sim.tournaments.tables import Standing
+
 Scheme = str | Mapping[float, float]
 _SAME = 1e-9  # An exact score is only known so well.
+
+
+class Mark(NamedTuple):
+    points: float | None = None
+    marked_score: float | None = None
+    near_a_step: bool = False
+    """Whether other luck could have given other points."""
 
 
 class Marks:
@@ -37,8 +48,14 @@ class Marks:
         reached = (points for step, points in self._steps if self._sign * (score - step) >= -_SAME)
         return max(reached, default=0.0)
 
-    def is_in_doubt(self, low: float, high: float) -> bool:
-        return self.points(low) != self.points(high)
+    def mark(self, row: "Standing | None", has_failed: bool) -> Mark:
+        """An entry that fails gets 0, and one that could not be measured gets no mark."""
+        if has_failed:
+            return Mark(0.0)
+        if not row or math.isnan(row.score):
+            return Mark()
+        is_in_doubt = self.points(row.ci_low) != self.points(row.ci_high)
+        return Mark(self.points(row.score), row.score, is_in_doubt)
 
 
 def _steps(given: Any) -> list[tuple[float, float]]:

@@ -79,7 +79,10 @@ def scores_against(
     options: Options,
     workers: Workers,
 ) -> tuple[dict[str, tables.Standing], dict[str, str]]:
-    """Exact where they can be; and the reason of each entrant that failed."""
+    """Exact where they can be; and the reason of each entrant that failed.
+
+    Every entrant gets the same luck in every run, so one file always earns one mark.
+    """
     game = home.game
     if opponent and opponent.player and len(game.seats) > 1:
         label, player = opponent.label, copy.copy(opponent.player)
@@ -90,8 +93,8 @@ def scores_against(
     else:
         opponent = None
     contest = replace(home, entrants=list(entrants.values()), opponent=opponent)
-    options = replace(options, exact=has_exact_answers(game), per_game=False)
-    schedule = schedule_for(contest, options, Logs({}))
+    options = replace(options, exact=has_exact_answers(game), per_game=False, seed=0)
+    schedule = schedule_for(contest, options, Logs({})).with_the_same_luck()
     totals = runner.play(schedule, workers, title="Measuring the entries")
     if opponent and opponent.label in totals.failures:
         raise BadInput(contest.shortage(totals.failures))

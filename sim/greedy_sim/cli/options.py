@@ -46,7 +46,9 @@ _FOLDERS = [
         "--entry", metavar="PATTERN", help="In a folder, only files that match are entries."
     ),
     click.option(
-        "--by-student", is_flag=True, help="Read a course export as one entrant for each student."
+        "--by-student/--no-by-student",
+        default=None,
+        help="Make one entrant of each student's work.  [only for a course's export]",
     ),
     click.option(
         "--zip-encoding", metavar="NAME", help="The code page of a zip's file names.  [a guess]"

@@ -35,6 +35,13 @@ def report(folder: str, anonymous: bool) -> None:
     "--gradebook", metavar="FILE", help="Fill in a copy of this file from Canvas or Moodle."
 )
 @click.option("--assignment", metavar="NAME", help="The gradebook's column, if it has several.")
+@click.option("--replace", is_flag=True, help="Replace marks that are in the gradebook already.")
+@click.option(
+    "--out-of",
+    type=float,
+    metavar="N",
+    help="What the marks are out of. They are scaled to the gradebook's maximum.",
+)
 def feedback(folder: str, **chosen: Any) -> None:
     """Write grades, a page for each student and a list of similar entries.
 

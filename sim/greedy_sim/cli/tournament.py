@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from itertools import groupby, pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -151,6 +152,8 @@ def _print_standings(rows: list[Standing], matchups: list[Matchup], seats: int) 
 
 
 def _interval(row: Standing, scoring: Scoring) -> str:
+    if math.isnan(row.score):
+        return ""
     return "exact" if row.is_exact else f"{scoring.show(row.ci_low)} to {scoring.show(row.ci_high)}"
 
 

@@ -37,8 +37,9 @@ class Conditions:
     """How a batch is played, whoever plays it."""
 
     max_rounds: int = MOST_ROUNDS
-    stops_cycles: bool = False
-    """Whether a game that only repeats itself ends early, as unfinished."""
+    is_our_limit: bool = False
+    """Whether nobody asked for that limit. It then spares a game that must end, stops one sooner
+    that is proved never to, and leaves no mean points if it stops any."""
     per_game: bool = False
     narrated: bool = False
     """Whether `Match.news` tells what happens, in a batch of one game."""

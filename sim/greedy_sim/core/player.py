@@ -61,6 +61,10 @@ class Player(ABC):
         """Like `doubt`, but only for memory that has shown already, so nothing more is asked."""
         return ""
 
+    def may_have_drawn_luck(self) -> bool:
+        """Since `start`, from anywhere but its seat's generator."""
+        return False
+
     def draws_as_it_loads(self) -> str:
         """After `start`: a reason if it drew its way of playing at random, or else nothing."""
         return ""

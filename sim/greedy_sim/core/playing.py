@@ -10,6 +10,8 @@ from greedy_sim.core.player import Player, batch_for, until_settled
 from greedy_sim.core.scoreboard import Scoreboard
 from greedy_sim.core.seeds import generator
 
+_LONG_GAME = 100  # Steps. A shorter one costs too little to be worth playing only once.
+
 Step = tuple[Question, Array]
 """A question, and the moves that answered it."""
 
@@ -41,22 +43,75 @@ def _play(
     key: Sequence[object],
     logged: bool,
 ) -> list[tuple[Scoreboard, list[Step]]]:
-    chance, batches = generator(*key), []
-    seats = [
-        Seat(generator(*key, seat), None if logged else player.table)
-        for seat, player in enumerate(players)
-    ]
+    table = _Table(game, players, conditions, key, logged)
+    batches: list[tuple[Scoreboard, list[Step]]] = []
     for part in deal.split(batch_for(players, deal.games)):
+        may_be_alike = part.games > 1 and not (logged or part.secrets)
+        if board := table.play(part, table.is_one_game if may_be_alike else None):
+            batches.append((board, table.steps))
+            continue
+        # All its games were going the same way, so one can stand for them, unless luck comes in.
+        one = table.play(Deal(1), table.has_drawn_luck)
+        if one and not table.has_drawn_luck():
+            batches.append((one.repeated(part.games), []))
+            continue
+        board = table.play(part, None)
+        assert board
+        batches.append((board, table.steps))
+    return batches
+
+
+class _Table:
+    """The players in their seats, with all the luck that they and the game may draw."""
+
+    def __init__(
+        self,
+        game: Game,
+        players: Sequence[Player],
+        conditions: Conditions,
+        key: Sequence[object],
+        logged: bool,
+    ) -> None:
+        self._game, self._players = game, players
+        self._conditions, self._logged = conditions, logged
+        self._chance = generator(*key)
+        self._seats = [
+            Seat(generator(*key, seat), None if logged else player.table)
+            for seat, player in enumerate(players)
+        ]
+
+    def play(self, deal: Deal, give_up: Callable[[], bool] | None) -> Scoreboard | None:
+        """None if it gave up, which is considered once in so many steps."""
+        players, seats = self._players, self._seats
         for player, seat in zip(players, seats, strict=True):
-            player.start(part.games, seat.rng)
-        match, steps = game.start(part, seats, chance, conditions), []
+            player.start(deal.games, seat.rng)
+        self.steps: list[Step] = []
+        self._first_luck, self._are_alike, made = self._luck(), give_up is not None, 0
+        match = self._game.start(deal, seats, self._chance, self._conditions)
         while question := match.question:
             answer = players[question.seat].ask(question.view)
-            moves = game.asking.draw(answer, seats[question.seat].rng)
-            if logged:
-                steps.append((question, moves))
+            moves = self._game.asking.draw(answer, seats[question.seat].rng)
+            if self._logged:
+                self.steps.append((question, moves))
+            if self._are_alike:
+                self._are_alike = len(moves) == deal.games and bool((moves == moves[0]).all())
+            made += 1
+            if give_up and not made % _LONG_GAME and give_up():
+                return None
             match.step(moves)
         for player in players:
             player.finish()
-        batches.append((match.board, steps))
-    return batches
+        return match.board
+
+    def _luck(self) -> str:
+        generators = self._chance, *(seat.rng for seat in self._seats)
+        return repr([one.bit_generator.state for one in generators])
+
+    def has_drawn_luck(self) -> bool:
+        is_own = any(player.may_have_drawn_luck() for player in self._players)
+        return is_own or self._luck() != self._first_luck
+
+    def is_one_game(self) -> bool:
+        """Whether every game has had the same moves, and no luck."""
+        self._are_alike = self._are_alike and not self.has_drawn_luck()
+        return self._are_alike

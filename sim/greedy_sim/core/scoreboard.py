@@ -1,5 +1,6 @@
 """How games ended: one batch as it is played, and the tally of many."""
 
+import copy
 import math
 from collections import Counter
 from collections.abc import Sequence
@@ -124,6 +125,8 @@ class Scoreboard:
         self.points: Floats | None = None
         """(seat, game): what has been paid so far, in a game for points."""
         self.leading: Floats = np.zeros(seats)
+        self.has_no_mean = False
+        """Whether our own limit has stopped a game for points, whose total is then unknown."""
         self.extra: dict[str, Array] = {}  # Columns that only one game has.
         self._endings: Counter[int] = Counter()
         self._rounds, self._seats, self._if_unfinished = 0, seats, if_unfinished
@@ -151,10 +154,23 @@ class Scoreboard:
         self._endings.update({end: count for end, count in enumerate(endings.tolist()) if count})
         self._rounds += rounds
 
+    def repeated(self, games: int) -> "Scoreboard":
+        """From a board of one game: that of so many games, which all went the same way."""
+        board = copy.copy(self)
+        board.games, board.leading = games, self.leading * games
+        board._endings = Counter(dict.fromkeys(self._endings, games))
+        board._rounds = self._rounds * games
+        for name in "ending", "rounds", "totals", "points":
+            if (rows := getattr(self, name)) is not None:
+                setattr(board, name, rows.repeat(games, axis=-1))
+        return board
+
     @property
     def tally(self) -> Tally:
         if self.points is None:
             return Tally.of_wins({**self._endings}, self._rounds, self._seats, self._if_unfinished)
         # fsum rounds the same way on every processor.
         sums = [[math.fsum(row) for row in one.tolist()] for one in (self.points, self.points**2)]
+        if self.has_no_mean:
+            sums[0] = [math.nan] * len(self.points)
         return Tally({**self._endings}, self._rounds, sums[0], sums[1], self.leading.tolist())

@@ -28,6 +28,8 @@ class Scoring(StrEnum):
     def show(self, score: float, digits: int = 2, signed: bool = False) -> str:
         """A share of wins is a percentage with so many decimals. Points have two more."""
         plus = "+" if signed else ""
+        if math.isnan(score):
+            return ""
         if not self.in_points:
             return f"{score:{plus}.{digits}%}"
         if math.isinf(score):

@@ -14,7 +14,8 @@ from greedy_sim.errors import BadInput, quote
 class FolderOptions:
     pattern: str | None = None
     """Of `--entry`."""
-    by_student: bool = False
+    by_student: bool | None = None
+    """None means only if it is the export of a course system."""
     zip_encoding: str | None = None
     adapter: str = ""
     """The real path of its file, which is no entry even if it lies among them."""
@@ -22,6 +23,8 @@ class FolderOptions:
     """The names that the adapter looks for in an entry, as far as its text shows."""
     also: tuple[PlainFunction, ...] = ()
     """The functions of the run's other games, as one folder may hold entries for each."""
+    one_student: bool = False
+    """Whether a folder is one student's own, as in an autograder, and not a class's."""
 
     def __post_init__(self) -> None:
         if self.pattern is not None and not (isinstance(self.pattern, str) and self.pattern):

@@ -53,7 +53,6 @@ class Loading:
     game: Game
     limits: Limits = Limits()  # noqa: RUF009
     adapter: Adapter | None = None
-    seed: int = 0
     tabulate: bool = True
     move_for_move: bool = False
     """Whether a table must make its strategy's very moves, as for a log of them."""
@@ -132,7 +131,7 @@ class Loading:
         assert entry.source
         adapter = None if entry.source.pickled else self.adapter
         source = entry.source
-        wanted, seed = entry.selector.partition(":")[0], seed_from(self.seed, entry.label)
+        wanted, seed = entry.selector.partition(":")[0], seed_from(entry.digest)
         with closing(Connection(source, self.limits, self.game.code, self.listening)) as link:
             try:
                 found = definitions_in(self.game, link, wanted, seed)
@@ -179,7 +178,7 @@ class Loading:
     def _tabulated(self, entrant: Entrant, player: Player) -> Entrant:
         if not player.hosted:
             player.forget()
-        player.start(1, generator(self.seed, entrant.label))
+        player.start(1, generator(entrant.digest))
         try:
             if not player.declared_stationary and (why := player.draws_as_it_loads()):
                 raise NotStationary(why)

@@ -54,7 +54,7 @@ class Rehearsal:
 
     @property
     def _conditions(self) -> Conditions:
-        return Conditions(min(self.max_rounds, _MOST_ROUNDS), stops_cycles=True, per_game=True)
+        return Conditions(min(self.max_rounds, _MOST_ROUNDS), per_game=True)
 
     def _play(self, player: Player, seat: int, games: int, attempt: int) -> list[bytes]:
         players = [player if n == seat else self.sparring() for n in range(len(self.game.seats))]

@@ -208,7 +208,8 @@ def _from_file(
         source = source_at(path, names.is_absent_from)
     except BadInput as error:
         return Entry(label, identity, reason=str(error).removesuffix("."))
-    return Entry(label, identity, source=source, selector=selector, digest=source.digest)
+    entry = Entry(label, identity, source=source, selector=selector, digest=source.digest)
+    return replace(entry, file=label) if folder_options.one_student else entry
 
 
 def _from_object(game: Game, thing: Any) -> Entry:

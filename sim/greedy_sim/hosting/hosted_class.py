@@ -22,6 +22,10 @@ class HostedClass(Hosted):
     def _order(self, order: Order) -> Order:
         return order._replace(asking=self._game.asking, rules=self._game.rules)
 
+    def may_have_drawn_luck(self) -> bool:
+        """Its generator is in its own process."""
+        return True
+
     def ask(self, view: View) -> Array:
         return self._ask(view, None)
 

@@ -14,7 +14,7 @@ from greedy_sim.core.values import Other
 from greedy_sim.errors import quote
 from greedy_sim.hosting.connection import Failure
 from greedy_sim.hosting.hosted import Hosted
-from greedy_sim.hosting.messages import Order
+from greedy_sim.hosting.messages import DRAWS_AS_IT_LOADS, Order
 
 _MOST_REMEMBERED = 200_000
 
@@ -46,6 +46,10 @@ class HostedFunction(Hosted):
             return self._ask(view, view.games.tolist())
         finally:
             self._check_independence()
+
+    def may_have_drawn_luck(self) -> bool:
+        self._simply("look")
+        return bool(self._doubts.chance) or self._lessons.apart == DRAWS_AS_IT_LOADS
 
     def finish(self) -> None:
         super().finish()

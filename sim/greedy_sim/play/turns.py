@@ -62,7 +62,10 @@ class _OneGame:
             Seat(self._computers[n].rng if n != self._seat else rng) for n in range(len(names))
         ]
         match = game.start(
-            Deal(1), seats, rng, Conditions(game.default_max_rounds(), narrated=True)
+            Deal(1),
+            seats,
+            rng,
+            Conditions(game.default_max_rounds(), is_our_limit=True, narrated=True),
         )
         for event in events_of(game, match, self._computers, self._ask):
             if self._is_news(event):

@@ -73,7 +73,7 @@ def watched(
             for label, seat in zip(labels, game.seats, strict=True)
         ]
         yield Line("title", f"{' v '.join(labels)} in {game.name} ({game.spelled_rules})")
-        conditions = Conditions(game.default_max_rounds(), stops_cycles=True, narrated=True)
+        conditions = Conditions(game.default_max_rounds(), is_our_limit=True, narrated=True)
         seats = [Seat(computer.rng) for computer in computers]
         match = game.start(next(game.deals(1, 1, seed)), seats, session.rng, conditions)
 

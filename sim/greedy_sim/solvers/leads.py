@@ -16,7 +16,10 @@ from greedy_sim.core.scoreboard import HOUSE, UNKNOWN, best_totals, won_by
 from greedy_sim.solvers.graph import Graph
 
 _NEGLIGIBLE = 1e-13
-_MOST_WORK, _MOST_MOVES = 4e7, 20_000
+# Following leads may take the work of a few passes over the outcomes, as the means do, or else a
+# fraction of a second. Work is counted in cells of a sparse product.
+_PASSES, _LEAST_WORK = 10, 3_000_000
+_WORK_A_MOVE, _WORK_A_LEAD = 1_000, 10
 
 
 class _Steps(NamedTuple):
@@ -41,8 +44,10 @@ def endings_by_points(
     leads: Floats = np.zeros((1, seats))
     arrivals = sparse.csr_array(often[None])
     if steps.change[~over].any():
-        followed = _followed(_Steps._make(one[~over] for one in steps), len(often))
-        if not followed:
+        budget = _LEAST_WORK + _PASSES * len(over)
+        followed = _followed(_Steps._make(one[~over] for one in steps), len(often), budget)
+        last_steps = np.bincount(steps.origin[over], minlength=len(often))
+        if not followed or last_steps[followed[1].indices].sum() > budget:
             return {UNKNOWN: float(often[steps.origin[over]] @ steps.chance[over])}
         leads, arrivals = followed
     last, number = np.unique(steps.change[over], axis=0, return_inverse=True)
@@ -73,27 +78,28 @@ def _steps(graph: Graph, picks: Sequence[Any], visits: Floats) -> _Steps:
     return _Steps(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def _followed(steps: _Steps, states: int) -> tuple[Floats, Any] | None:
-    """The leads, and (lead, state): the mean number of times that a game is there."""
+def _followed(steps: _Steps, states: int, budget: int) -> tuple[Floats, Any] | None:
+    """The leads, and (lead, state): how often a game is there. None past the budget."""
     changes, number = np.unique(steps.change, axis=0, return_inverse=True)
     cells = steps.origin, number.ravel() * states + steps.after
     moves = sparse.csr_array((steps.chance, cells), (states, len(changes) * states))
     leads: dict[tuple[float, ...], int] = {(0.0,) * changes.shape[1]: 0}
     flow, seen, work = sparse.csr_array(([1.0], ([0], [states - 1])), (1, states)), [], 0
-    for _ in range(_MOST_MOVES):
+    widths = np.diff(moves.indptr)
+    while (work := work + _WORK_A_MOVE + int(widths[flow.indices].sum())) < budget:
         now = flow.tocoo()
         seen.append((now.data, now.row, now.col))
         moved = (flow @ moves).tocoo()
         if moved.data.sum() < _NEGLIGIBLE:
             data, rows, columns = map(np.concatenate, zip(*seen, strict=True))
             return np.array(list(leads)), sparse.csr_array((data, (rows, columns)), flow.shape)
-        if (work := work + moved.nnz) > _MOST_WORK:
-            break
         kept = moved.data > _NEGLIGIBLE / 1e7
         change, after = np.divmod(moved.col[kept], states)
         pairs, pair = np.unique(
             moved.row[kept] * np.int64(len(changes)) + change, return_inverse=True
         )
+        if (work := work + _WORK_A_LEAD * (len(pairs) + len(leads))) > budget:
+            break
         sums = np.array(list(leads))[pairs // len(changes)] + changes[pairs % len(changes)]
         rows = np.array(
             [leads.setdefault(tuple(one), len(leads)) for one in sums.round(9).tolist()]

@@ -38,7 +38,6 @@ class Field:
 
     game: Game
     loading: Loading
-    max_rounds: int
     entries: Sequence[Entry] = ()
     opponent_entry: Entry | None = None
     entrants: Sequence[Entrant] = ()
@@ -134,14 +133,11 @@ def _named(options: Options, base: Path) -> list[Field]:
             game,
             limits,
             load_adapter(game, options.adapter, limits, base),
-            options.seed or 0,
             move_for_move=options.per_move,
             contest=(options.games, max_rounds),
             stationary=options.stationary,
         )
-        fields.append(
-            Field(game, loading, max_rounds, folder_options=loading.folder_options(folder_options))
-        )
+        fields.append(Field(game, loading, folder_options=loading.folder_options(folder_options)))
     if options.against:
         found = _in_each(fields, ("", options.against), base)
         if any(len(some) > 1 for some in found):

@@ -41,7 +41,7 @@ def tournament(
     per_move: bool = False,
     rank_by: str = "score",
     entry: str | None = None,
-    by_student: bool = False,
+    by_student: bool | None = None,
     zip_encoding: str | None = None,
     stationary: bool | None = None,
     after: Folder | None = None,

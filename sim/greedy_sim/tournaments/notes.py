@@ -1,9 +1,9 @@
 """Sentences on whatever a reader of the results would otherwise have to guess."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from greedy_sim.errors import listed, some_of
+from greedy_sim.errors import listed, plural, some_of
 from greedy_sim.tournaments.fields import Field
 from greedy_sim.tournaments.line_ups import COSTLY_GAMES
 from greedy_sim.tournaments.options import Options
@@ -22,6 +22,8 @@ def notes(games: Sequence[Played], options: Options) -> Iterator[str]:
         for labels in twins_in(schedule):
             yield f"In {game}, {listed(labels)}{IDENTICAL}"
         yield from (f"In {game}, {note}" for note in _on_entrants(field, schedule, totals))
+        if stopped := unfinished_games(schedule, totals):
+            yield stopped
         if schedule.is_sampled:
             yield (
                 f"In {game}, there are too many line-ups to play them all, so each entrant is in "
@@ -37,6 +39,29 @@ def notes(games: Sequence[Played], options: Options) -> Iterator[str]:
         yield (
             "--per-move plays each move singly, so its luck differs from the same seed without it."
         )
+
+
+def unfinished_games(schedule: Schedule, totals: Totals) -> str:
+    """How many games a limit has stopped, whose they were, and how they were scored."""
+    game, conditions, stopped = schedule.game, schedule.conditions, Counter[str]()
+    for seating, (tally, is_exact) in totals.results().items():
+        if tally.unfinished and not is_exact:
+            stopped[" v ".join(sorted(seating.labels))] += int(tally.unfinished)
+    if not stopped:
+        return ""
+    whose = some_of([f"{count:,} of {who}" for who, count in stopped.most_common()], _NAMES_SHOWN)
+    limit = f"the limit of {conditions.max_rounds:,} {game.round_name}"
+    if conditions.is_our_limit:
+        limit += ", or sooner if sure never to end"
+    if not game.scoring.in_points:
+        scored = "is shared evenly" if len(game.seats) > 1 else "counts as lost"
+        scored = f"Each {scored}; --max-rounds sets the limit."
+    elif conditions.is_our_limit:
+        scored = "Their mean points are left blank; give --max-rounds to play on, or to score them."
+    else:
+        scored = "Each is scored by its points so far."
+    games = plural(stopped.total(), "game")
+    return f"In {game.name}, {games} stopped unfinished at {limit}: {whose}. {scored}"
 
 
 def _on_entrants(field: Field, schedule: Schedule, totals: Totals) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """What a tournament was asked to do: everything that its results depend on."""
 
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 from greedy_sim.core.rules import OURS
@@ -27,7 +27,7 @@ class Options:
     per_move: bool = False
     rank_by: str = "score"
     entry: str | None = None
-    by_student: bool = False
+    by_student: bool | None = None
     zip_encoding: str | None = None
     stationary: bool = False
 
@@ -46,7 +46,9 @@ class Options:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Options":
-        return replace(cls(**stored), strategies=[(n, spec) for n, spec in stored["strategies"]])
+        strategies = [(name, spec) for name, spec in stored["strategies"]]
+        # Format 1 never read a class by student.
+        return cls(**{"by_student": False, **stored, "strategies": strategies})
 
     def differences(self, stored: "Options") -> list[str]:
         """The options that are given here and are not as in the stored run."""

@@ -24,13 +24,14 @@ def schedule_for(field: Field, options: Options, logs: Logs, out: Collection[str
     }
     if options.exact:
         _match_twins(members)
+    max_rounds = int(options.max_rounds or field.game.default_max_rounds())
     return Schedule(
         field.game,
         members,
         [one.label for one in field.entrants if one.label in members],
         field.opponent.label if field.opponent else None,
         options.seed or 0,
-        Conditions(field.max_rounds, options.max_rounds is None, options.per_game),
+        Conditions(max_rounds, options.max_rounds is None, options.per_game),
         options.games,
         options.exact,
         logs,
@@ -54,7 +55,7 @@ def table_key(field: Field, entry: Entry) -> str:
     game, loading = field.game, field.loading
     hides = sorted(entry.source.hides) if entry.source else []
     return _digest(
-        (game.name, game.spelled_rules, game.setting, loading.seed, loading.move_for_move),
+        (game.name, game.spelled_rules, game.setting, loading.move_for_move),
         (entry.label, entry.digest, entry.selector, entry.renamed, bool(entry.file), hides),
         _setting(field),
     )

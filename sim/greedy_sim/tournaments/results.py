@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -12,17 +13,16 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, get_type_hints
 import numpy as np
 
 from greedy_sim.core.arrays import Ints
-from greedy_sim.core.game import ORDINALS
 from greedy_sim.core.match import MOST_ROUNDS
 from greedy_sim.core.scoring import Scoring
 from greedy_sim.errors import BadInput
 from greedy_sim.files import sheets
 from greedy_sim.files.notebook import as_html
-from greedy_sim.files.text import encoding_of, read_text
+from greedy_sim.files.text import detected, read_text
 from greedy_sim.games.registry import find_game
 from greedy_sim.system import shell_command
 from greedy_sim.tournaments import folder as files
-from greedy_sim.tournaments.rows import GAME_COLUMNS, GAMES, MOVES
+from greedy_sim.tournaments.rows import GAME_COLUMNS, GAMES, MOVES, TEXT_COLUMNS, read_moves
 from greedy_sim.tournaments.tables import (
     Matchup,
     Standing,
@@ -39,14 +39,14 @@ Row = TypeVar("Row", Standing, Matchup, Verdict)
 
 _MOST_MEGABYTES = 2_000
 _GAMES_AT_ONCE = 500_000
-# A label or a word may look like a number.
-_TEXT_COLUMNS = dict.fromkeys(["word", *(f"{seat}_strategy" for seat in ORDINALS)], "str")
-_NO_NUMBERS = "inf", "-inf", "nan"
+_NO_NUMBERS = "inf", "-inf", "nan", ""
 _READERS: dict[type, Callable[[str], Any]] = {
     str: str,
     int: sheets.whole,
     bool: sheets.yes_or_no,
-    float: lambda cell: float(cell) if cell.lower() in _NO_NUMBERS else sheets.number(cell),
+    float: lambda cell: (
+        float(cell or "nan") if cell.lower() in _NO_NUMBERS else sheets.number(cell)
+    ),
 }
 
 
@@ -163,9 +163,10 @@ class Finished:
             raise files.damaged(self.folder, f"{GAMES} is missing")
         with open(path, "rb") as file:
             start = b"".join(file.readlines(4096))  # Whole lines, so that no letter is cut.
-        encoding = encoding_of(start)
+        encoding = detected(str(path), start).encoding
+        encoding = "utf-8" if encoding == "ascii" else encoding  # The rest may not be ASCII.
         sheet = sheets.Sheet(str(path), start.decode(encoding, "ignore"), GAME_COLUMNS)
-        kinds = _TEXT_COLUMNS | {"rounds": "int64"}
+        kinds = TEXT_COLUMNS | {"rounds": "int64"}
         try:
             with pd.read_csv(
                 path, sep=sheet.separator, encoding=encoding, dtype=kinds, chunksize=_GAMES_AT_ONCE
@@ -181,12 +182,11 @@ class Finished:
             raise files.damaged(self.folder, f"{GAMES} has the wrong number of rows")
 
     def moves(self) -> pd.DataFrame | None:
-        import pandas as pd
 
         if (expected := self.run["rows"].get(MOVES)) is None:
             return None
         try:
-            moves = pd.read_csv(self.folder / MOVES, dtype=_TEXT_COLUMNS, low_memory=False)
+            moves = read_moves((self.folder / MOVES).read_bytes())
         except (ValueError, OSError):
             raise files.damaged(self.folder, f"{MOVES} cannot be read") from None
         if len(moves) != expected:
@@ -229,7 +229,9 @@ def _adds_up(row: Standing | Matchup | Verdict) -> bool:
         return row.status in ("ok", "disqualified")
     counted = row.games == row.wins + row.losses + row.unfinished + row.draws
     is_in_range = row.scoring != Scoring.WINS or 0 <= row.ci_low <= row.ci_high <= 1
-    is_ordered = row.ci_low <= row.score <= row.ci_high
+    is_ordered = row.ci_low <= row.score <= row.ci_high or (
+        math.isnan(row.score) and row.unfinished > 0
+    )
     return counted and row.scoring in list(Scoring) and is_in_range and is_ordered
 
 

@@ -1,11 +1,13 @@
 """The text of games.csv and moves.csv."""
 
+import codecs
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -13,7 +15,10 @@ from greedy_sim.core.arrays import Array
 from greedy_sim.core.game import ORDINALS, Game
 from greedy_sim.core.playing import Step
 from greedy_sim.core.scoreboard import UNFINISHED, Scoreboard
-from greedy_sim.files.text import AS_TEXT, inert
+from greedy_sim.files.text import AS_TEXT, inert, printable
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 GAMES, MOVES = "games.csv", "moves.csv"
 HOUSE = "house"
@@ -23,7 +28,12 @@ GAME_COLUMNS = (
     *("winner", "rounds", "first_total", "second_total"),
 )
 _ROWS_AT_ONCE = 5_000
+TEXT_COLUMNS = dict.fromkeys(["word", *(f"{seat}_strategy" for seat in ORDINALS)], "str")
+"""A label or a word may look like a number."""
 _READ_AS_MISSING = {"nan", "null", "n/a"}
+_NOT_PLAINLY_TEXT = re.compile(r"(?i)|[\W\d].*|n/?a|nan|null|none|true|false|inf(inity)?")
+_QUOTED = re.compile(rb'"(?:[^"]|"")*"')
+_MARKED = re.compile(r"^\x01('(?=\s*[-=+@#]))?")  # With any guard against a spreadsheet.
 
 
 @dataclass(frozen=True)
@@ -87,7 +97,7 @@ def _games(game: Game, board: Scoreboard) -> dict[str, Array]:
         "winner": np.array(winners, object)[board.ending],
         "rounds": board.rounds,
         **{f"{seat}_total": total for seat, total in totals},
-        **{name: _cells(column.tolist()) for name, column in board.extra.items()},
+        **{name: _cells(_not_missing(column.tolist())) for name, column in board.extra.items()},
     }
 
 
@@ -143,19 +153,38 @@ def _text(
         yield "".join(map(f"{template}\n".__mod__, rows)).encode()
 
 
+def _not_missing(values: list[Any]) -> list[Any]:
+    return [value.capitalize() if value in _READ_AS_MISSING else value for value in values]
+
+
 def _cells(values: list[Any]) -> Array:
     numbers = int, float, bool
-    return np.array([v if type(v) in numbers else _cell(str(v)) for v in values], object)
+    return np.array(
+        [v if type(v) in numbers else _cell(str(v), isinstance(v, str)) for v in values], object
+    )
 
 
 @lru_cache(maxsize=4096)
-def _cell(text: str) -> str:
-    """Text that pandas and spreadsheets will both keep as text."""
-    if text in _READ_AS_MISSING:
-        text = text.capitalize()
-    if text.startswith("#"):  # Such as #N/A.
-        text = AS_TEXT + text
-    return _line([inert(text, AS_TEXT), ""])[:-1]
+def _cell(text: str, is_text: bool) -> str:
+    """No spreadsheet takes it for a formula. Text that could pass for anything else is quoted."""
+    text = AS_TEXT + printable(text) if text.startswith("#") else inert(text, AS_TEXT)
+    if is_text and _NOT_PLAINLY_TEXT.fullmatch(text):
+        return '"{}"'.format(text.replace('"', '""'))
+    return _line([text, ""])[:-1]
+
+
+def read_moves(data: bytes) -> "pd.DataFrame":
+    """pandas pays no heed to quotes, so a quoted cell gets a mark that keeps it text."""
+    import pandas as pd
+
+    def text(cell: Any) -> Any:
+        return _MARKED.sub("", cell) if isinstance(cell, str) else cell
+
+    marked = _QUOTED.sub(lambda cell: b'"\x01' + cell[0][1:], data.removeprefix(codecs.BOM_UTF8))
+    moves = pd.read_csv(io.BytesIO(marked), dtype=TEXT_COLUMNS, low_memory=False)
+    for name in moves.select_dtypes(exclude=["number", "bool"]):
+        moves[name] = moves[name].map({cell: text(cell) for cell in moves[name].unique()})
+    return moves.rename(columns=text)
 
 
 def _line(cells: Iterable[object]) -> str:

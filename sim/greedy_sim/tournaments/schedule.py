@@ -3,7 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from greedy_sim.core.game import Game
@@ -44,6 +44,16 @@ class Schedule:
     setting: str = ""
     """A digest of whatever else decides results, and is the same for every block."""
 
+    def with_the_same_luck(self) -> "Schedule":
+        """For entrants that only meet the opponent: their names then decide nothing."""
+        members = {
+            label: one._replace(
+                seed_name="the measured" if label in self.entered else "the opponent"
+            )
+            for label, one in self.members.items()
+        }
+        return replace(self, members=members)
+
     @property
     def meetings(self) -> int:
         is_small = self.game.is_costly and (self.games or 0) < self.game.default_games
@@ -62,7 +72,7 @@ class Schedule:
         seats = len(self.game.seats)
         if self.opponent:
             others = [self.opponent] * (seats - 1)
-            return (tuple(sorted([label, *others])) for label in self.entered)
+            return ((label, *others) for label in self.entered)
         return line_ups.line_ups(self.entered, seats, self.seed, self.meetings)
 
     def _is_hosted(self, line_up: LineUp) -> bool:

@@ -70,6 +70,8 @@ def estimate(cells: Sequence[Cell]) -> Estimate:
     from a known seat vary less than games picked from them all.
     """
     scoring = cells[0].scoring
+    if any(math.isnan(cell.score) for cell in cells):
+        return Estimate(math.nan, math.nan, math.nan, 0.0)
     if endless := [scoring.sign * cell.score for cell in cells if math.isinf(cell.score)]:
         return Estimate(*[scoring.sign * min(endless)] * 3, 0.0)  # type: ignore[call-arg]
     score = math.fsum(cell.score for cell in cells) / len(cells)
@@ -93,7 +95,7 @@ def estimate(cells: Sequence[Cell]) -> Estimate:
 def of_a_sample(played: Estimate, line_ups: Sequence[float], scoring: Scoring) -> Estimate:
     """Widened for the luck of which line-ups were drawn, given the score in each."""
     count, score = len(line_ups), played.score
-    if math.isinf(score):
+    if not math.isfinite(score):
         return played
     variance = math.fsum((one - score) ** 2 for one in line_ups) / (count - 1) / count
     reach = _student(count - 1) * math.sqrt(variance)

@@ -163,7 +163,9 @@ def standings(field: Field, rows: list[Matchup], sampled: bool, rank_by: str) ->
         [records[label]["worst_score"]] = _rounded(_worst_points(some, seats, scoring))
     merits = {label: score.by_aim(scoring) for label, score in scores.items()}
     won = {k: records[k]["pairings_won"] if rank_by == "pairings" else 0 for k in played}
-    order = sorted(sorted(scores), key=lambda k: (-won[k], -round(merits[k].score, _DIGITS - 2)))
+    blank = {label for label, merit in merits.items() if math.isnan(merit.score)}
+    merit = {k: -math.inf if k in blank else merits[k].score for k in merits}
+    order = sorted(sorted(scores), key=lambda k: (-won[k], -round(merit[k], _DIGITS - 2)))
     place = 1
     for number, (label, chaser) in enumerate(zip(order, [*order[1:], None], strict=True), 1):
         mine, clear = played[label], False
@@ -176,9 +178,7 @@ def standings(field: Field, rows: list[Matchup], sampled: bool, rank_by: str) ->
             field.game.name, mine[0].rules, place, label, score, low, high, clear,
             **counts, **records[label], scoring=scoring.value,  # type: ignore[arg-type]
         )  # fmt: skip
-        if chaser and (
-            won[label] > won[chaser] or merits[label].score - merits[chaser].score > SAME
-        ):
+        if chaser and (won[label] > won[chaser] or merit[label] - merit[chaser] > SAME):
             place = number + 1
 
 
@@ -201,7 +201,8 @@ def _worst_points(rows: Sequence[Matchup], seats: int, scoring: Scoring) -> floa
     for row in rows:
         for opponent in set(row.opponents(seats)):
             cells[opponent].append(row.cell)
-    return scoring.sign * min(scoring.sign * statistics.estimate(c).score for c in cells.values())
+    scores = [scoring.sign * statistics.estimate(some).score for some in cells.values()]
+    return math.nan if any(map(math.isnan, scores)) else scoring.sign * min(scores)
 
 
 def _opposed(mine: Sequence[Matchup], theirs: Sequence[Matchup], seats: int) -> float:

@@ -14,7 +14,7 @@ from greedy_sim.analysis.prediction.choices import MOST_MEGABYTES, Choices, Roun
 from greedy_sim.analysis.prediction.columns import Renames
 from greedy_sim.core.arrays import Floats, Ints
 from greedy_sim.core.player import Player, batch_for, until_settled
-from greedy_sim.core.seeds import chosen_seed, generator
+from greedy_sim.core.seeds import generator
 from greedy_sim.entries.entry import distinct
 from greedy_sim.entries.loading import Loading
 from greedy_sim.entries.specs import Specs, entries, named_specs
@@ -88,7 +88,6 @@ def accuracies(
     loading = Loading(
         REPLAY,
         checked_limits(time_limit),
-        seed=chosen_seed(seed),
         tabulate=False,
         stationary=stationary,
     )

@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from greedy_sim.core.code.folders import DiskFolder, Files, ListedFolder
@@ -13,6 +13,7 @@ from greedy_sim.entries.folders.exports import Export, read_export
 from greedy_sim.entries.folders.listing import files_in, visible
 from greedy_sim.entries.folders.sorting import Sorter
 from greedy_sim.entries.folders.students import student_entries
+from greedy_sim.entries.folders.systems import Student
 from greedy_sim.entries.folders.zip_names import ZipNames
 from greedy_sim.errors import BadInput
 
@@ -24,16 +25,14 @@ def class_entries(path: Path, typed: str, game: Game, folder_options: FolderOpti
     files = visible(everything)
     if names.guesses:
         warnings.warn(names.announcement(typed), stacklevel=1)
-    if folder_options.by_student:
-        found = student_entries(_export(files, top, path), everything, root, game, folder_options)
+    if export := _students_in(files, top, path, folder_options):
+        found = student_entries(export, everything, root, game, folder_options)
+        if folder_options.one_student:  # They know who they are, but not which file played.
+            found = [replace(entry, label=entry.file or entry.label) for entry in found]
     else:
         folder = DiskFolder(root, typed) if path.is_dir() else None
         zipped = ListedFolder(everything, typed)
         found = Sorter(root, files, game, folder_options, zipped, folder).entries()
-        with suppress(BadInput):  # Damaged metadata matters only if it is to be used.
-            if system := _export(files, top, path).system:
-                said = f"{typed} looks like an export from {system}; --by-student gives each "
-                warnings.warn(said + "student one row, under their own name.", stacklevel=1)
     if (
         folder_options.pattern
         and not any(e.digest for e in found)
@@ -45,6 +44,17 @@ def class_entries(path: Path, typed: str, game: Game, folder_options: FolderOpti
     if not found:
         raise BadInput(f"{typed} holds no entries; it needs .py files, notebooks or policies.")
     return found
+
+
+def _students_in(files: Files, top: str, path: Path, options: FolderOptions) -> Export | None:
+    """None if the entries are to be labelled by their paths."""
+    if options.one_student:
+        name = path.resolve().name
+        return Export("", [Student(name, name, files, exported={one: one for one in files})], {})
+    if options.by_student is False:
+        return None
+    export = _export(files, top, path)
+    return export if export.system or options.by_student else None
 
 
 def _export(files: Files, top: str, path: Path) -> Export:

@@ -79,7 +79,7 @@ def _hidden_files(student: Student, inside: str, everything: Files, hidden: set[
         path.removeprefix(home): everything[path]
         for home in homes
         for path in hidden
-        if home.endswith("/") and path.startswith(home)
+        if home[-1:] in ("", "/") and path.startswith(home)
     }
 
 

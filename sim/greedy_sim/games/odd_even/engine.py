@@ -1,7 +1,7 @@
 """The odd/even game loop."""
 
 from collections.abc import Sequence
-from functools import reduce
+from functools import cached_property, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -9,11 +9,12 @@ import numpy as np
 from greedy_sim.core.arrays import Ints
 from greedy_sim.core.match import Conditions, Deal, Match, Question, Seat, Steps
 from greedy_sim.core.scoreboard import UNFINISHED, won_by
-from greedy_sim.games.odd_even.cycles import Cycles
 from greedy_sim.games.odd_even.rules import SIDES, OddEvenRules, is_broke, settle
 from greedy_sim.games.odd_even.strategy import OddEvenView
+from greedy_sim.games.odd_even.table import endless_purses
 
 ODD, EVEN = range(2)
+_LONG_GAME = 200  # Rounds, after each of which the games that can never end are stopped.
 
 
 class Settled(NamedTuple):
@@ -58,12 +59,16 @@ class OddEvenMatch(Match):
     def last_view(self, seat: int) -> OddEvenView:
         return self._view(seat, *self._latest)
 
+    @cached_property
+    def _endless(self) -> Ints:
+        return endless_purses(self.seats[ODD].table, self.seats[EVEN].table)
+
     def steps(self) -> Steps:
         rules, board, games = self.rules, self.board, np.arange(self.deal.games)
         money: list[Ints] = [np.full(len(games), n) for n in (rules.money, rules.even_money)]
         bets: list[Ints] = [np.zeros(len(games), np.int64) for _ in SIDES]
         taken: Ints = np.zeros(len(games), np.int64)  # By Odd, in the last round.
-        cycles = Cycles(len(games)) if self.conditions.stops_cycles else None
+        can_prove = self.conditions.is_our_limit and all(seat.table for seat in self.seats)
         for rounds in range(self.conditions.max_rounds):
             last = bets.copy()
             for seat in self._order:
@@ -79,8 +84,8 @@ class OddEvenMatch(Match):
             if self.conditions.narrated:
                 self.events.append(Settled([int(b[0]) for b in bets], [int(m[0]) for m in money]))
             endings = {won_by(seat): is_broke(rules, money[1 - seat]) for seat in (ODD, EVEN)}
-            if cycles and (endless := cycles.endless(games, money[ODD])) is not None:
-                endings[UNFINISHED] = endless
+            if can_prove and not (rounds + 1) % _LONG_GAME:
+                endings[UNFINISHED] = np.isin(money[ODD], self._endless)
             ended = sum(
                 board.record(end, rounds + 1, rows, games, money) for end, rows in endings.items()
             )

@@ -66,7 +66,7 @@ class OddEven(Game):
 
     def default_field(self) -> list[str]:
         return [
-            *("random", "fixed", "cycle", "martingale", "paroli", "proportional"),
+            *("random", "fixed", "cycle", "martingale", "paroli", "proportional:0.25"),
             *("habit", "frequency", "markov:2", "optimal", "mind-reader"),
         ]
 

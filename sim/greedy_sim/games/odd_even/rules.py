@@ -18,12 +18,14 @@ class OddEvenRules:
     """What Odd and Even start with, and the largest bet."""
 
     money: int = rule(100, "what each player starts with")
-    even_money: int = rule(100, "what Even starts with instead")
+    even_money: int = rule(None, "what Even starts with instead")
     max_bet: int = rule(10, "the largest bet")
 
     def __post_init__(self) -> None:
         max_bet = whole_number("--max-bet", self.max_bet, 1, HIGHEST_MAX_BET)
         object.__setattr__(self, "max_bet", max_bet)
+        if self.even_money is None:
+            object.__setattr__(self, "even_money", self.money)
         for purse, option in ("money", "--money"), ("even_money", "--even-money"):
             object.__setattr__(self, purse, self.check_purse(option, getattr(self, purse)))
 

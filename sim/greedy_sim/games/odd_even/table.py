@@ -10,7 +10,7 @@ from greedy_sim.core.arrays import Array, Floats, Ints
 from greedy_sim.core.strategy import Table, view_of
 from greedy_sim.core.sweep import Sweep
 from greedy_sim.errors import NotStationary
-from greedy_sim.games.odd_even.rules import SIDES, OddEvenRules
+from greedy_sim.games.odd_even.rules import SIDES, OddEvenRules, settle
 from greedy_sim.games.odd_even.strategy import OddEvenStrategy, OddEvenView
 
 MOST_TABLE_CELLS = 1_000_000
@@ -31,11 +31,18 @@ class OddEvenTable(OddEvenStrategy, Table):
     def draw_bets(self, side: str, money: Ints, rng: np.random.Generator) -> Ints:
         # Not by a Lottery, as this game is spared the wait for compiled code.
         purse, bets, own = money - self.rules.least_money, self.rules.max_bet, SIDES.index(side)
+        if self._only_bets is not None:
+            return np.asarray(self._only_bets[own].take(purse))
         ticket, ends = purse + rng.random(len(money)), self._ends[own]
         place = self._guesses[own].take((ticket * _GUESSES).astype(np.intp), mode="clip")
         (later,) = (ends.take(place) <= ticket).nonzero()
         place[later] = ends.searchsorted(ticket[later], "right")
         return np.asarray(np.minimum(place - purse * bets, bets - 1) + 1)
+
+    @cached_property
+    def _only_bets(self) -> Ints | None:
+        """(side, purse), if it never mixes, and so needs no luck."""
+        return self.mixes.argmax(axis=2) + 1 if (self.mixes.max(axis=2) == 1).all() else None
 
     @cached_property
     def _guesses(self) -> list[Ints]:
@@ -52,6 +59,25 @@ class OddEvenTable(OddEvenStrategy, Table):
 
     def behaviour(self) -> str:
         return hashlib.sha256(self.mixes.round(12).tobytes()).hexdigest()
+
+
+def endless_purses(odd: OddEvenTable, even: OddEvenTable) -> Ints:
+    """Odd's amounts of money from which no luck could end a game between these two."""
+    from scipy import sparse
+
+    from greedy_sim.solvers.chains import Chain
+
+    rules, purses = odd.rules, len(odd.rules.purses)
+    odd_bets, even_bets = odd.mixes[0] > 0, even.mixes[1, ::-1] > 0  # Both by Odd's purse.
+    stakes = np.zeros((purses, 2 * rules.max_bet + 1), bool)
+    for bet in range(1, rules.max_bet + 1):
+        stakes[:, bet + 1 : bet + 1 + rules.max_bet] |= odd_bets[:, [bet - 1]] & even_bets
+    before, stake = stakes.nonzero()
+    after = before + settle(stake, 0 * stake)
+    goes_on = (after >= 0) & (after < purses)
+    steps = np.ones(goes_on.sum()), (before[goes_on], after[goes_on])
+    ending = np.isin(np.arange(purses), before[~goes_on]) * 1.0
+    return np.asarray(rules.purses[Chain(sparse.csr_array(steps, (purses, purses)), ending).stuck])
 
 
 def as_mixes(answer: Array, max_bet: int) -> Floats:

@@ -57,15 +57,12 @@ class HiddenGraphMatch(GraphMatch):
         while True:
             firsts = np.zeros(len(games), np.int8)
             going = ~self._settle(after, games, firsts, rounds)
-            if made and going.any():
-                stopped = np.full(len(games), made == self.conditions.max_rounds)
-                if self.conditions.stops_cycles and not made % LONG_GAME:
-                    stopped |= self._endless(after.at, firsts)
-                self._stop(rounds, stopped & going, games)
-                going &= ~stopped
+            most = self.conditions.max_rounds
+            if made:
+                going &= ~self._stopped(going, made >= most, made, after.at, firsts, games, rounds)
             if not len(games := games[going]):
                 return
-            moves = min(LONG_GAME, self.conditions.max_rounds - made)
+            moves = min(LONG_GAME, most - made) if made < most else LONG_GAME
             rounds = np.full(len(games), made, np.int32)
             after, made = self._played(after.endings[going], moves, rounds), made + moves
 

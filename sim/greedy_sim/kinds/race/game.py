@@ -132,6 +132,12 @@ class Races(Turns):
     ) -> Match:
         return RaceMatch(self.rules, chance, deal, seats, conditions)
 
+    def default_max_rounds(self) -> int:
+        """Enough for a race in which every turn gains, however little."""
+        return max(
+            super().default_max_rounds(), self.rules.players * (self.rules.track.course.target + 1)
+        )
+
     def _encoding(self) -> Encoding:
         from greedy_sim.kinds.race.encoding import RaceEncoding
 

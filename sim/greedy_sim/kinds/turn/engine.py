@@ -4,7 +4,7 @@ from abc import abstractmethod
 from bisect import bisect
 from collections.abc import Generator, Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -132,7 +132,7 @@ class TurnMatch(Match):
         mover: Array = np.zeros(len(games), np.int8)
         rounds: Array = np.ones(len(games), np.int32)
         after = self._dealt()
-        for moves in range(_MOVES_A_TURN * most + LONG_GAME):
+        for moves in count():
             if moves:
                 places = yield from self._choose(games, after.at, mover, rounds)
                 after = self._advance(after.at, places, mover)
@@ -144,11 +144,8 @@ class TurnMatch(Match):
             # Without turns the moves are counted, and the deal is nobody's turn.
             passes = after.passes if self._has_turns and moves else np.full(len(games), moves > 0)
             if moves >= min(most, LONG_GAME):
-                stopped = passes & (rounds >= most)
-                if self.conditions.stops_cycles and not moves % LONG_GAME:
-                    stopped |= self._endless(after.at, mover)
-                self._stop(rounds, stopped & ~over, games)
-                over |= stopped
+                at_limit = (passes & (rounds >= most)) | (moves >= _MOVES_A_TURN * most + LONG_GAME)
+                over |= self._stopped(~over, at_limit, moves, after.at, mover, games, rounds)
             rounds += passes
             if over.any():
                 (rows,) = (~over).nonzero()
@@ -156,15 +153,32 @@ class TurnMatch(Match):
                 after = after._replace(at=after.at.take(rows))
                 if not len(games):
                     return
-        self._stop(rounds, np.ones(len(games), bool), games)
 
-    def _stop(self, rounds: Ints, stopped: Bools, games: Ints) -> None:
+    def _stopped(
+        self,
+        going: Bools,
+        at_limit: Any,
+        moves: int,
+        at: Array,
+        mover: Ints,
+        games: Ints,
+        rounds: Ints,
+    ) -> Bools:
+        """Enter as unfinished the games that have met the limit, or that are sure never to end."""
+        stopped, is_ours = going & at_limit, self.conditions.is_our_limit
+        if is_ours and going.any() and (stopped.any() or not moves % LONG_GAME):
+            if self._explored.must_end:
+                return np.zeros(len(games), bool)
+            if not moves % LONG_GAME:
+                stopped[going] |= self._endless(at[going], mover[going])
         if (
             self.board.record(UNFINISHED, rounds, stopped, games, ())
             and self._explored.scoring.in_points
         ):
             ahead = best_totals(self._explored.scoring.sign * self._points()[:, games[stopped]])
             self.board.leading += shares_of(ahead, len(self.seats))
+            self.board.has_no_mean |= is_ours
+        return np.asarray(stopped)
 
     def _settle(self, after: After, games: Ints, mover: Ints, rounds: Ints) -> Bools:
         """Pay what is due, and enter the games that are over."""
@@ -243,7 +257,7 @@ class GraphMatch(TurnMatch):
         )
 
     def _endless(self, at: Array, mover: Ints) -> Bools:
-        return np.asarray(self._stuck[mover, np.maximum(at, 0)])
+        return np.asarray(self._stuck[mover, at])
 
     @cached_property
     def _stuck(self) -> Bools:

@@ -200,6 +200,15 @@ class Explored(SentOnce):
         """Where one who makes each choice with these chances can come to move, against anyone."""
         return self.layers.positions_met(self.layers.picks(chances))
 
+    @property
+    def must_end(self) -> bool:
+        """Whether it has been explored, and no position can come round again."""
+        return bool(self.known) and not self._has_circles
+
+    @cached_property
+    def _has_circles(self) -> bool:
+        return self.layers.has_circles()
+
     @cached_property
     def layers(self) -> "Layers":
         return self.layers_of(self.graph)
