@@ -1,3 +1,4 @@
+import compileall
 import io
 from pathlib import Path
 from textwrap import dedent
@@ -7,7 +8,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from greedy_sim.cli.main import run
-from support import WINE
+from greedy_sim.core.compiling import compile_for_workers
+from support import ROOT, WINE
 
 if WINE:  # Wine 8 aborts in this function, which shutil can do without.
     import _winapi
@@ -25,6 +27,15 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
+def pytest_configure(config):
+    """Compile once, or each of the tests' many processes may have to."""
+    if not hasattr(config, "workerinput"):
+        for folder in "sim", "strategies":
+            compileall.compile_dir(ROOT / folder, quiet=1)
+        for kernel in "core", "solvers.race", "solvers.hidden":
+            compile_for_workers(f"greedy_sim.{kernel}.kernel")
+
+
 class Ran(NamedTuple):
     status: int
     out: str
@@ -38,9 +49,21 @@ def empty_folder(tmp_path, monkeypatch):
 
 @pytest.fixture(autouse=True)
 def one_job_unless_asked(request, monkeypatch):
-    """Workers take seconds to start. The tests of tournaments and of whole games keep them."""
-    if request.path.parent.name != "tournaments" and "every_command" not in request.node.name:
+    """Workers take seconds to start. The tests that are about them say how many they want."""
+    if "every_command" not in request.node.name:
         monkeypatch.setattr("greedy_sim.tournaments.workers._cores", lambda: 1)
+
+
+@pytest.fixture(autouse=True)
+def no_students_charts_unless_asked(request, monkeypatch):
+    """Each takes over a second to draw."""
+    if "students_charts" not in request.fixturenames:
+        monkeypatch.setattr("greedy_sim.classroom.strength._chart", lambda *_: None)
+
+
+@pytest.fixture
+def students_charts():
+    """Lets `feedback` draw them."""
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 import os
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -8,7 +9,7 @@ import pytest
 
 from support import ROOT, needs_posix
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"(<!-- not run -->\n)?^```(\w+)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 
 
@@ -19,20 +20,29 @@ def examples(page):
 
 @pytest.mark.parametrize("page", [*filter(examples, PAGES)], ids=lambda page: page.name)
 @needs_posix("bash")
-def test_the_examples_run(page, write, monkeypatch):
+def test_the_examples_run(page, cli, write, monkeypatch):
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     names, printed = {"__name__": "__main__"}, ""
     for kind, code in examples(page):
         if kind == "sh":
-            ran = subprocess.run(["bash", "-ec", code], input="", capture_output=True, text=True)
-            assert ran.returncode == 0, ran.stderr
-            printed = ran.stdout
+            printed = "".join(run(line, cli) for line in code.replace("\\\n", "").splitlines())
         elif kind == "text":
             assert code in printed
         elif named := re.match(r"# (\S+\.py)\n", code):
             write(named[1], code)
         else:
             exec(code, names)
+
+
+def run(line, cli):
+    """Our own commands run in this process, which has its libraries loaded already."""
+    before, _, command = line.rpartition(" | ")
+    name, *arguments = shlex.split(command, comments=True) or [""]
+    if name != "greedy-sim":
+        return subprocess.check_output(["bash", "-ec", line], input="", text=True)
+    ran = cli("", *arguments, typed=run(before, cli) if before else "")
+    assert ran.status == 0, ran.err
+    return ran.out
 
 
 def test_the_links_lead_somewhere():

@@ -81,7 +81,7 @@ def test_two_strategies_are_promised_no_points(cli, write):
     ran = cli("check pig sent --target 20 --marks 0:2 --gradescope results.json")
     results = json.loads(Path("results.json").read_text())
     assert results["score"] == 0 and "That earns" not in results["output"]
-    assert results["output"].startswith("There is more than one") and "earns 0" in ran.err
+    assert "sent more than one strategy, a.py and b.py" in results["output"] and ran.status == 1
 
 
 def test_the_adapter_to_start_from_has_blanks_where_names_say_nothing(cli, write):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from greedy_sim import check, tournament
+from greedy_sim import GreedySimError, check, tournament
 from greedy_sim.hosting import limits, supervisor
 from support import csv_bytes, hold_at, player
 
@@ -224,3 +224,9 @@ def test_a_pool_that_cannot_import_the_entry_is_named_as_the_cause(write):
     [reason] = check("coins", write("s.py", code), target=5, time_limit=1).reason
     assert reason.startswith("s.py line ") and "waiting for multiprocessing" in reason
     assert "endless loop" not in reason
+
+
+def test_a_watchdog_that_fails_fails_the_run(write, monkeypatch):
+    monkeypatch.setattr("greedy_sim.system.processor_seconds", lambda _: 1 / 0)
+    with pytest.raises(GreedySimError, match=r"The timer of f\.py failed"):
+        check("coins", write("f.py", "while True:\n    pass\n"))

@@ -1,5 +1,6 @@
 """Code that runs under plain `python` from its own folder runs the same here."""
 
+import json
 import os
 import pickle
 import shutil
@@ -10,6 +11,10 @@ from pathlib import Path
 import pytest
 
 from greedy_sim import LOSS, WIN, BadInput, TurnGame, analyse, check, feedback, solve, tournament
+from greedy_sim.core.code import copying
+from greedy_sim.tournaments.fields import name_fields
+from greedy_sim.tournaments.loading import choose_files_for_a_cluster
+from greedy_sim.tournaments.options import Options
 from support import COMMAND, FOLDER_GAME, ROOT, hold_at, interrupted, needs_posix
 
 LIMIT = hold_at("LIMIT")
@@ -168,12 +173,20 @@ def test_an_adapter_and_an_entry_each_have_their_own(write):
     for folder, limit in ("course", 3), ("student", 4):
         write(f"{folder}/aid.py", f"LIMIT = {limit}\n")
         write(f"{folder}/n.txt", str(limit))
-    both = "    import aid\n    limit = aid.LIMIT * int(open('n.txt').read())\n"
-    write("student/s.py", f"def choice(pot):\n{both}    return pot >= limit - 18\n")
-    write("course/adapter.py", f"def hold(entry, pot):\n{both}    return entry.choice(pot - limit)")
-    assert (
-        check("coins", "student/s.py", adapter="course/adapter.py", target=12).opening[0] == SEVEN
-    )
+    student = """
+        def choice(pot):
+            import aid
+            return pot >= aid.LIMIT * int(open("n.txt").read()) - 18
+    """
+    adapter = """
+        N = int(open("n.txt").read())
+        def hold(entry, pot):
+            import aid
+            assert "def choice" in open(entry.__file__).read()
+            return entry.choice(pot - aid.LIMIT * N)
+    """
+    entry, adapter = write("student/s.py", student), write("course/adapter.py", adapter)
+    assert check("coins", entry, adapter=adapter, target=12).opening[0] == SEVEN
 
 
 @pytest.mark.parametrize("inside", [True, False])
@@ -230,14 +243,17 @@ def test_resume_notices_any_change(cli, write, file):
     was = Path(file).exists() and Path(file).read_text()
     write(file, f"{was or ''}\n")
     ran = cli("tournament --resume run")
-    assert ran.status == 2 and f"{file}, which" in ran.err and "has changed" in ran.err
+    what = f"{file}, which" if was else "A file in the folder of s.py"
+    assert ran.status == 2 and what in ran.err and "has changed" in ran.err
     write(file, was) if was else os.remove(file)
     write("unused.txt", "")
     assert cli("tournament --resume run").status == 0
 
 
 def test_a_file_first_read_in_a_real_game_is_noticed_too(cli, write):
-    code = "def bet(history):\n    return int(open('n').read()) if len(history) > 1100 else 1\n"
+    code = (
+        "def bet(history):\n    return int(open(chr(110)).read()) if len(history) > 1100 else 1\n"
+    )
     write("n", "1")
     run = "tournament odd-even --money 5000 --max-rounds 1200 --games 2 --jobs 1 --out run -s fixed"
     interrupted(cli, run, "-s", write("s.py", code))
@@ -255,11 +271,59 @@ def test_a_folder_of_format_2_knows_an_entry_with_helpers():
 
 
 def test_a_folder_past_the_cap_is_refused_for_a_cluster(write, monkeypatch):
-    monkeypatch.setattr("greedy_sim.core.code.folders.MOST_COPIED_FILES", 2)
+    monkeypatch.setattr("greedy_sim.tournaments.loading.OWN", copying.Limit(2, 100))
     for name in "abc":
         write(f"in/{name}.py", hold_at(3))
-    with pytest.raises(BadInput, match=r"The folder of a\.py holds more than the 100 MB"):
-        tournament("coins", ["in/a.py", "random"], scheduler="tcp://127.0.0.1:1")
+    with pytest.raises(BadInput, match="in holds more than the 100 MB or 2 files"):
+        tournament("coins", "in", scheduler="tcp://127.0.0.1:1")
+
+
+def test_a_cluster_gets_nothing_hidden_and_nothing_that_merely_lies_beside(write):
+    for name in ".env", ".ssh/key", "diary.txt", "photos/cat.png", "lib/unused", "n7", "class/.env":
+        write(f"home/{name}", "7")
+    write("home/aid.py", "KEYS = '.env', '.ssh', 'lib'\n")
+    write("home/s.py", "import aid\nLIMIT = int(open(f'n{3 + 4}').read())\n" + LIMIT)
+    write("home/class/a.py", hold_at(3))
+    specs = [("", "home/s.py"), ("", "home/class")]
+    [field] = name_fields(Options("coins", specs, rules={"target": 8}), Path())
+    choose_files_for_a_cluster(field)
+    sent = {}
+    for entry in field.entries:
+        there = pickle.loads(pickle.dumps(entry.source.folder.for_another_machine()))
+        sent[entry.label] = {path.name for path in there.top.rglob("*") if path.is_file()}
+    assert sent == {"a.py": {"a.py"}, "home/s.py": {"s.py", "aid.py", "unused", "n7"}}
+
+
+def test_in_a_large_folder_the_copy_has_what_the_code_names(write):
+    for number in range(copying.NEARBY.files):
+        write(f"a{number}", "")
+    write("n7", "7")
+    write("tables/best", "7")
+    write("zz.py", "LIMIT = int(open('tables/best').read())\n")
+    assert (
+        check("coins", write("s.py", "from zz import *\n" + LIMIT), target=12).opening[0] == SEVEN
+    )
+    quiet = "try:\n    LIMIT = int(open(f'n{3 + 4}').read())\nexcept OSError:\n    LIMIT = 2\n"
+    reason = check("coins", write("s.py", quiet + LIMIT), target=12).reason[0]
+    assert "cannot open n7, which is left out of its private copy" in reason
+
+
+@pytest.mark.parametrize("file", ["lib/aid.py", "lib/n", "class/a/unseen.db"])
+def test_a_change_is_noticed_by_an_absolute_path_or_anywhere_in_a_students_folder(write, file):
+    lib = Path("lib").absolute().as_posix()
+    write("lib/aid.py", f"LIMIT = int(open('{lib}/n').read())\nopen('{lib}/log', 'a').write('x')")
+    write("class/a/s.py", f"import sys\nsys.path.append('{lib}')\nfrom aid import LIMIT\n{LIMIT}")
+    write("lib/n", "7")
+    options = {"against": "hold-at:3", "target": 9, "exact": True, "by_student": True}
+
+    def reused(out, after):
+        tournament("coins", "class", out=out, after=after, **options)
+        return json.loads(Path(out, "run.json").read_text())["reused_pairings"]
+
+    assert (reused("one", None), reused("two", "one")) == (0, 1)
+    with open(file, "a") as changed:
+        changed.write("\n")
+    assert reused("three", "two") == 0
 
 
 @needs_posix("links")

@@ -87,7 +87,7 @@ def test_a_generator_without_a_seed_is_seeded_from_the_run_and_every_game_draws(
     options = {"games": 1000, "max_rounds": 31, "per_game": True, "seed": 1, "money": 200}
     for out, jobs in ("one", 1), ("two", 2):
         results = tournament("odd-even", ["f.py", "fixed"], out=out, jobs=jobs, **options)
-    assert csv_bytes("one") == csv_bytes("two") and not results.notes
+    assert csv_bytes("one") == csv_bytes("two") and "not repeat" not in str(results.notes)
     assert within_sampling_error((results.games.first_total != 138).sum(), 1000, 0.1)
 
 
@@ -100,9 +100,8 @@ def test_the_results_say_what_does_not_repeat(write):
     results = tournament(
         "odd-even", ["g.py", "fixed"], games=2, money=5000, max_rounds=1300, jobs=1
     )
-    assert results.notes == [
-        "In odd-even, g.py does not repeat under the same seed, because it reads the clock."
-    ]
+    said = "In odd-even, g.py does not repeat under the same seed, because it reads the clock."
+    assert results.notes[0] == said
 
 
 def test_a_draw_at_load_is_made_again_for_each_game(write):

@@ -50,7 +50,9 @@ def test_one_round_alone(max_bet, worth):
     )
 
 
-@pytest.mark.parametrize("max_bet", range(1, 31))
+@pytest.mark.parametrize(
+    "max_bet", [*range(1, 12), *(pytest.param(n, marks=pytest.mark.slow) for n in range(12, 31))]
+)
 def test_no_best_response_gains_from_the_equilibrium(max_bet):
     optimal = solve("odd-even", max_bet=max_bet)
     best = solve("odd-even", against=optimal.strategy, max_bet=max_bet)

@@ -118,3 +118,34 @@ def test_slow_entries_do_not_condemn_the_adapter(folder, write):
     folder("class", dict.fromkeys(["a.py", "b.py"], HEAD + "    while True:\n        pass\n"))
     rows = check("pig", "class", adapter="adapter.py", time_limit=0.2)
     assert rows.reason.str.contains("time limit").all()
+
+
+COURSE = (
+    "class State:\n    def __init__(self, pot):\n        self.pot = pot\nclass Bot:\n    pass\n"
+)
+SUBCLASS = """
+    from course import Bot, State
+    class Mine(Bot):
+        def again(self, state):
+            return state.pot < {}
+"""
+FUNCTION = "from course import State\ndef again(state):\n    return state.pot < {}\n"
+
+
+@pytest.mark.parametrize(
+    ("code", "call", "layout"),
+    [
+        (SUBCLASS, "entry.Bot.__subclasses__()[-1]().again", "{}.py"),
+        (SUBCLASS, "entry.Bot.__subclasses__()[-1]().again", "{}/bot.py"),
+        (FUNCTION, "vars(entry)['again']", "{}.py"),
+    ],
+    ids=["subclasses", "by student", "functions"],
+)
+def test_students_who_build_on_the_courses_file_all_play(folder, write, code, call, layout):
+    write("adapter.py", ADAPTER.format(f"{call}(entry.State(pot))"))
+    for name, limit in ("ann", 3), ("ben", 5):
+        path = Path(layout.format(name))
+        folder("class", {path: code.format(limit), path.with_name("course.py"): COURSE})
+    rows = check("pig", "class", adapter="adapter.py", target=8, by_student="/" in layout)
+    assert [label[:3] for label in rows.strategy] == ["ann", "ben"]
+    assert rows.opening.tolist() == check("pig", "hold-at:3..5..2", target=8).opening.tolist()

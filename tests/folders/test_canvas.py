@@ -31,9 +31,13 @@ def test_two_files_of_one_upload_are_two_strategies(read):
 
 
 def test_a_file_is_not_taken_for_another_of_its_name(read):
-    files = {"a_1_10_s.py": hold_at(1), "a_1_11_n-2.txt": "n", "a_1_12_n-1-1.txt": "n-1"}
+    files = {
+        "a_1_10_s.py": "open('n.txt'), open('n-1.txt')\n" + hold_at(1),
+        "a_1_11_n-2.txt": "n",
+        "a_1_12_n-1-1.txt": "n-1",
+    }
     folder = read(files)["a"].source.folder
-    assert [folder.open(name).read() for name in ("n.txt", "n-1.txt")] == [b"n", b"n-1"]
+    assert [(folder.top / name).read_bytes() for name in ("n.txt", "n-1.txt")] == [b"n", b"n-1"]
 
 
 @pytest.mark.parametrize(

@@ -103,7 +103,7 @@ def test_blackboard(export):
         "Student (Three)": "pasted the code into a text box; hand it in as a .py file",
     }
     found = entries(find_game("coins"), ("", path), folder_options=FolderOptions(by_student=True))
-    assert [e.source.folder.names("") for e in found if e.label == "Student 1"] == [
+    assert [e.source.folder.paths_in("") for e in found if e.label == "Student 1"] == [
         ["aid.py", "new.py"]
     ]
 
@@ -247,13 +247,19 @@ def test_a_choice_between_strategies_is_never_silent(folder):
     assert rows.reason.tolist() == ["", "s.py has more than one strategy, A and B; keep one"]
 
 
-def test_only_a_recognised_export_suggests_the_option(folder):
-    with pytest.warns(UserWarning, match="export from Canvas; --by-student"):
-        found = entries(find_game("coins"), ("", folder("canvas", CANVAS)))
-    assert "studenta_101_9001_strategy.py" in [entry.label for entry in found]
-    folder("plain", {"team-a/s.py": "", "team-b/s.py": "", "bot_2026_11_final.py": ""})
-    with warnings.catch_warnings(action="error"):
-        entries(find_game("coins"), ("", "plain"))
+def test_only_a_recognised_export_is_read_by_student_unasked(folder):
+    def labels(path, by_student=None):
+        options = FolderOptions(by_student=by_student)
+        return [entry.label for entry in entries(find_game("coins"), ("", path), Path(), options)]
+
+    assert labels(folder("canvas", CANVAS)) == labels("canvas", True)
+    assert "studenta_101_9001_strategy.py" in labels("canvas", False)
+    files = {
+        "team-a/s.py": hold_at(1),
+        "team-b/s.py": hold_at(2),
+        "bot_2026_11_final.py": hold_at(3),
+    }
+    assert set(labels(folder("plain", files))) == set(files)
 
 
 def test_the_options_hold_for_a_resume_and_in_the_command(cli, folder, monkeypatch):

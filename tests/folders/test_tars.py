@@ -113,4 +113,4 @@ def test_an_entry_is_sent_to_its_process_without_the_classs_files():
     Path("class.tgz").write_bytes(packed({"a.py": hold_at(1), "big.bin": bytes(2**20)}))
     [entry] = entries(find_game("coins"), ("", "class.tgz"))
     assert len(sent := pickle.dumps(entry.source)) < 10_000
-    assert pickle.loads(sent).folder.size("big.bin") == 2**20
+    assert (pickle.loads(sent).folder.top / "big.bin").stat().st_size == 2**20

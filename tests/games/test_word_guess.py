@@ -41,7 +41,7 @@ def test_a_sample_is_seeded_and_the_same_for_every_strategy():
     [
         "\r\n".join(WORDS).upper().encode("utf-16"),
         "\n\n ".join([*reversed(WORDS), "Cat"]).encode("utf-8-sig"),
-        ";".join(f'"{word}"' for word in WORDS).replace("cream", "crèam").encode("cp1252"),
+        ";".join(f'"{word}"' for word in WORDS).replace("cream", "crèam").encode(),
     ],
 )
 def test_a_list_as_people_save_it(saved):

@@ -26,6 +26,7 @@ def test_liars_dice(sides, value):
     assert solve("liars-dice", sides=sides).seat_scores[0] == approx(value, abs=1e-7)
 
 
+@pytest.mark.slow
 def test_greedy_pig():
     assert solve("greedy-pig", target=30).seat_scores == approx((0.5, 0.5))
     pairing = analyse("greedy-pig", "hold-at:15", against="hold-at:10", target=30)

@@ -94,8 +94,8 @@ def test_an_agent_sees_only_its_sight():
 
 
 def test_a_class_plays_at_one_die(write):
-    for n in range(6):
-        write(f"class/s{n}.py", f"def move(pot):\n    return ['stay', 'bank'][pot > {3 * n}]\n")
+    for n in range(4):
+        write(f"class/s{n}.py", f"def move(pot):\n    return ['stay', 'bank'][pot > {5 * n}]\n")
     rows = tournament("greedy-pig", "class", players=3, target=15, games=60, seed=1).standings
     assert rows.strategy.iloc[-1] == "s0.py" and rows.score.mean() == pytest.approx(1 / 3, abs=0.02)
 

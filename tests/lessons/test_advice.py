@@ -42,7 +42,7 @@ def test_there_is_none_for_optimal_play_or_odd_even():
     assert analyse("odd-even", "random").advice.empty
 
 
-def test_a_page_leads_with_advice_and_a_chart(write):
+def test_a_page_leads_with_advice_and_a_chart(write, students_charts):
     write("class/ann.py", hold_at(4))
     write("class/bo.py", hold_at(12))
     tournament("pig", "class", target=30, exact=True, out="run")

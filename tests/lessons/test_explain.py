@@ -14,6 +14,7 @@ def entered(game, found, **rules):
     return analyse(game, "rule.py", **rules)
 
 
+@pytest.mark.slow
 def test_pig_in_eight_rules_beats_the_published_rule():
     found = explain("pig")
     assert len(found.lines) <= 8 and 0.495 < found.score < found.full_score == pytest.approx(0.5)

@@ -49,16 +49,23 @@ class Pig(RaceGame):
     [
         (Pig, {}, 0.5305927253),
         (Pig, {"ending": "bank"}, 0.5305927253),
-        (Pig, {"ending": "round"}, 0.4564204297),
-        (Pig, {"ending": "chase"}, 0.5279523237),
+        pytest.param(Pig, {"ending": "round"}, 0.4564204297, marks=pytest.mark.slow),
+        pytest.param(Pig, {"ending": "chase"}, 0.5279523237, marks=pytest.mark.slow),
         ("pig", {"ending": "bank"}, 0.5305927253),
-        ("pig", {"ending": "round"}, 0.4564204297),
-        ("pig", {"ending": "chase"}, 0.5279523237),
+        pytest.param("pig", {"ending": "round"}, 0.4564204297, marks=pytest.mark.slow),
+        pytest.param("pig", {"ending": "chase"}, 0.5279523237, marks=pytest.mark.slow),
         ("farkle", {"target": 500}, 0.6756206615),
         ("farkle", {"target": 2000}, 0.5787594161),
-        ("farkle", {"target": 1000, "opening": 500, "ending": "chase"}, 0.5742879143),
-        ("farkle", {"target": 1000, "ending": "round"}, 0.4369673252),
-        ("zombie-dice", {"target": 4}, 0.4445035325),
+        pytest.param(
+            "farkle",
+            {"target": 1000, "opening": 500, "ending": "chase"},
+            0.5742879143,
+            marks=pytest.mark.slow,
+        ),
+        pytest.param(
+            "farkle", {"target": 1000, "ending": "round"}, 0.4369673252, marks=pytest.mark.slow
+        ),
+        pytest.param("zombie-dice", {"target": 4}, 0.4445035325, marks=pytest.mark.slow),
     ],
 )
 def test_reference_values(game, rules, value):

@@ -29,12 +29,14 @@ def share_won(opponent, games, **rules):
 
 
 @pytest.mark.parametrize("opponent", LEAST)
+@pytest.mark.slow
 def test_games_won(opponent):
     games = {"optimal": 6_000, "random": 2_000, "habit": 1_000}.get(opponent, 200)
     assert share_won(opponent, games) >= LEAST[opponent]
 
 
 @pytest.mark.parametrize("rival", RIVALS)
+@pytest.mark.slow
 def test_it_beats_predictors_that_are_not_built_in(rival):
     assert share_won(f"{HERE / 'rivals.py'}:{rival}", 400) >= RIVALS[rival]
 
@@ -156,6 +158,7 @@ def people(seed, count, rounds):
 
 
 @pytest.mark.parametrize("kind", PREDICTORS)
+@pytest.mark.slow
 def test_it_scores_a_half_on_a_fair_coin(kind):
     """So a replay shows it nothing of the round that it is predicting."""
     assert predict(people(3, 400, 100), kind.name).accuracy[0] == pytest.approx(0.5, abs=0.008)

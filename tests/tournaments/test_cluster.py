@@ -47,6 +47,7 @@ def start_cluster(dask, size):
     return address, scheduler, workers
 
 
+@pytest.mark.slow
 def test_a_game_in_one_file_and_three_seats(cli, write, dask):
     address, *_ = start_cluster(dask, 1)
     cli("new game climb.py")
@@ -63,6 +64,7 @@ def test_a_game_in_one_file_and_three_seats(cli, write, dask):
         assert csv_bytes(f"cluster{number}") == csv_bytes(f"here{number}")
 
 
+@pytest.mark.slow
 def test_folders_are_copied_and_a_missing_module_is_named(cli, write, dask, monkeypatch):
     address, *_ = start_cluster(dask, 1)
     for name, text in FOLDER_GAME.items():
@@ -79,6 +81,7 @@ def test_folders_are_copied_and_a_missing_module_is_named(cli, write, dask, monk
         assert ran.err.count("\n") == 1 and "A worker has no module called only_here" in ran.err
 
 
+@pytest.mark.slow
 def test_a_lost_scheduler_gets_one_message(dask):
     address, scheduler, _ = start_cluster(dask, 1)
     run = f"tournament pig -s hold-at:10..40 --games 1000000 --out run --scheduler {address}"
@@ -90,6 +93,7 @@ def test_a_lost_scheduler_gets_one_message(dask):
     assert process.returncode == 1 and "--resume run" in message and "Traceback" not in message
 
 
+@pytest.mark.slow
 def test_the_same_bytes_even_when_a_worker_is_lost(cli, write, dask):
     address, _, workers = start_cluster(dask, 2)
     write("class/a.py", "import helper\n" + hold_at("helper.LIMIT"))

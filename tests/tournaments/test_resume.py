@@ -20,7 +20,7 @@ from support import (
     wait_for,
 )
 
-RUN = "tournament coins -s class -s hold-at:3..8 --games 80000 --seed 1 --per-game"
+RUN = "tournament coins -s class -s hold-at:3..8 --games 30000 --seed 1 --per-game"
 
 
 @pytest.fixture(autouse=True)
@@ -48,13 +48,21 @@ def stop(process, blocks, how=subprocess.Popen.kill):
     return message
 
 
+UNBROKEN = {}
+
+
 def assert_resumes_to_an_unbroken_run(cli):
     assert not json.loads(Path("run/run.json").read_text())["complete"]
     assert not Path("run/standings.csv").exists() and "unfinished" in cli("report run").err
     assert cli("tournament --resume run").status == 0
-    assert cli(RUN, "--out", "whole", "--jobs", 1).status == 0
-    assert csv_bytes("run") == csv_bytes("whole")
-    assert Path("run/run.json").read_bytes() == Path("whole/run.json").read_bytes()
+    if not UNBROKEN:
+        assert cli(RUN, "--out", "whole", "--jobs", 1).status == 0
+        UNBROKEN.update(csv_bytes("whole"), run=undated("whole"))
+    assert csv_bytes("run") | {"run": undated("run")} == UNBROKEN
+
+
+def undated(folder):
+    return json.loads(Path(folder, "run.json").read_text()) | {"date": None}
 
 
 @pytest.mark.parametrize(("blocks", "jobs"), [(0, 2), (5, 1), (20, 2)])

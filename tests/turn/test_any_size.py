@@ -81,6 +81,7 @@ def test_a_refusal_names_the_limit_and_what_still_works():
         tournament(CONNECT_FOUR, "random", against="random", exact=True, max_positions=500, jobs=1)
 
 
+@pytest.mark.slow
 def test_search_never_loses_noughts_and_crosses():
     for opponent in "random", "optimal":
         rows = tournament(InARow, "search", against=opponent, games=100, seed=1).standings
@@ -94,6 +95,7 @@ def test_search_beats_random_at_connect_four_and_repeats():
     assert runs[0].standings.score[0] >= 0.95 and runs[0].matchups.equals(runs[1].matchups)
 
 
+@pytest.mark.slow
 def test_search_plays_for_points_and_for_any_number_of_seats():
     rows = tournament(
         "shut-the-box", ["search:100", "random"], games=150, seed=1, exact=True

@@ -84,7 +84,6 @@ def distinct(values):
     return st.lists(values, min_size=2, max_size=6, unique_by=identity)
 
 
-@settings(max_examples=120)
 @given(distinct(VALUES.filter(lambda one: one is not None)), distinct(VALUES))
 def test_every_policy_reads_back_as_the_same_play(positions, moves):
     game = dealt(positions, moves)
@@ -93,6 +92,13 @@ def test_every_policy_reads_back_as_the_same_play(positions, moves):
         solution = solve(game, out=folder)
         assert analyse(game, Path(folder, "policy.csv")).score == pytest.approx(1)
     assert analyse(game, solution.policy).score == pytest.approx(1)
+
+
+@pytest.mark.slow
+@settings(max_examples=120)
+@given(distinct(VALUES.filter(lambda one: one is not None)), distinct(VALUES))
+def test_many_more_policies_read_back(positions, moves):
+    test_every_policy_reads_back_as_the_same_play.hypothesis.inner_test(positions, moves)
 
 
 @given(distinct(VALUES.filter(lambda one: one is not None)), st.sampled_from([None, 1]))

@@ -39,6 +39,7 @@ def test_pig_agrees_with_the_coins_engine(name, two_dice):
 
 
 @pytest.mark.parametrize(("rules", "spec", "first"), HOG)
+@pytest.mark.slow
 def test_hog(rules, spec, first):
     if spec == "optimal":
         assert agrees(solve("hog", **rules).first_seat_win, first)

@@ -1,11 +1,14 @@
 """A finished run's entries, read again. Unlike --resume, one that has changed falls alone."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from greedy_sim.core.code.copying import EVERYTHING, WRITTEN
+from greedy_sim.core.code.folders import MISSING
 from greedy_sim.core.code.sources import ENTRY, Source, python_text, used_by
 from greedy_sim.entries.entrant import Entrant
 from greedy_sim.entries.entry import Entry
@@ -98,7 +101,7 @@ class Rereader:
             files = changed(
                 sources_for(fields[0], entry.source if entry else None), row.get("files", {})
             )
-            others = [path for source, path in files if path != source.filename]
+            others = [path for source, path in files if path not in (source.filename, EVERYTHING)]
             why = f"{others[0]}, which it uses, has changed since the contest." if others else gone
             again.lost[row["strategy"]] = _NO_LONGER if row["entry"] in found else why
         return again
@@ -120,7 +123,9 @@ class Rereader:
 def _texts(source: Source, used: dict[str, str]) -> list[str]:
     texts = [source.text]
     for path, stamp in sorted(used_by(used, ENTRY).items()):
-        if stamp and path.endswith(".py") and path != source.filename and source.folder:
-            with source.folder.open(source.in_folder(path)) as file:
-                texts.append(python_text(path, file.read()))
+        is_a_helper = path.endswith(".py") and path != source.filename and not os.path.isabs(path)
+        if is_a_helper and stamp not in (MISSING, WRITTEN) and source.folder:
+            texts.append(
+                python_text(path, (source.folder.top / source.in_folder(path)).read_bytes())
+            )
     return texts

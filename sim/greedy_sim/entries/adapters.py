@@ -9,12 +9,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from greedy_sim.core.code.sources import Source, source_at
+from greedy_sim.core.code.syntax import parse
 from greedy_sim.core.game import Game
 from greedy_sim.entries.entrant import Entrant
 from greedy_sim.entries.entry import Entry
 from greedy_sim.entries.folder_options import FolderOptions
 from greedy_sim.entries.selection import ENTRY_FACT, definitions_in, problem_with
-from greedy_sim.entries.syntax import parse
 from greedy_sim.errors import BadInput, StrategyError
 from greedy_sim.hosting.connection import Connection
 from greedy_sim.hosting.definitions import Definition

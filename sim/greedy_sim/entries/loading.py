@@ -132,7 +132,10 @@ class Loading:
         adapter = None if entry.source.pickled else self.adapter
         source = entry.source
         wanted, seed = entry.selector.partition(":")[0], seed_from(entry.digest)
-        with closing(Connection(source, self.limits, self.game.code, self.listening)) as link:
+        link = Connection(
+            source, self.limits, self.game.code, self.listening, adapter.source if adapter else None
+        )
+        with closing(link):
             try:
                 found = definitions_in(self.game, link, wanted, seed)
             except StrategyError as error:

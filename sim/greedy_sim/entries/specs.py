@@ -20,7 +20,7 @@ from greedy_sim.entries.folder_options import FolderOptions
 from greedy_sim.entries.objects import object_source
 from greedy_sim.entries.strategy_names import lacks_extension
 from greedy_sim.errors import BadInput, choices, quote
-from greedy_sim.files.archive_names import is_an_archive
+from greedy_sim.files.archives import is_an_archive
 from greedy_sim.files.text import decode, inert, read_bytes, read_text
 from greedy_sim.games.registry import all_games, plain_functions
 from greedy_sim.system import without_drive

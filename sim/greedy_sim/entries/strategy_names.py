@@ -1,6 +1,7 @@
 """Telling from its text alone whether a file holds a strategy."""
 
 import ast
+import builtins
 import posixpath
 import re
 from collections import Counter
@@ -10,7 +11,8 @@ from typing import NamedTuple
 
 from greedy_sim.core.asking import PlainFunction
 from greedy_sim.core.code.notebooks import is_notebook
-from greedy_sim.entries.syntax import parse
+from greedy_sim.core.code.sources import WELL_KNOWN
+from greedy_sim.core.code.syntax import parse
 
 _TEST = re.compile(r"(^|/)(tests?/|(conf)?test[^/]*$)|_tests?\.(py|ipynb)$", re.IGNORECASE)
 
@@ -83,6 +85,21 @@ def _bound(body: Iterable[ast.AST]) -> Iterator[str]:
                 pass
             case _:
                 pending += ast.iter_child_nodes(node)
+
+
+def has_a_subclass(text: str) -> bool:
+    """Of a class that comes from no well-known library."""
+    known = set(dir(builtins))
+    for node in parse(text).body:
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            for alias in node.names:
+                if (getattr(node, "module", None) or alias.name).partition(".")[0] in WELL_KNOWN:
+                    known.add(alias.asname or alias.name)
+        elif isinstance(node, ast.ClassDef):
+            if {ast.unparse(base).partition(".")[0] for base in node.bases} - known:
+                return True
+            known.add(node.name)
+    return False
 
 
 def only_imports(text: str) -> bool:

@@ -1,23 +1,34 @@
-"""Files in a zip or a .tar.gz, which can be read from any process. Nothing is extracted."""
+"""Unpacking a zip or a .tar.gz. Its members get numbers for names, so none can land elsewhere."""
 
+import errno
 import gzip
-import io
+import re
+import shutil
 import tarfile
+import weakref
 import zipfile
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import cached_property, partial
+from functools import partial
+from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from greedy_sim.errors import BadInput
+from greedy_sim.files.scratch import new_folder
 from greedy_sim.files.text import MEGABYTE, check_size
 
+_ENDING = re.compile(r"\.(zip|tar\.gz|tgz)$", re.IGNORECASE)
 _MOST_UNPACKED_MEGABYTES = 1_000
+_MOST_LISTED = 200_000  # With the clutter, which a reader does not count.
 _SAYS_UTF_8 = 0x800
 _GZIP_START = b"\x1f\x8b"
-_MOST_LISTED = 200_000  # With the clutter, which a reader does not count.
-_MOST_KEPT_BYTES = 200 * MEGABYTE
+
+
+def is_an_archive(name: str) -> bool:
+    return bool(_ENDING.search(name))
+
+
+def without_ending(name: str) -> str:
+    return _ENDING.sub("", name) or name
 
 
 class Member(NamedTuple):
@@ -27,113 +38,101 @@ class Member(NamedTuple):
     """It takes a name for its errors, and a limit in megabytes."""
 
 
-def archive(name: str, source: str | Callable[[], bytes]) -> "Archive":
-    """`source` is a path, or for an archive inside another, a function that reads it."""
-    return (_Zip if name.lower().endswith(".zip") else _Tar)(name, source)
-
-
-class Archive(ABC):
-    def __init__(self, name: str, source: str | Callable[[], bytes]) -> None:
-        self.name, self._source = name, source
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.name, self._source)
-
-    @abstractmethod
-    def members(self) -> Iterator[Member]: ...
-
-    @cached_property
-    def _content(self) -> str | bytes:
-        return self._source if isinstance(self._source, str) else self._source()
-
-
-@contextmanager
-def _failing_as(message: str) -> Iterator[None]:
+def members_of(name: str, file: IO[bytes], is_wanted: Callable[[str], bool]) -> list[Member]:
+    """Only those whose names are wanted are unpacked."""
+    is_a_zip = name.lower().endswith(".zip")
+    archive = _Unpacked(name, is_wanted)
     try:
-        yield
+        return list(archive.from_zip(file) if is_a_zip else archive.from_tar(file))
     except BadInput:
         raise
-    except Exception:  # The libraries let through the errors of every codec and decompressor.
-        raise BadInput(message) from None
+    except Exception as error:  # The libraries let through the errors of every decompressor.
+        _raise_if_ours(error)
+        kind = "zip" if is_a_zip else ".tar.gz"
+        raise BadInput(f"{name} cannot be opened as a {kind}; make it again.") from None
 
 
-class _Zip(Archive):
-    @cached_property
-    def _zip(self) -> zipfile.ZipFile:
-        content = self._content
-        with _failing_as(f"{self.name} cannot be opened as a zip; make it again."):
-            return zipfile.ZipFile(content if isinstance(content, str) else io.BytesIO(content))
-
-    def members(self) -> Iterator[Member]:
-        for number, info in enumerate(self._zip.infolist()):
-            # `filename` will not do: on Windows, each byte that could be a backslash is changed.
-            is_known = info.flag_bits & _SAYS_UTF_8 or info.orig_filename.isascii()
-            name = info.filename if is_known else info.orig_filename.encode("cp437")
-            yield Member(name, partial(self._read, number))
-
-    def _read(self, number: int, name: str, most_megabytes: int) -> bytes:
-        info = self._zip.infolist()[number]
-        check_size(name, info.file_size, most_megabytes)
-        with _failing_as(f"{name} is damaged or locked in {self.name}."):
-            return self._zip.read(info)
+def _raise_if_ours(error: Exception) -> None:
+    """A full disk is no fault of an archive."""
+    if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+        raise error
 
 
-class _Tar(Archive):
-    """It has no index, so reaching a file means unpacking all that lies before it."""
+class _Unpacked:
+    """Its files last as long as any member does."""
 
-    @cached_property
-    def _kept(self) -> dict[int, bytes]:
-        """By offset: files met while listing, to spare a class a pass for each student."""
-        return {}
+    def __init__(self, name: str, is_wanted: Callable[[str], bool]) -> None:
+        self._name, self._is_wanted, self._count, self._size = name, is_wanted, 0, 0
+        self._folder, remove = new_folder()
+        weakref.finalize(self, remove)
 
-    @contextmanager
-    def _unpacked(self) -> Iterator[IO[bytes] | gzip.GzipFile]:
-        """`tar cf work.tar.gz` compresses nothing, so the name is not trusted."""
-        content = self._content
-        with open(content, "rb") if isinstance(content, str) else io.BytesIO(content) as file:
-            is_compressed = file.read(len(_GZIP_START)) == _GZIP_START
-            file.seek(0)
-            yield gzip.GzipFile(fileobj=file) if is_compressed else file
+    def from_zip(self, file: IO[bytes]) -> Iterator[Member]:
+        with zipfile.ZipFile(file) as zipped:
+            for info in zipped.infolist():
+                # `filename` will not do: on Windows, a byte that may be a backslash is changed.
+                is_known = info.flag_bits & _SAYS_UTF_8 or info.orig_filename.isascii()
+                name = info.filename if is_known else info.orig_filename.encode("cp437")
+                try:
+                    read = self._keep(info.filename, info.file_size, partial(zipped.open, info))
+                except BadInput:
+                    raise
+                except Exception as error:
+                    _raise_if_ours(error)
+                    read = partial(_refuse, f"is damaged or locked in {self._name}")
+                yield Member(name, read)
 
-    def members(self) -> Iterator[Member]:
-        room = _MOST_KEPT_BYTES if isinstance(self._source, str) else 0
+    def from_tar(self, file: IO[bytes]) -> Iterator[Member]:
+        is_compressed = file.read(len(_GZIP_START)) == _GZIP_START  # Whatever its name says.
+        file.seek(0)
+        capped: Any = _Capped(self._name, gzip.GzipFile(fileobj=file) if is_compressed else file)
+        special = f"is a link or a special file in {self._name}; pack the file itself"
         reads: dict[str, Callable[[str, int], bytes]] = {}
-        broken = f"{self.name} cannot be opened as a .tar.gz; make it again."
-        with _failing_as(broken), self._unpacked() as file:
-            capped: Any = _Capped(self.name, file)
-            with tarfile.open(fileobj=capped, mode="r:", encoding="utf-8") as tar:
-                for number, info in enumerate(tar):
-                    capped.header_bytes = 0
-                    if number == _MOST_LISTED:
-                        raise BadInput(f"{self.name} holds more than {_MOST_LISTED:,} files.")
-                    read: Callable[[str, int], bytes] = self._refuse
-                    if info.isfile() and not info.issparse():
-                        read = reads[info.name] = partial(self._read, info.offset_data, info.size)
-                        if 0 <= info.size <= room:
-                            room -= info.size
-                            self._kept[info.offset_data] = capped.take(info.size)
-                    elif info.islnk():  # A second name for an earlier file.
+        with tarfile.open(fileobj=capped, mode="r:", encoding="utf-8") as tar:
+            for info in tar:
+                read: Callable[[str, int], bytes] = partial(_refuse, special)
+                if info.isfile() and not info.issparse():
+                    capped.allowed = info.size + MEGABYTE
+                    read = reads[info.name] = self._keep(
+                        info.name, info.size, partial(tar.extractfile, info)
+                    )
+                else:
+                    self._add_up(0)
+                    if info.islnk():  # A second name for an earlier file.
                         read = reads.get(info.linkname, read)
-                    name = info.name + "/" * info.isdir()
-                    raw = name.encode(errors="surrogateescape")
-                    yield Member(name if name == raw.decode(errors="replace") else raw, read)
-            # The checksum is at the very end, and tarfile stops in silence at a bad header.
-            while rest := capped.take(MEGABYTE):
-                if rest.strip(b"\0"):
-                    raise tarfile.ReadError
+                capped.allowed = MEGABYTE
+                name = info.name + "/" * info.isdir()
+                raw = name.encode(errors="surrogateescape")
+                yield Member(name if name == raw.decode(errors="replace") else raw, read)
+        # The checksum is at the very end, and tarfile stops in silence at a bad header.
+        while rest := capped.take(MEGABYTE):
+            if rest.strip(b"\0"):
+                raise tarfile.ReadError
 
-    def _read(self, offset: int, size: int, name: str, most_megabytes: int) -> bytes:
-        check_size(name, size, most_megabytes)
-        if offset in self._kept:
-            return self._kept[offset]
-        with _failing_as(f"{name} is damaged in {self.name}."), self._unpacked() as file:
-            file.seek(offset)
-            if len(data := file.read(size)) != size:
-                raise EOFError
-            return data
+    def _add_up(self, size: int) -> None:
+        self._count, self._size = self._count + 1, self._size + size
+        if self._count > _MOST_LISTED:
+            raise BadInput(f"{self._name} holds more than {_MOST_LISTED:,} files.")
+        check_size(f"{self._name}, when unpacked,", self._size, _MOST_UNPACKED_MEGABYTES)
 
-    def _refuse(self, name: str, most_megabytes: int) -> bytes:
-        raise BadInput(f"{name} is a link or a special file in {self.name}; pack the file itself.")
+    def _keep(
+        self, name: str, size: int, open_it: Callable[[], Any]
+    ) -> Callable[[str, int], bytes]:
+        is_wanted = self._is_wanted(name)
+        self._add_up(size if is_wanted else 0)
+        place = self._folder / str(self._count)
+        if not is_wanted:
+            return partial(_refuse, f"was not unpacked from {self._name}")
+        with open_it() as member, open(place, "wb") as file:
+            shutil.copyfileobj(member, file)
+        return partial(self._read, place)
+
+    def _read(self, place: Path, name: str, most_megabytes: int) -> bytes:
+        check_size(name, place.stat().st_size, most_megabytes)
+        return place.read_bytes()
+
+
+def _refuse(why: str, name: str, most_megabytes: int) -> bytes:
+    raise BadInput(f"{name} {why}.")
 
 
 class _Capped:
@@ -141,13 +140,12 @@ class _Capped:
 
     def __init__(self, name: str, file: IO[bytes] | gzip.GzipFile) -> None:
         self._name, self._file, self.tell = f"{name}, when unpacked,", file, file.tell
-        self.header_bytes = 0
-        """Read for the next member. Some Pythons read a long header in pieces."""
+        self.allowed = MEGABYTE
+        """Bytes for the next member. tarfile reads as much as a header claims to hold."""
 
     def read(self, size: int) -> bytes:
-        """tarfile asks only for headers, but for as much as one claims to hold."""
-        self.header_bytes += size
-        if size < 0 or self.header_bytes > MEGABYTE:
+        self.allowed -= size
+        if size < 0 or self.allowed < 0:
             raise tarfile.ReadError
         return self.take(size)
 

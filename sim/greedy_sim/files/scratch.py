@@ -1,11 +1,28 @@
 """Temporary folders that do not outlive their process, even if it is killed."""
 
+import atexit
+import shutil
 import subprocess
 import tempfile
+from collections.abc import Callable
 from contextlib import suppress
+from functools import cache, partial
 from pathlib import Path
 
 from greedy_sim import system
+
+
+def new_folder() -> tuple[Path, Callable[[], None]]:
+    """One of many, and the function that removes it. They share one remover."""
+    path = Path(tempfile.mkdtemp(dir=_shared().path))
+    return path, partial(shutil.rmtree, path, ignore_errors=True)
+
+
+@cache
+def _shared() -> "Scratch":
+    scratch = Scratch()
+    atexit.register(scratch.close)
+    return scratch
 
 
 class Scratch:

@@ -75,7 +75,7 @@ class Batch:
         definition, given = self._order.definition, dict(self._order.setting)
         if definition.adapter:
             given["entry"] = getattr(copy, definition.adapts) if definition.adapts else copy
-            copy = self._process.copier.adapter(definition.adapter, number)
+            copy = self._process.copier.adapter(number)
         function = getattr(copy, definition.name)
         return calls.by_position(function, definition.parameters, self._order.facts, given)
 

@@ -3,7 +3,8 @@
 import pickle
 from typing import Any
 
-from greedy_sim.core.code.sources import Source
+from greedy_sim.core.code.copying import EVERYTHING, stamp_of
+from greedy_sim.core.code.sources import ADAPTER, ENTRY, Source
 from greedy_sim.core.player import StartOver
 from greedy_sim.hosting.limits import Budget, Limits
 from greedy_sim.hosting.messages import Reply
@@ -42,11 +43,16 @@ class Connection:
     """It is copied and pickled without its process."""
 
     def __init__(
-        self, source: Source, limits: Limits, game_code: object = None, listening: bool = False
+        self,
+        source: Source,
+        limits: Limits,
+        game_code: object = None,
+        listening: bool = False,
+        adapter: Source | None = None,
     ) -> None:
         """Unpickling `game_code` must make the game's own types known in the process."""
         self.source, self.limits, self._listening = source, limits, listening
-        self._game_code = game_code
+        self._game_code, self._adapter = game_code, adapter
         self.budget: Budget | None = None
         self.lives = 1
         """How many more times a process may die before the entry is blamed."""
@@ -55,6 +61,9 @@ class Connection:
         self._printed = ""
         self.used: dict[str, str] = {}
         """The files that its processes have gone to, each after its owner and a colon."""
+        for owner, code in (ENTRY, source), (ADAPTER, adapter):
+            if code and code.folder:
+                self.used[f"{owner}:{EVERYTHING}"] = stamp_of(code, EVERYTHING)
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_process": None, "budget": None, "_printed": ""}
@@ -63,8 +72,9 @@ class Connection:
         """Failure if the process is stopped, or cannot compile the entry."""
         if not self._process:
             self._process, game_code = Supervisor(self.source), pickle.dumps(self._game_code)
-            self._call(None, IMPORT_SECONDS, "warm_up", game_code, self._listening)
-            if (reply := self._call(None, self.limits.call, "load", self.source)).failure:
+            code = game_code, self.source, self._adapter
+            reply = self._call(None, IMPORT_SECONDS, "warm_up", *code, self._listening)
+            if reply.failure or (reply := self._call(None, self.limits.call, "compile")).failure:
                 self.close()
                 raise Failure(reply.failure)
         return self._call(self.budget, self.limits.call + more_time, method, *arguments, rows=rows)

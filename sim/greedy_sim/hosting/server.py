@@ -15,8 +15,8 @@ from typing import Any, NoReturn
 
 from greedy_sim import system
 from greedy_sim.core.code import importing
-from greedy_sim.core.code.sources import WELL_KNOWN, Source
-from greedy_sim.core.code.workspace import PACKAGES, owner_of, unwatched
+from greedy_sim.core.code.sources import Source
+from greedy_sim.core.code.workspace import PACKAGES, owner_of
 from greedy_sim.errors import GreedySimError, StrategyError, Unshown, explain, users_lines
 from greedy_sim.hosting.batch import Batch, EntryProcess
 from greedy_sim.hosting.child import serve
@@ -34,7 +34,6 @@ from greedy_sim.hosting.messages import (
     Order,
     Reply,
 )
-from greedy_sim.hosting.private_folder import PrivateFolder
 
 _MOST_PRINTED = 10_000  # Bytes, for each request.
 _RELOADING_SECONDS = 1.0
@@ -82,23 +81,24 @@ class Server:
         )
         return Reply(failure=reason, trace=trace, crowded=crowded)
 
-    def warm_up(self, game_code: bytes, listening: bool) -> None:
+    def warm_up(
+        self, game_code: bytes, source: Source, adapter: Source | None, listening: bool
+    ) -> None:
         """Everything that should not count against the entry's time or memory."""
         import inspect  # noqa: F401
 
         pickle.loads(game_code)
-        PrivateFolder.game = next(iter(PACKAGES.items()), None)
         self._influences.folders += tuple(one.home + os.sep for one in PACKAGES.values())
+        self._copier = Copier(source, adapter, self._scratch)
         self._allowance = Allowance()
+        self._process = EntryProcess(self._copier, self._influences, self._allowance, self._gauges)
+        importing.around_import = self._importing
         if listening:
             stream = io.TextIOWrapper(io.BufferedWriter(self._printed), "utf-8", "backslashreplace")
             sys.stdout = sys.stderr = stream
 
-    def load(self, source: Source) -> None:
-        importing.around_import = self._importing
-        PrivateFolder.unhurried = staticmethod(self._unhurried)
-        self._copier = Copier(source, self._scratch)
-        self._process = EntryProcess(self._copier, self._influences, self._allowance, self._gauges)
+    def compile(self) -> None:
+        self._process.copier.compile()
 
     @contextmanager
     def _unhurried(self) -> Iterator[None]:
@@ -118,17 +118,8 @@ class Server:
             if owner_of(module):
                 yield
                 return
-            with (
-                self._unhurried(),
-                unwatched(),
-                self._allowance.lifted(),
-                self._influences.ignored(),
-            ):
+            with self._unhurried(), self._allowance.lifted(), self._influences.ignored():
                 yield
-                # Such a library may open files without Python, and so without our seeing it.
-                workspace = PACKAGES.get(importing.caller())
-                if workspace and module.partition(".")[0] not in WELL_KNOWN:
-                    workspace.use_everything()
 
     def find(self, seed: int, base: tuple[str, str], roles: list[str], wanted: str) -> Any:
         self._unused = self._process.load(seed)

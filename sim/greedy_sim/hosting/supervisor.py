@@ -64,8 +64,9 @@ class Supervisor:
         self._request: tuple[int, float] | None = None  # Its number, and its time limit.
         self._requests = self._rows = 0
         self._stopped: Stopped | None = None
+        self._fault: Exception | None = None  # Of the watchdog.
         self._closing = threading.Event()
-        self._watchdog = threading.Thread(target=self._watch, daemon=True)
+        self._watchdog = threading.Thread(target=self._watch_or_stop, daemon=True)
         self._watchdog.start()
 
     def _start(self) -> None:
@@ -92,11 +93,24 @@ class Supervisor:
         except ChildDied:
             self._child.kill()
             self._watchdog.join()  # It may be reading the answer that ended the process.
+            if self._fault:
+                raise GreedySimError(
+                    f"The timer of {self._source.filename} failed ({self._fault!r}), so its time "
+                    "limit could not be kept; run it again."
+                ) from self._fault
             raise self._stopped or self._death() from None
         finally:
             self._request = None
         self._rows += rows
         return reply
+
+    def _watch_or_stop(self) -> None:
+        """An entry must never run on without its time limit."""
+        try:
+            self._watch()
+        except Exception as fault:
+            self._fault = fault
+            self._child.kill()
 
     def _watch(self) -> None:
         clock, seen, stalled = _OwnTime(self._child.process.pid), None, 0.0

@@ -13,7 +13,7 @@ from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any
 
-from greedy_sim.core.code.folders import DiskFolder
+from greedy_sim.core.code.copying import changed_files
 from greedy_sim.core.code.running import entered, running
 from greedy_sim.core.code.sources import Source, Used, source_at
 from greedy_sim.core.code.workspace import PACKAGES, Workspace, owner_of
@@ -25,7 +25,7 @@ class GameFile(Workspace):
     """A file that has been run. Unpickling one runs it, so that its types can be unpickled too."""
 
     def __init__(self, source: Source, package: str = "", quietly: bool = False) -> None:
-        assert isinstance(source.folder, DiskFolder)
+        assert source.folder
         super().__init__(source, source.folder.top)
         self.package, self.filename = package or f"_game_{os.urandom(8).hex()}", source.filename
         self._is_a_spare = quietly
@@ -48,7 +48,7 @@ class GameFile(Workspace):
         place = str(path.parent.resolve()), source.filename, source.digest
         for known in reversed([one for one in PACKAGES.values() if isinstance(one, GameFile)]):
             is_same = (known.home, known.filename, known.source.digest) == place
-            if is_same and not known._is_a_spare and not source.changed(known.used):
+            if is_same and not known._is_a_spare and not changed_files(source, known.used):
                 return known
         return cls(source)
 

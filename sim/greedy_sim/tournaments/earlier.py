@@ -7,11 +7,10 @@ path. Which those were was not stored, so each likely set of them is tried.
 import hashlib
 import posixpath
 import re
-from contextlib import suppress
-from itertools import combinations
+from itertools import combinations, islice
 
+from greedy_sim.core.code.copying import OWN
 from greedy_sim.core.code.sources import Source
-from greedy_sim.errors import BadInput
 
 _MOST_LEFT_OUT = 3
 _MOST_FILES = 30
@@ -38,9 +37,8 @@ def _named_files(source: Source) -> dict[str, bytes]:
     parts = source.within.split("/")
     climbs = len(parts) if re.search(r"\bsys\.path|addsitedir", source.text) else 0
     for depth in range(len(parts), len(parts) - climbs - 1, -1):
-        with suppress(BadInput, OSError):
-            for path in folder.contents("/".join(parts[:depth])):
-                near[posixpath.relpath(f"/{path}", f"/{source.within}")] = None
+        for path in islice(folder.walk("/".join(parts[:depth])), OWN.files):
+            near[posixpath.relpath(f"/{path}", f"/{source.within}")] = None
     files: dict[str, bytes] = {}
     texts = [source.filename]
     for text in texts:
@@ -49,8 +47,7 @@ def _named_files(source: Source) -> dict[str, bytes]:
             is_named = name in text and re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text)
             is_new = path not in files and len(files) < _MOST_FILES
             if is_named and is_new and folder.is_file(source.in_folder(path)):
-                with folder.open(source.in_folder(path)) as file:
-                    files[path] = file.read()
+                files[path] = (folder.top / source.in_folder(path)).read_bytes()
                 if path == source.filename or path.endswith(".py"):
                     texts.append(files[path].decode(errors="replace").replace("\0", ""))
     return files

@@ -1,47 +1,86 @@
 """Loading entries on a run's workers, which may be on other machines."""
 
-from collections.abc import Iterator, Sequence
+import os
+from collections.abc import Iterable, Iterator, Sequence
 from importlib.util import find_spec
+from itertools import islice
 
+from greedy_sim.core.code.copying import OWN, named
+from greedy_sim.core.code.folders import Folder, is_hidden
+from greedy_sim.core.code.sources import GAME, Source, used_by
 from greedy_sim.entries.entrant import Entrant
 from greedy_sim.entries.entry import Entry
+from greedy_sim.errors import BadInput
 from greedy_sim.files import progress
 from greedy_sim.tournaments.cluster import lacks, missing_module
 from greedy_sim.tournaments.fields import Field
-from greedy_sim.tournaments.originals import changed, sources_for
+from greedy_sim.tournaments.originals import changed, not_sent, sources_for
 from greedy_sim.tournaments.workers import Workers
 
 
-def check_can_be_copied(field: Field) -> None:
-    """BadInput unless a cluster can have the folder of each entry, the adapter and the game."""
-    sources = [sources_for(field, entry.source).values() for entry in field.named]
-    for folder in dict.fromkeys(source.folder for some in sources for source in some):
-        assert folder
-        folder.check_can_be_copied()
+def choose_files_for_a_cluster(field: Field) -> None:
+    """A class's whole folder. Of what lies around a lone file, only what it names or opens."""
+    folders: set[Folder] = set()
+    game_files = {
+        f"{GAME}:{path}": "" for path in (field.game.code.used if field.game.code else ())
+    }
+    for entry in field.named:
+        used = dict(game_files)
+        if entry.source and entry.source.folder and not entry.source.folder.is_handed_in:
+            for entrant in field.loading(entry):
+                used |= entrant.used
+        for owner, source in sources_for(field, entry.source).items():
+            assert source.folder
+            if not source.folder.is_handed_in:
+                opened = [path for path in used_by(used, owner) if not os.path.isabs(path)]
+                _choose(source, [*named(source), *map(source.in_folder, opened)])
+            elif source.folder not in folders:
+                _choose(source._replace(within=""), islice(source.folder.walk(""), 10 * OWN.files))
+            folders.add(source.folder)
+    for folder in folders:
+        _check_can_be_sent(folder)
+
+
+def _choose(source: Source, paths: Iterable[str]) -> None:
+    folder = source.folder
+    assert folder
+    for path in paths:
+        if not is_hidden(source.as_used(path)) and os.path.exists(folder.top / path):
+            folder.for_a_cluster.add(path.removesuffix("/").removesuffix("."))
+
+
+def _check_can_be_sent(folder: Folder) -> None:
+    places = {path: folder.top / path for path in sorted(folder.for_a_cluster)}
+    for path, place in places.items() if folder.is_handed_in else ():
+        if not place.resolve().is_relative_to(folder.top.resolve()):
+            raise BadInput(
+                f"{path} is a link that leads out of {folder.name}, so a cluster cannot have it; "
+                "put a copy in its place."
+            )
+    size = sum(place.stat().st_size for place in places.values() if place.is_file())
+    if len(places) > OWN.files or size > OWN.megabytes * 2**20:
+        raise BadInput(
+            f"{folder.name} holds more than the {OWN.megabytes} MB or {OWN.files:,} files that can "
+            "be copied to a cluster; leave out what no entry needs."
+        )
 
 
 def load_entries(
     workers: Workers, field: Field, entries: Sequence[Entry]
 ) -> Iterator[list[Entrant]]:
-    if (code := field.game.code) and code.source.folder and workers.are_remote:
-        for path in code.used:
-            code.source.folder.copy_also(code.source.in_folder(path).removesuffix("/"))
     with progress.task("Loading", len(entries)) as task:
         for entry, entrants in workers.in_order(field.loading, entries, task, lambda e: e.label):
-            while workers.are_remote and _copy_what_was_missing(field, entry, entrants):
-                entrants = workers.executor.submit(field.loading, entry).result()
+            if workers.are_remote:
+                _require_as_here(field, entry, entrants)
             task.done += 1
             yield entrants
 
 
-def _copy_what_was_missing(field: Field, entry: Entry, entrants: Sequence[Entrant]) -> bool:
-    """Whether the entry reached above its folder, for something that the workers now have."""
-    added = False
+def _require_as_here(field: Field, entry: Entry, entrants: Sequence[Entrant]) -> None:
+    """An entry must not be blamed for a file or a library that only this machine has."""
     for one in entrants:
         for source, path in changed(sources_for(field, entry.source), one.used):
-            assert source.folder
-            added |= source.folder.copy_also(source.in_folder(path).removesuffix("/"))
-    for module in filter(None, (missing_module(one.reason) for one in entrants)):
-        if not added and find_spec(module):
+            if not os.path.isabs(path):
+                raise not_sent(source, path)
+        if (module := missing_module(one.reason)) and find_spec(module):
             raise lacks(module)
-    return added

@@ -1,8 +1,10 @@
 """Holding a run to the files that its code uses, so that one result never mixes two versions."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
+from greedy_sim.core.code.copying import EVERYTHING, WRITTEN, changed_files
 from greedy_sim.core.code.sources import ADAPTER, ENTRY, GAME, Source, used_by
 from greedy_sim.errors import BadInput
 from greedy_sim.tournaments.blocks import Outcome
@@ -19,7 +21,7 @@ def sources_for(field: Field, entry: Source | None) -> dict[str, Source]:
 def changed(sources: Mapping[str, Source], used: Mapping[str, str]) -> Iterator[tuple[Source, str]]:
     """Each file that is not as it was used, with the code that used it."""
     for owner, source in sources.items():
-        yield from ((source, path) for path in source.changed(used_by(used, owner)))
+        yield from ((source, path) for path in changed_files(source, used_by(used, owner)))
 
 
 class Originals:
@@ -38,24 +40,32 @@ class Originals:
         """BadInput if a file that it used is another now, or was in an earlier block."""
         for label, used in outcome.used.items():
             known, sources = self.used[label], sources_for(self._field, self._source_of.get(label))
-            new = {path: stamp for path, stamp in used.items() if known.get(path) != stamp}
-            for source, path in changed(sources, new):
-                raise self._error(source, path)
-            for owner, _, path in (both.partition(":") for both in new.keys() & known.keys()):
-                raise self._error(sources[owner], path)
-            known |= new
-
-    def _error(self, source: Source, path: str) -> BadInput:
-        if self._are_copied and path.startswith("../") and source.folder and source.folder.home:
-            return BadInput(
-                f"{source.filename} uses {path}, which lies outside its folder, so the cluster has "
-                "no copy of it; move it inside."
-            )
-        return has_changed(source, path)
+            for both, stamp in used.items():
+                owner, _, path = both.partition(":")
+                if known.get(both) in (stamp, WRITTEN):
+                    continue
+                if stamp == WRITTEN:
+                    known[both] = stamp
+                elif os.path.isabs(path):  # Anyone may write there, and must not stop the contest.
+                    known.setdefault(both, stamp)
+                elif both in known or changed_files(sources[owner], {path: stamp}):
+                    raise (not_sent if self._are_copied else has_changed)(sources[owner], path)
+                else:
+                    known[both] = stamp
 
 
 def has_changed(source: Source, path: str) -> BadInput:
+    what = f"{path}, which {source.filename} uses,"
+    if path == EVERYTHING:
+        what = f"A file in the folder of {source.filename}"
+    return BadInput(f"{what} has changed since the run began; put it back, or start a new run.")
+
+
+def not_sent(source: Source, path: str) -> BadInput:
+    assert source.folder
+    if path == EVERYTHING or source.in_folder(path) in source.folder.for_a_cluster:
+        return has_changed(source, path)
     return BadInput(
-        f"{path}, which {source.filename} uses, has changed since the run began; put it back, or "
-        "start a new run."
+        f"{source.filename} uses {path}, but a cluster gets no hidden file, and from around a "
+        "lone file only what its code names; rename it, or write its whole name there."
     )

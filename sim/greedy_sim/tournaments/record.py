@@ -75,7 +75,9 @@ def with_files(run: dict[str, Any], used: Mapping[str, Mapping[str, Used]]) -> d
     """With those first used in play too. `used` is by game and label, the game's own under ""."""
 
     def completed(row: dict[str, Any], game: str, label: str) -> dict[str, Any]:
-        return row | {"files": dict(sorted(used[game].get(label, {}).items()))}
+        return row | {
+            "files": dict(sorted((row.get("files", {}) | used[game].get(label, {})).items()))
+        }
 
     return run | {
         "entrants": [completed(row, row["game"], row["strategy"]) for row in run["entrants"]],

@@ -17,7 +17,7 @@ from greedy_sim.tournaments import record, runner, series
 from greedy_sim.tournaments.blocks import Block, Outcome
 from greedy_sim.tournaments.fields import Field, load_fields, name_fields
 from greedy_sim.tournaments.journal import Journal, journal_files
-from greedy_sim.tournaments.loading import check_can_be_copied, load_entries
+from greedy_sim.tournaments.loading import choose_files_for_a_cluster, load_entries
 from greedy_sim.tournaments.notes import notes
 from greedy_sim.tournaments.options import Options
 from greedy_sim.tournaments.originals import Originals
@@ -46,7 +46,7 @@ class Tournament:
 
     def _workers(self, fields: Sequence[Field]) -> AbstractContextManager[Workers]:
         for field in fields if self._scheduler else ():
-            check_can_be_copied(field)
+            choose_files_for_a_cluster(field)
         return open_workers(self._jobs, self._scheduler)
 
     def _load(self, fields: list[Field], workers: Workers) -> tuple[list[Field], list[str]]:

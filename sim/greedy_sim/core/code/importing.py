@@ -181,8 +181,7 @@ def _spec_of(name: str, workspace: Workspace) -> ModuleSpec | None:
     if file and not file.endswith(".py"):
         workspace.use(file)
         return importlib.util.spec_from_file_location(name, os.path.join(workspace.top, file))
-    folder = workspace.source.folder
-    if not (file or is_around or (folder and folder.is_folder(path))):
+    if not (file or is_around or workspace.has_folder(path)):
         return None
     origin = file and os.path.normpath(os.path.join(workspace.top, file))
     spec = ModuleSpec(name, _Loader, origin=origin, loader_state=file)  # type: ignore[arg-type]

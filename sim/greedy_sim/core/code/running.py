@@ -1,85 +1,78 @@
-"""Entering a user's workspace, and seeing which files its code goes to while it runs."""
+"""Entering a user's workspace, and noting the files that its code opens."""
 
 import builtins
+import importlib.util
 import os
+import re
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
-from functools import cache, wraps
+from functools import cache
+from types import FrameType
 from typing import Any
 
 from greedy_sim.core.code import importing
-from greedy_sim.core.code.workspace import PACKAGES, Workspace, owner_of, unwatched
+from greedy_sim.core.code.workspace import Workspace, owner_of, unwatched
 
-_LISTS = {"os.listdir", "os.scandir"}
-_TOUCHES = {
-    *("open", "sqlite3.connect", "os.chdir", "os.chmod", "os.mkdir", "os.remove", "os.rename"),
-    *("os.rmdir", "os.truncate", "os.utime", "os.link"),
-}
-_UNSEEN = {
-    "subprocess.Popen",
-    "os.system",
-    "os.exec",
-    "os.spawn",
-    "os.posix_spawn",
-    "ctypes.dlopen",
-}
-# Python announces all of the above to an audit hook, but none of these.
-_UNANNOUNCED = [
-    *((os, name) for name in ("stat", "lstat", "access", "getcwd")),
-    *((os.path, name) for name in ("exists", "lexists", "isfile", "isdir")),
-]
+_LISTING = ("os.listdir", "os.scandir")
+_EVENTS = {"open", "sqlite3.connect", *_LISTING}
+_OURS = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
+_INSTALLED = re.compile(
+    "|".join(re.escape(folder + os.sep) for folder in (os.path.dirname(os.__file__), _OURS))
+    + r"|.*[/\\]((site|dist)-packages|greedy_strategies)[/\\]|/(dev|proc|sys)/"
+)
 _lock = threading.RLock()  # A process has one working folder.
-_entered: list[Workspace] = []
-_working: list[Workspace] = []
-"""Whose working folder the process is in, for each that is entered."""
+
+
+class _Entered(threading.local):
+    """Each thread has its own, so the hook does nothing in a thread that runs no user's code."""
+
+    workspace: Workspace | None = None
+
+
+_entered = _Entered()
+private_folders: list[Workspace] = []
+"""In an entry's own process, where every thread is the entry's. Its own comes first."""
 
 
 def running(thing: object) -> AbstractContextManager[object]:
     """For calling a class that may be from a user's file, or the methods of one of its objects."""
     workspace = owner_of((thing if isinstance(thing, type) else type(thing)).__module__)
-    return entered(workspace) if workspace and _entered[-1:] != [workspace] else nullcontext()
+    return (
+        entered(workspace) if workspace and _entered.workspace is not workspace else nullcontext()
+    )
 
 
 @contextmanager
 def entered(workspace: Workspace) -> Iterator[None]:
+    """With its working folder, its `sys.path` and its own modules."""
     with _lock:
-        replaced = [] if _entered else _replace_functions()
-        with unwatched():
-            folder, path = os.getcwd(), sys.path
-            with suppress(OSError):  # It may have been deleted since.
-                os.chdir(workspace.working_folder)
-        sys.path = workspace.path
-        for one in _entered[-1:]:
-            one.has_sys_path = False
-        workspace.has_sys_path = True
-        importing.forget_aliases()
-        _entered.append(workspace)
-        _working.append(workspace)
+        _install_hooks()
+        outer, folder, path, usual_import = (
+            _entered.workspace,
+            os.getcwd(),
+            sys.path,
+            builtins.__import__,
+        )
+        with suppress(OSError):  # It may have been deleted since.
+            os.chdir(workspace.working_folder)
+        _switch(workspace, workspace.path, importing.import_)
         try:
             yield
         finally:
-            with unwatched():
-                _working.pop().working_folder = os.getcwd()
-                os.chdir(folder)
-            _entered.pop().has_sys_path = False
-            for one in _entered[-1:]:
-                one.has_sys_path = True
-            workspace.path, sys.path = sys.path, path
-            importing.forget_aliases()
-            for module, name, usual in replaced:
-                setattr(module, name, usual)
+            workspace.working_folder, workspace.path = os.getcwd(), sys.path
+            os.chdir(folder)
+            _switch(outer, path, usual_import)
 
 
-def _replace_functions() -> list[tuple[Any, str, Any]]:
-    _install_hooks()
-    replaced = [
-        (m, name, getattr(m, name)) for m, name in [*_UNANNOUNCED, (builtins, "__import__")]
-    ]
-    for module, name, usual in replaced:
-        setattr(module, name, importing.import_ if module is builtins else _watched(usual))
-    return replaced
+def _switch(workspace: Workspace | None, path: list[str], import_: Any) -> None:
+    if _entered.workspace:
+        _entered.workspace.has_sys_path = False
+    if workspace:
+        workspace.has_sys_path = True
+    _entered.workspace, sys.path, builtins.__import__ = workspace, path, import_
+    importing.forget_aliases()
 
 
 @cache
@@ -88,62 +81,44 @@ def _install_hooks() -> None:
     sys.addaudithook(_audit)
 
 
-@cache
-def _watched(function: Callable[..., Any]) -> Callable[..., Any]:
-    @wraps(function)
-    def watched(*arguments: Any, **keywords: Any) -> Any:
-        _goes_to("", arguments[:1])
-        return function(*arguments, **keywords)
-
-    return watched
-
-
 def _audit(event: str, arguments: tuple[Any, ...]) -> None:
-    if _entered and (event in _TOUCHES or event in _LISTS or event in _UNSEEN):
-        _goes_to(event, arguments)
-
-
-def _goes_to(event: str, arguments: tuple[Any, ...]) -> None:
-    if unwatched.now() or not _entered or _is_an_import():
+    if event not in _EVENTS or not (_entered.workspace or private_folders) or unwatched.now():
         return
-    workspace = PACKAGES.get(importing.caller())
-    if not workspace:
-        is_its_thread = threading.current_thread() is not threading.main_thread()
-        if not (is_its_thread and (workspace := _working[-1]).owns_the_process):
-            return
-    assert workspace
-    with unwatched():
-        if (other := _working[-1]) is not workspace:  # An adapter and an entry call each other.
-            other.working_folder, _working[-1] = os.getcwd(), workspace
-            os.chdir(workspace.working_folder)
-        if event in _UNSEEN or (event == "sqlite3.connect" and "file:" in str(arguments[0])):
-            workspace.use_everything()
-            return
-        for given in arguments[: 2 if event in ("os.rename", "os.link") else 1]:
-            given = "." if given is None else given
-            if isinstance(given, str | bytes | os.PathLike):
-                _note(workspace, os.fsdecode(given), event, arguments)
-
-
-def _note(workspace: Workspace, given: str, event: str, arguments: tuple[Any, ...]) -> None:
-    if "\0" in given or (path := workspace.inside(os.path.abspath(given))) is None:
+    given, caller = "." if arguments[0] is None else arguments[0], sys._getframe(1)
+    if not isinstance(given, str | bytes | os.PathLike) or "\0" in (name := os.fsdecode(given)):
         return
-    if ".." in given:  # The folder that it passes through must be there too.
-        _note(workspace, given[: given.rindex("..")] or ".", "", ())
-    if event == "os.rename":
-        workspace.use_all_in(path)
-    if event == "open" and arguments[2] & os.O_TRUNC:
-        workspace.overwrite(path)
+    place = os.path.abspath(
+        name.removeprefix("file:").partition("?")[0] if "sql" in event else name
+    )
+    if "importlib._bootstrap" in caller.f_code.co_filename:
+        if event in _LISTING or arguments[2] & os.O_CREAT:  # Python's own search, or its cache.
+            return
+        with suppress(ValueError):
+            place = importlib.util.source_from_cache(place)
+    if not _INSTALLED.match(place + os.sep) and not _is_a_library_loading(caller):
+        _note(place, event, arguments[2] if event == "open" else os.O_RDONLY)
+
+
+def _note(place: str, event: str, flags: int) -> None:
+    current = _entered.workspace or private_folders[0]
+    owner = next((one for one in private_folders if one.inside(place) is not None), current)
+    path = owner.inside(place)
+    # Appending to a file in a copy still depends on the original, which never changes.
+    is_a_copy = path is not None and owner in private_folders
+    if path is None:
+        if private_folders and place.startswith(os.path.dirname(private_folders[0].top)):
+            return  # It is a temporary file.
+        path = place.replace(os.sep, "/")
+    if flags & (os.O_TRUNC if is_a_copy else os.O_WRONLY | os.O_RDWR):
+        owner.write(path, is_a_copy)
     else:
-        workspace.use(f"{path}/" if event in _LISTS else path)
+        owner.use(f"{path or '.'}/" if event in _LISTING else path)
 
 
-def _is_an_import() -> bool:
-    """What Python lists for an import, or a library reads as it loads, says nothing of the code."""
-    frame, outermost = sys._getframe(2).f_back, ""
+def _is_a_library_loading(frame: FrameType | None) -> bool:
+    """What a library reads as it is imported, such as its settings, says nothing of the code."""
     while frame and not owner_of(frame.f_globals.get("__name__")):
-        if "importlib._bootstrap" in frame.f_code.co_filename:
-            outermost = frame.f_code.co_name
+        if frame.f_code.co_name == "<module>" and _INSTALLED.match(frame.f_code.co_filename):
+            return frame.f_globals.get("__name__") != "__main__"
         frame = frame.f_back
-    # The code itself names the file for either of the last two.
-    return outermost not in ("", "exec_module", "load_module")
+    return False

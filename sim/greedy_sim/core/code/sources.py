@@ -3,6 +3,7 @@
 import hashlib
 import importlib.util
 import json
+import os
 import posixpath
 import re
 import sys
@@ -10,7 +11,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from greedy_sim.core.code.folders import DiskFolder, Folder
+from greedy_sim.core.code.folders import Folder
 from greedy_sim.core.code.magics import cell_as_python, script_as_python
 from greedy_sim.core.code.notebooks import code_cells, is_notebook
 from greedy_sim.files.text import decode, read_bytes
@@ -24,7 +25,8 @@ _MOST_ABOVE = 3
 _CODING_LINE = re.compile(r"\A((?:.*\n)?[ \t]*#.*?)coding[:=]")
 
 Used = dict[str, str]
-"""The stamp of each file that code has read or looked for, by its path from the code's folder."""
+"""The stamp of each file that code has read or looked for, by its path from the code's folder.
+One that lies elsewhere has its absolute path."""
 ENTRY, ADAPTER, GAME = "entry", "adapter", "game"
 """Where several owners' files are listed together, each path follows one of these and a colon."""
 
@@ -38,6 +40,8 @@ class Source(NamedTuple):
     folder: Folder | None = None
     within: str = ""
     """Where the file lies in the folder."""
+    own: str | None = None
+    """The part of the folder that is its author's alone, if we know of one."""
     hides: frozenset[str] = frozenset()
     """The well-known modules for which it has helpers of the same name."""
     pickled: bytes = b""
@@ -58,18 +62,20 @@ class Source(NamedTuple):
         cells = {f" code cell {number}": cell for number, cell in enumerate(self.cells, 1)}
         return cells or {"": self.text}
 
-    def in_folder(self, path: str) -> str:
-        """From a path as `Used` has it to one in `folder`."""
-        inside = posixpath.normpath(posixpath.join(self.within, path))
-        return ("" if inside == "." else inside) + ("/" if path.endswith("/") else "")
+    @property
+    def path(self) -> str:
+        return posixpath.join(self.within, self.filename)
 
-    def changed(self, used: Mapping[str, str]) -> list[str]:
-        """Those of the files that are not as they were."""
-        folder = self.folder
-        stamps = used.items()
-        return [
-            path for path, was in stamps if folder and folder.stamp(self.in_folder(path)) != was
-        ]
+    def in_folder(self, used: str) -> str:
+        """From a path as `Used` has it to one in `folder`. An absolute one stays so."""
+        if os.path.isabs(used):
+            return used
+        inside = posixpath.normpath(posixpath.join(self.within, used))
+        return f"{inside}/" if used.endswith("/") else "" if inside == "." else inside
+
+    def as_used(self, path: str) -> str:
+        relative = posixpath.relpath(f"/{path}", f"/{self.within}")
+        return f"{relative}/" if path.endswith("/") else relative
 
 
 def used_by(used: Mapping[str, str], owner: str) -> Used:
@@ -86,11 +92,13 @@ def source_in(
     def is_helper(module: str) -> bool:
         for name in f"{module}.py", f"{module}/__init__.py":
             if name != filename and folder.is_file(neighbour := posixpath.join(within, name)):
-                with folder.open(neighbour) as file:
-                    return bool(may_hide and may_hide(file.read().decode(errors="replace")))
+                text = (folder.top / neighbour).read_text("utf-8", errors="replace")
+                return bool(may_hide and may_hide(text))
         return False
 
-    hides = frozenset(filter(is_helper, WELL_KNOWN - NEVER_HIDDEN if may_hide else ()))
+    beside = map(posixpath.basename, folder.paths_in(within) if may_hide else ())
+    modules = {name.removesuffix(".py") for name in beside} & WELL_KNOWN - NEVER_HIDDEN
+    hides = frozenset(filter(is_helper, modules))
     return read_source(filename, data)._replace(folder=folder, within=within, hides=hides)
 
 
@@ -109,9 +117,8 @@ def source_at(path: Path, may_hide: Callable[[str], bool] = lambda text: True) -
     """A lone file. It may reach a few folders above its own."""
     data, own = read_bytes(path, MOST_SOURCE_MEGABYTES), path.parent.resolve()
     top = [own, *own.parents][: _MOST_ABOVE + 1][-1]
-    home = "/".join(own.relative_to(top).parts)
-    folder = DiskFolder(str(top), f"The folder of {path.name}", home)
-    return source_in(folder, posixpath.join(home, path.name), data, may_hide)
+    inside = (own.relative_to(top) / path.name).as_posix()
+    return source_in(Folder(top, f"The folder of {path.name}"), inside, data, may_hide)
 
 
 def python_text(name: str, data: bytes) -> str:

@@ -15,9 +15,10 @@ import sys
 import threading
 from collections.abc import Iterable
 from itertools import takewhile
+from pathlib import Path
 from types import CodeType, ModuleType
 
-from greedy_sim.core.code.folders import MISSING
+from greedy_sim.core.code.copying import WRITTEN, stamp_of
 from greedy_sim.core.code.magics import without_magics
 from greedy_sim.core.code.sources import NEVER_HIDDEN, WELL_KNOWN, Source, Used, python_text
 
@@ -37,7 +38,7 @@ def _compiled(text: str, filename: str, flags: int = 0) -> CodeType:
 
 
 class unwatched:
-    """Within this, going to a file is our doing or a library's, and not the user's."""
+    """Within this, going to a file is our doing, and not the user's."""
 
     _thread = threading.local()
 
@@ -53,16 +54,15 @@ class unwatched:
 
 
 class Workspace:
-    """For trusted code, which runs in its real folder. `top` is where the source's folder is."""
+    """`top` is the source's folder, or for an entry a private copy of it."""
 
-    owns_the_process = False
-
-    def __init__(self, source: Source, top: str) -> None:
+    def __init__(self, source: Source, top: str | Path) -> None:
         self.source, self.top = source, os.path.realpath(top)
         self.home = self.working_folder = os.path.normpath(os.path.join(self.top, source.within))
         self._libraries = list(sys.path)
         self.path = [self.home, *sys.path]
         self.used: Used = {}
+        self._written: set[str] = set()
         self.unstarted: set[str] = set()
         """Packages around the file, whose __init__.py runs only if an import asks for them."""
         self._code: dict[str, CodeType] = {}
@@ -81,29 +81,25 @@ class Workspace:
         return place[len(self.top) :].strip(os.sep).replace(os.sep, "/")
 
     def use(self, path: str) -> None:
-        """The code is about to read this, or to list it if it ends in /."""
-        if (name := self._as_used(path)) not in self.used and self.source.folder:
-            self.used[name] = self.source.folder.stamp(path)
+        """The code is about to read this, or to list it if it ends in /. It may be absolute."""
+        name = self._as_used(path)
+        if name not in self.used and name not in self._written and self.source.folder:
+            with unwatched():
+                self.used[name] = stamp_of(self.source, name)
 
-    def overwrite(self, path: str) -> None:
+    def write(self, path: str, is_a_copy: bool) -> None:
         """What it writes itself is nothing that it depends on."""
-        self.used.pop(self._as_used(path), None)
         self._code.pop(path, None)
-
-    def use_all_in(self, path: str) -> None:
-        """It is about to move this, which may be a folder."""
-
-    def use_everything(self) -> None:
-        """It is about to run something whose reading we cannot see."""
+        self._written.add(name := self._as_used(path))
+        if name in self.used and not is_a_copy:  # The original is no longer as it was read.
+            self.used[name] = WRITTEN
 
     def _as_used(self, path: str) -> str:
-        relative = posixpath.relpath(f"/{path}", f"/{self.source.within}")
-        return relative + ("/" if path.endswith("/") else "")
+        return path if os.path.isabs(path) else self.source.as_used(path)
 
     def text_of(self, path: str) -> str:
-        assert self.source.folder
-        with self.source.folder.open(path) as file:
-            return python_text(path, file.read())
+        with unwatched():
+            return python_text(path, Path(self.top, path).read_bytes())
 
     # Modules
 
@@ -142,17 +138,18 @@ class Workspace:
 
     def code_of(self, path: str) -> CodeType:
         if path not in self._code:
-            with unwatched():
-                self.use(path)
-                text = self.text_of(path)
-            self._code[path] = _compiled(text, os.path.normpath(f"{self.top}/{path}"))
+            self.use(path)
+            self._code[path] = _compiled(self.text_of(path), os.path.normpath(f"{self.top}/{path}"))
         return self._code[path]
 
     def file_for(self, path: str) -> str | None:
         """Of the module at this path, which has no ending."""
-        folder, endings = self.source.folder, importlib.machinery.EXTENSION_SUFFIXES
+        endings = importlib.machinery.EXTENSION_SUFFIXES
         files = [posixpath.join(path, "__init__.py"), *(path + end for end in [*endings, ".py"])]
-        return next((file for file in files if folder and folder.is_file(file)), None)
+        return next((file for file in files if os.path.isfile(os.path.join(self.top, file))), None)
+
+    def has_folder(self, path: str) -> bool:
+        return os.path.isdir(os.path.join(self.top, path))
 
     def find(self, module: str) -> str | None:
         """The path of the module of its own, if any, that a plain `import` means."""
@@ -171,13 +168,10 @@ class Workspace:
             first = takewhile(lambda one: one not in self._libraries, self.path)
             searched = [path for path in self.searched(first) if path != self.source.within]
         paths = [posixpath.join(folder, module) for folder in searched]
-        for archive in filter(self.source.folder.is_file, searched) if self.source.folder else ():
-            self.use(archive)
         if found := next(filter(self.file_for, paths), None):
             return found
         installed = module in sys.modules or self.library_spec(module)
-        folders = (p for p in paths if self.source.folder and self.source.folder.is_folder(p))
-        return None if installed else next(folders, None)
+        return None if installed else next(filter(self.has_folder, paths), None)
 
     def searched(self, part: Iterable[str] | None = None) -> list[str]:
         """The folders of its own that are on its path, or on a part of it, in order."""
@@ -194,7 +188,7 @@ class Workspace:
         """An import has failed, and might not if the file were added."""
         for folder in self.searched():
             for path in module, f"{module}.py":
-                self.used.setdefault(self._as_used(posixpath.join(folder, path)), MISSING)
+                self.use(posixpath.join(folder, path))
 
     def shared_module(self, module: str, file: str | None) -> str | None:
         """The full name of another's module that stands in for this one."""

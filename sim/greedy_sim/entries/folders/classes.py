@@ -5,12 +5,12 @@ import warnings
 from dataclasses import replace
 from pathlib import Path
 
-from greedy_sim.core.code.folders import DiskFolder, Files, ListedFolder
+from greedy_sim.core.code.folders import Folder
 from greedy_sim.core.game import Game
 from greedy_sim.entries.entry import Entry
 from greedy_sim.entries.folder_options import FolderOptions
 from greedy_sim.entries.folders.exports import Export, read_export
-from greedy_sim.entries.folders.listing import files_in, visible
+from greedy_sim.entries.folders.listing import Files, files_in, visible
 from greedy_sim.entries.folders.sorting import Sorter
 from greedy_sim.entries.folders.students import student_entries
 from greedy_sim.entries.folders.systems import Student
@@ -30,9 +30,9 @@ def class_entries(path: Path, typed: str, game: Game, folder_options: FolderOpti
         if folder_options.one_student:  # They know who they are, but not which file played.
             found = [replace(entry, label=entry.file or entry.label) for entry in found]
     else:
-        folder = DiskFolder(root, typed) if path.is_dir() else None
-        zipped = ListedFolder(everything, typed)
-        found = Sorter(root, files, game, folder_options, zipped, folder).entries()
+        folder = Folder(root, typed, is_handed_in=True) if path.is_dir() else None
+        hidden = {name: read for name, read in everything.items() if name not in files}
+        found = Sorter(root, files, game, folder_options, typed, hidden, on_disk=folder).entries()
     if (
         folder_options.pattern
         and not any(e.digest for e in found)

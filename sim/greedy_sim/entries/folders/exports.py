@@ -5,10 +5,10 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
-from greedy_sim.core.code.folders import Files
+from greedy_sim.entries.folders.listing import Files
 from greedy_sim.entries.folders.systems import SYSTEMS, Items, Student, shared_start
 from greedy_sim.entries.strategy_names import has_code_extension
-from greedy_sim.files.archive_names import without_ending
+from greedy_sim.files.archives import without_ending
 
 
 class Export(NamedTuple):

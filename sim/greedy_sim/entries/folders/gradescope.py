@@ -4,7 +4,7 @@ import base64
 import re
 from typing import Any, NamedTuple
 
-from greedy_sim.core.code.folders import Files
+from greedy_sim.entries.folders.listing import Files
 from greedy_sim.errors import BadInput, listed
 from greedy_sim.files.text import decode
 

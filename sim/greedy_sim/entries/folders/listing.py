@@ -1,21 +1,25 @@
 """The files in a folder or an archive, without the clutter that systems and tools leave."""
 
+import io
 import os
 import posixpath
+import re
 import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import IO
 
-from greedy_sim.core.code.folders import Files, is_a_tools
+from greedy_sim.core.code.folders import is_a_tools, is_hidden
 from greedy_sim.core.code.sources import MOST_SOURCE_MEGABYTES
 from greedy_sim.entries.folders.zip_names import ZipNames
 from greedy_sim.errors import BadInput
-from greedy_sim.files.archive_names import is_an_archive
-from greedy_sim.files.archives import Archive, archive
+from greedy_sim.files.archives import is_an_archive, members_of
 from greedy_sim.files.text import read_bytes
 
+Files = dict[str, Callable[[int], bytes]]
+"""By path: a function of a limit in megabytes that reads the file. A folder's path ends in /."""
 MOST_FILES = 50_000
 _DEEPEST_ZIP = 3
 _CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "node_modules", "site-packages"}
@@ -31,7 +35,8 @@ def files_in(path: Path, names: ZipNames) -> tuple[Files, str]:
     if path.is_dir():
         files = _walk(path)
     else:
-        files = _unzip(archive(str(path), str(path.resolve())), names)
+        with open(path, "rb") as file:
+            files = _unzip(str(path), file, names)
         shown = visible(files)
         tops = {name.partition("/")[0] + "/" for name in shown}
         if len(tops) == 1 and all("/" in name for name in shown):
@@ -48,10 +53,7 @@ def files_in(path: Path, names: ZipNames) -> tuple[Files, str]:
 
 
 def visible(files: Files) -> Files:
-    def is_hidden(part: str) -> bool:
-        return part.startswith((".", "~$")) or part.endswith("~")
-
-    return {path: read for path, read in files.items() if not any(map(is_hidden, path.split("/")))}
+    return {path: read for path, read in files.items() if not is_hidden(path)}
 
 
 def _is_clutter(part: str) -> bool:
@@ -85,9 +87,13 @@ def _add(files: Files, name: str, reader: Callable[[int], bytes], owner: str) ->
     files[name] = reader
 
 
-def _unzip(zipped: Archive, names: ZipNames) -> Files:
+def _is_wanted(path: str) -> bool:
+    return not any(map(_is_clutter, re.split(r"[/\\]", path)))
+
+
+def _unzip(archive: str, file: IO[bytes], names: ZipNames) -> Files:
     files: Files = {}
-    members = list(zipped.members())
+    members = members_of(archive, file, _is_wanted)
     for member, name in zip(members, names.of([one.name for one in members]), strict=True):
         name = unicodedata.normalize("NFC", name).replace("\\", "/")
         parts = [part for part in name.split("/") if part not in ("", ".", "..")]
@@ -95,7 +101,7 @@ def _unzip(zipped: Archive, names: ZipNames) -> Files:
         for depth in range(1, clean + 1):
             slash = "/" if depth < len(parts) or name.endswith("/") else ""
             read = partial(member.read, name)
-            _add(files, "/".join(parts[:depth]) + slash, read, zipped.name)
+            _add(files, "/".join(parts[:depth]) + slash, read, archive)
     return files
 
 
@@ -106,7 +112,7 @@ def _open_zips(files: Files, depth: int, names: ZipNames) -> Files:
         inner = {"": reader}
         if depth and is_an_archive(name):
             with suppress(BadInput):
-                members = _unzip(archive(name, partial(reader, MOST_SOURCE_MEGABYTES)), names)
+                members = _unzip(name, io.BytesIO(reader(MOST_SOURCE_MEGABYTES)), names)
                 members = _open_zips(members, depth - 1, names)
                 inner = {"/": reader} | {"/" + path: read for path, read in members.items()}
         for path, read in inner.items():

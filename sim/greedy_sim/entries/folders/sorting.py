@@ -7,9 +7,11 @@ import warnings
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
-from greedy_sim.core.code.folders import Files, Folder
+from greedy_sim.core.code.copying import OWN
+from greedy_sim.core.code.folders import Folder
 from greedy_sim.core.code.notebooks import is_notebook
 from greedy_sim.core.code.sources import (
     MOST_SOURCE_MEGABYTES,
@@ -18,19 +20,22 @@ from greedy_sim.core.code.sources import (
     read_source,
     source_in,
 )
+from greedy_sim.core.code.syntax import imported_names, mentioned_names
 from greedy_sim.core.game import Game
 from greedy_sim.core.policies import MOST_POLICY_MEGABYTES, looks_like_policy, read_policy
 from greedy_sim.entries.entry import Entry
 from greedy_sim.entries.folder_options import FolderOptions
+from greedy_sim.entries.folders.listing import Files
 from greedy_sim.entries.strategy_names import (
+    commonest_function,
+    has_a_subclass,
     has_code_extension,
     is_test,
     lacks_extension,
     only_imports,
 )
-from greedy_sim.entries.syntax import imported_names
 from greedy_sim.errors import BadInput
-from greedy_sim.files.archive_names import is_an_archive
+from greedy_sim.files.archives import is_an_archive
 from greedy_sim.files.text import decode
 
 _NOT_WORK = re.compile(r"(readme|licen[cs]e|requirements)\b", re.IGNORECASE)
@@ -46,9 +51,15 @@ class Sorter:
     files: Files
     game: Game
     folder_options: FolderOptions
-    listed: Folder
+    name: str
+    """For messages."""
+    hidden: Files = field(default_factory=dict)
+    """These are no entries, but an entry may read one."""
+    spare: Files = field(default_factory=dict)
+    """Other names that the files may have had before they were exported."""
     on_disk: Folder | None = None
-    """Entries run from this, if there is one and they are not in a zip; else from `listed`."""
+    """Where they lie under these very names, if they do."""
+    is_one_students: bool = False
 
     def __post_init__(self) -> None:
         self.names = self.folder_options.strategy_names(self.game)
@@ -62,6 +73,38 @@ class Sorter:
             self._by_module[module].append(name)
         self._strategies = {n for n, text in self._texts.items() if self.names.is_named_in(text)}
         self._strategies_in = _count_by_folder(self._strategies)
+        self._builders, self._frameworks = self._built_on_a_framework()
+        self._strategies = (self._strategies | self._builders) - self._frameworks
+        self._strategies_in = _count_by_folder(self._strategies)
+
+    def _built_on_a_framework(self) -> tuple[set[str], set[str]]:
+        """The files that import what the adapter calls, and the course's files that define it.
+
+        A subclass shows such a file. Among classmates, so does any function of its own: a script
+        that is taken for an entry can be seen, but a student who is taken for a script cannot.
+        """
+        builders, frameworks, users = set[str](), set[str](), Counter[str]()
+        for name, text in self._texts.items() if self.folder_options.adapter else ():
+            bases = self.imported_by(name) & self._strategies
+            if not bases or name in self._strategies or is_test(name):
+                continue
+            is_among_classmates = not self.is_one_students and (
+                "/" not in name or self._is_shared(name)
+            )
+            if has_a_subclass(text):
+                builders.add(name)
+                frameworks |= bases
+            elif is_among_classmates and commonest_function([text]):
+                builders.add(name)
+                users.update(bases)
+        shared = {name for name, count in users.items() if count > 1}
+        frameworks |= {
+            n for n in shared if not commonest_function([self._texts[n]], self.names.adapted)
+        }
+        return builders, frameworks
+
+    def holds_a_strategy(self, entry: Entry) -> bool:
+        return bool(entry.strategy or (entry.source and entry.path in self._strategies))
 
     def entries(self) -> list[Entry]:
         found = self.submissions()
@@ -96,14 +139,14 @@ class Sorter:
         texts = {name: entry.source.text for name, entry in entries.items() if entry.source}
         imports = {name: self.imported_by(name) for name in texts}
         sure = {name for name, text in texts.items() if names.is_defined_in(text)}
+        sure = (sure | self._builders & set(texts)) - self._frameworks
         # A script that tries out a strategy may well have a variable of the strategy's name.
-        scripts = {n for n in texts if imports[n] & sure and not names.is_named_in(texts[n])}
+        scripts = {n for n in texts if imports[n] & sure and n not in self._strategies}
         scripts |= {name for name in texts if is_notebook(name) and name not in self._strategies}
         adapted = self.folder_options.adapter
         tests = {name for name in set(texts) - sure if adapted and self._is_a_test(name, sure)}
-        authors = (
-            {name for name, text in texts.items() if names.is_tried_in(text)} - scripts - tests
-        )
+        authors = {name for name, text in texts.items() if names.is_tried_in(text)}
+        authors = (authors | self._builders & set(texts)) - scripts - tests
         importers = authors | tests if authors else set(texts)
         parts = ({name for user in importers for name in imports[user]} - sure) | tests
         parts |= {name for name in set(texts) - authors if authors and lacks_extension(name)}
@@ -163,9 +206,32 @@ class Sorter:
         return None
 
     def _source(self, name: str) -> Source:
-        folder = self.on_disk if self.on_disk and self.on_disk.is_file(name) else self.listed
-        may_hide = None if self._is_shared(name) else self.names.is_absent_from
-        return source_in(folder, name, self.files[name](MOST_SOURCE_MEGABYTES), may_hide)
+        data, within = self.files[name](MOST_SOURCE_MEGABYTES), posixpath.dirname(name)
+        folder = self.on_disk if self.on_disk and self.on_disk.is_file(name) else self._gathered
+        is_shared = self._is_shared(name)
+        source = source_in(folder, name, data, None if is_shared else self.names.is_absent_from)
+        if self.is_one_students:
+            return source._replace(own="")
+        return source._replace(own=within if within and not is_shared else None)
+
+    @cached_property
+    def _gathered(self) -> Folder:
+        """A real folder of the files, for those that came in an archive or under other names."""
+        mentioned = set[str]().union(*map(mentioned_names, self._texts.values()))
+        spare = {name: read for name, read in self.spare.items() if name in mentioned}
+        # An archive that holds no code is data, which an entry expects to find still packed.
+        with_code = {folder for name in self._texts for folder in _folders_above(name)}
+        files = spare | self.hidden | self.files
+        packed = {n for n in files if n.endswith("/") and is_an_archive(n[:-1])} - with_code
+
+        def contents() -> Iterator[tuple[str, bytes | None]]:
+            for name, read in files.items():
+                if packed.isdisjoint(_folders_above(name.removesuffix("/"))):
+                    with suppress(BadInput):  # The entry will find that it cannot open it.
+                        is_a_folder = name.endswith("/") and name not in packed
+                        yield name.removesuffix("/"), None if is_a_folder else read(OWN.megabytes)
+
+        return Folder.made_of(contents(), self.name)
 
     def _has_lost_its_extension(self, name: str) -> bool:
         if (

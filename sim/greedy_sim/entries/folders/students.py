@@ -7,13 +7,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from greedy_sim.core.code.folders import Files, ListedFolder
 from greedy_sim.core.code.notebooks import is_notebook
 from greedy_sim.core.game import Game
 from greedy_sim.entries.entry import READ_AS_MISSING, Entry
 from greedy_sim.entries.folder_options import FolderOptions
 from greedy_sim.entries.folders.exports import Export
-from greedy_sim.entries.folders.listing import visible
+from greedy_sim.entries.folders.listing import Files, visible
 from greedy_sim.entries.folders.sorting import Sorter
 from greedy_sim.entries.folders.systems import Student
 from greedy_sim.entries.strategy_names import (
@@ -23,7 +22,7 @@ from greedy_sim.entries.strategy_names import (
     is_test,
 )
 from greedy_sim.errors import some_of
-from greedy_sim.files.archive_names import is_an_archive, without_ending
+from greedy_sim.files.archives import is_an_archive, without_ending
 from greedy_sim.files.text import inert
 
 _NAMES_SHOWN = 4
@@ -37,11 +36,12 @@ def student_entries(
     hidden = everything.keys() - visible(everything).keys()
     folders = []
     for one in students:
-        files = _hidden_files(one, export.inside, everything, hidden) | one.files
-        listed = ListedFolder(files, f"The work of {one.name}", one.spare)
-        folders.append(Sorter(root, one.files, game, folder_options, listed))
+        about = f"The work of {one.name}", _hidden_files(one, export.inside, everything, hidden)
+        folders.append(
+            Sorter(root, one.files, game, folder_options, *about, one.spare, is_one_students=True)
+        )
     sent = [[entry for entry in folder.submissions().values() if entry] for folder in folders]
-    loose = Sorter(root, export.loose, game, folder_options, ListedFolder(export.loose, root))
+    loose = Sorter(root, export.loose, game, folder_options, root)
     for entry in loose.entries():  # A student who has a file in place of a folder.
         if (name := without_ending(entry.label)) == entry.label:
             name = re.sub(r"(?<=.)\.[A-Za-z]\w*$", "", name)
@@ -51,7 +51,9 @@ def student_entries(
         students.append(Student(name, entry.label, exported={entry.label: entry.label}))
         folders.append(loose)
         sent.append([entry])
-    starters = _starters([_strategies(some, names) for some in sent])
+    starters = _starters(
+        [[*filter(f.holds_a_strategy, some)] for f, some in zip(folders, sent, strict=True)]
+    )
     entries = []
     for student, label, folder, some in zip(
         students, _labels(students), folders, sent, strict=True
@@ -101,10 +103,6 @@ def _text(entry: Entry) -> str:
     return entry.source.text if entry.source else ""
 
 
-def _strategies(entries: Sequence[Entry], names: StrategyNames) -> list[Entry]:
-    return [entry for entry in entries if entry.strategy or names.is_named_in(_text(entry))]
-
-
 def _starters(strategies: Sequence[list[Entry]]) -> set[tuple[str, str]]:
     """The path and digest of each strategy that most of the class has, beside one of their own."""
     counts = Counter((e.label, e.digest) for some in strategies for e in some if len(some) > 1)
@@ -123,7 +121,7 @@ def _starters(strategies: Sequence[list[Entry]]) -> set[tuple[str, str]]:
 def _choose(label: str, entries: list[Entry], folder: Sorter) -> Entry:
     """A student's one strategy. With none, the file whose failure will tell them the most."""
     names = folder.names
-    strategies = _strategies(entries, names)
+    strategies = list(filter(folder.holds_a_strategy, entries))
     likely = strategies or [e for e in entries if e.source or is_notebook(e.label)] or entries
     likely = [entry for entry in likely if not is_test(entry.label)] or likely
     if strategies:

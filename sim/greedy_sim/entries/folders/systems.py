@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from greedy_sim.core.code.folders import Files
 from greedy_sim.entries.folders import canvas
 from greedy_sim.entries.folders.gradescope import METADATA, Submitters, submitters
+from greedy_sim.entries.folders.listing import Files
 from greedy_sim.errors import BadInput
 from greedy_sim.files.text import decode
 

@@ -28,3 +28,10 @@ def imported_names(text: str) -> set[str]:
             for dotted in [getattr(node, "module", None) or "", *(one.name for one in node.names)]:
                 names.update(dotted.split("."))
     return names
+
+
+def mentioned_names(text: str) -> set[str]:
+    """The same, and each part of each string that could be a path."""
+    constants = (node.value for node in ast.walk(parse(text)) if isinstance(node, ast.Constant))
+    strings = (value for value in constants if isinstance(value, str))
+    return imported_names(text).union(*(re.split(r"[/\\]", string) for string in strings))
