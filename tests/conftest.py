@@ -1,5 +1,7 @@
 import compileall
+import gc
 import io
+import os
 from pathlib import Path
 from textwrap import dedent
 from typing import NamedTuple
@@ -28,7 +30,9 @@ settings.load_profile("quick")
 
 
 def pytest_configure(config):
-    """Compile once, or each of the tests' many processes may have to."""
+    """As the command sets itself up. Compile once, or each of many processes may have to."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(50_000)
     if not hasattr(config, "workerinput"):
         for folder in "sim", "strategies":
             compileall.compile_dir(ROOT / folder, quiet=1)

@@ -163,3 +163,10 @@ def gone(process):
     with suppress(psutil.NoSuchProcess):
         return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
     return True
+
+
+def slow_after(quick, cases):
+    """For `parametrize`: the first few cases always run, and the rest only with -m slow."""
+    cases = [case if isinstance(case, tuple) else (case,) for case in cases]
+    slow = [pytest.mark.slow]
+    return [pytest.param(*one, marks=slow if n >= quick else []) for n, one in enumerate(cases)]

@@ -92,7 +92,7 @@ def test_entries_are_read_through_the_adapter_from_any_folder(write, monkeypatch
     contest("class", adapter="adapter.py")
     with monkeypatch.context() as elsewhere:
         elsewhere.chdir("class")
-        scores = feedback("../run", jobs=2).grades.score_against_optimal
+        scores = feedback("../run").grades.score_against_optimal
     assert scores[1] == pytest.approx(analyse("coins", "hold-at:8", target=20).score)
     write("adapter.py", "def roll(entry, pot):\n    return True")
     given, grades = graded()

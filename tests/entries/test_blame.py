@@ -60,6 +60,7 @@ def verdict(spec, game="coins", **options):
 
 
 @pytest.mark.parametrize("case", COSTLY_TO_COPY)
+@pytest.mark.slow
 def test_our_copies_use_up_nothing_of_an_entrys(write, case):
     write("tally.py", "calls = 0\n")
     results = tournament(
@@ -73,6 +74,7 @@ def test_our_copies_use_up_nothing_of_an_entrys(write, case):
     assert results.standings.score[0] == pytest.approx(0.5, abs=0.07)
 
 
+@pytest.mark.slow
 def test_a_classs_time_limit_does_not_depend_on_the_batch(write):
     write("f.py", SLOW_CLASS)
     assert verdict("f.py", games=800, target=6, time_limit=0.3) == ""

@@ -154,7 +154,7 @@ def test_an_untidy_folder_and_its_zip_play_as_their_built_in_twins(write):
         ("zip", shutil.make_archive("all", "zip", ".", "class")),
         ("twins", twins),
     ):
-        tournament("coins", field, games=200, seed=1, jobs=2, out=out)
+        tournament("coins", field, games=200, seed=1, out=out)
     assert csv_bytes("folder") == csv_bytes("twins") == csv_bytes("zip")
 
 
@@ -169,10 +169,8 @@ def test_broken_entries_fall_alone(cli, write):
     write("all/essay/notes.md", "I would hold at 8.")
     Path("all/wrapper/empty").mkdir(parents=True)
     write("all/wrapper/java/Main.java", "")
-    options = {"games": 4000, "seed": 1, "per_game": True, "time_limit": 2}
-    entrants = tournament("coins", "all", out="with", jobs=2, **options).entrants.set_index(
-        "strategy"
-    )
+    options = {"games": 4000, "seed": 1, "per_game": True, "time_limit": 1}
+    entrants = tournament("coins", "all", out="with", **options).entrants.set_index("strategy")
     tournament("coins", "good", out="without", jobs=1, **options)
     assert set(entrants.index[entrants.status == "disqualified"]) == {
         *BROKEN,

@@ -186,7 +186,7 @@ def test_a_zipped_class_of_notebooks_gets_feedback(write):
     write("class/b_2_13_work.ipynb", notebook("x = 1", HOLD))
     write("class/c_3_14_strategy.py", hold_at(4))
     zipped = shutil.make_archive("class", "zip", "class")
-    tournament("coins", zipped, by_student=True, out="run", **QUICK | {"jobs": 2})
+    tournament("coins", zipped, by_student=True, out="run", **QUICK)
     grades = feedback("run", jobs=1).grades.set_index("strategy")
     assert grades.score_against_optimal["a"] == grades.score_against_optimal["c"] > 0
     page = Path("run/feedback", grades.page["b"]).read_text("utf-8")

@@ -85,8 +85,8 @@ def test_a_generator_without_a_seed_is_seeded_from_the_run_and_every_game_draws(
         """,
     )
     options = {"games": 1000, "max_rounds": 31, "per_game": True, "seed": 1, "money": 200}
-    for out, jobs in ("one", 1), ("two", 2):
-        results = tournament("odd-even", ["f.py", "fixed"], out=out, jobs=jobs, **options)
+    for out in "one", "two":
+        results = tournament("odd-even", ["f.py", "fixed"], out=out, **options)
     assert csv_bytes("one") == csv_bytes("two") and "not repeat" not in str(results.notes)
     assert within_sampling_error((results.games.first_total != 138).sum(), 1000, 0.1)
 

@@ -12,6 +12,7 @@ from greedy_sim.solvers import walk_play as best_play
 from greedy_sim.solvers.matrix_games import solve_matrix_games
 from greedy_sim.solvers.walks import Walk
 from reference import AGAINST_RANDOM, EQUILIBRIA, agrees
+from support import slow_after
 
 
 @pytest.mark.parametrize(("spec", "wins"), AGAINST_RANDOM)
@@ -50,9 +51,7 @@ def test_one_round_alone(max_bet, worth):
     )
 
 
-@pytest.mark.parametrize(
-    "max_bet", [*range(1, 12), *(pytest.param(n, marks=pytest.mark.slow) for n in range(12, 31))]
-)
+@pytest.mark.parametrize("max_bet", slow_after(10, range(1, 31)))
 def test_no_best_response_gains_from_the_equilibrium(max_bet):
     optimal = solve("odd-even", max_bet=max_bet)
     best = solve("odd-even", against=optimal.strategy, max_bet=max_bet)

@@ -146,6 +146,7 @@ def test_money_sets_both_purses():
     assert OddEvenRules(money=50) == OddEvenRules(50, 50) != OddEvenRules(50, 100)
 
 
+@pytest.mark.slow
 def test_a_slow_game_of_chance_is_spared():
     class RarelyBold(OddEvenStrategy):
         """Its bets undo each other against `fixed`, but for a slip in about one round in 200."""

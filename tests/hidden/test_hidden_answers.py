@@ -22,6 +22,7 @@ def test_kuhn_poker():
 
 
 @pytest.mark.parametrize(("sides", "value"), [(4, 17 / 32), (6, 251 / 516)])
+@pytest.mark.slow
 def test_liars_dice(sides, value):
     assert solve("liars-dice", sides=sides).seat_scores[0] == approx(value, abs=1e-7)
 

@@ -15,6 +15,7 @@ def kuhn(cli):
     return "kuhn.py"
 
 
+@pytest.mark.slow
 def test_every_command_takes_it(cli, write, kuhn):
     write(
         "class/ann.py",
@@ -93,6 +94,7 @@ def test_an_agent_sees_only_its_sight():
     assert len({tuple(env.reset(seed=seed)[0]) for seed in range(60)}) == 6
 
 
+@pytest.mark.slow
 def test_a_class_plays_at_one_die(write):
     for n in range(4):
         write(f"class/s{n}.py", f"def move(pot):\n    return ['stay', 'bank'][pot > {5 * n}]\n")

@@ -13,6 +13,7 @@ def with_changes(write, changes):
     return analyse("pig", "changed.py").score
 
 
+@pytest.mark.slow
 def test_advice_recovers_half_of_the_loss_and_its_gains_are_exact(write):
     found = analyse("pig", "hold-at:20")
     changes = list(found.advice.itertuples())

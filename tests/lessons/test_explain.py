@@ -6,7 +6,7 @@ import pytest
 from greedy_sim import LOSS, WIN, BadInput, Chance, TurnGame, analyse, explain, solve
 from hidden_games import Hands
 from lesson_games import Blackjack, OddNames
-from support import ROOT
+from support import ROOT, slow_after
 
 
 def entered(game, found, **rules):
@@ -25,15 +25,18 @@ def test_pig_in_eight_rules_beats_the_published_rule():
 
 @pytest.mark.parametrize(
     ("game", "rules"),
-    [
-        ("coins", {"target": 30, "ending": "round", "opening": 6}),
-        ("two-dice-pig", {"target": 30, "ending": "chase"}),
-        ("farkle", {"target": 600}),
-        ("hog", {"target": 20}),
-        ("shut-the-box", {"highest_tile": 6}),
-        ("liars-dice", {"sides": 3}),
-        ("greedy-pig", {"target": 10, "players": 2}),
-    ],
+    slow_after(
+        4,
+        [
+            ("farkle", {"target": 600}),
+            ("hog", {"target": 20}),
+            ("shut-the-box", {"highest_tile": 6}),
+            ("liars-dice", {"sides": 3}),
+            ("coins", {"target": 30, "ending": "round", "opening": 6}),
+            ("two-dice-pig", {"target": 30, "ending": "chase"}),
+            ("greedy-pig", {"target": 10, "players": 2}),
+        ],
+    ),
 )
 def test_the_file_plays_as_it_was_measured(game, rules):
     found = explain(game, lines=4, **rules)

@@ -26,7 +26,7 @@ from greedy_sim import (
     solve,
     tournament,
 )
-from support import csv_bytes
+from support import csv_bytes, slow_after
 
 ENDINGS = ["first", "bank", "round", "chase"]
 
@@ -95,7 +95,7 @@ def test_the_winner_must_bank_in_our_own_pig():
     assert "does not bank a winning pot" in warned[0] and not warned[1]
 
 
-@pytest.mark.parametrize("ending", ENDINGS)
+@pytest.mark.parametrize("ending", slow_after(2, ENDINGS))
 def test_our_own_pig_is_the_race_and_its_policy_reads_back(ending):
     rules = {"target": 25, "opening": 9, "ending": ending}
     best = solve("pig", out="best", **rules)
@@ -103,6 +103,7 @@ def test_our_own_pig_is_the_race_and_its_policy_reads_back(ending):
     assert analyse("pig", "best/policy.csv", **rules).seat_scores == pytest.approx(best.seat_scores)
 
 
+@pytest.mark.slow
 def test_an_entry_that_calls_our_solver_is_not_charged_for_numba(write):
     code = """
         import greedy_sim
@@ -293,6 +294,7 @@ DWINDLE = """
 """
 
 
+@pytest.mark.slow
 def test_a_file_through_every_command(cli, write):
     write("dwindle.py", DWINDLE)
     write("class/a.py", "def move(coins, moves, limit=2):\n    return moves[-(coins < limit)]\n")

@@ -66,6 +66,7 @@ def undated(folder):
 
 
 @pytest.mark.parametrize(("blocks", "jobs"), [(0, 2), (5, 1), (20, 2)])
+@pytest.mark.slow
 def test_after_kill_9(cli, blocks, jobs):
     stop(start("--out=run", f"--jobs={jobs}"), blocks)
     assert_resumes_to_an_unbroken_run(cli)
@@ -94,6 +95,7 @@ def test_after_a_full_disk(cli):
 
 
 @pytest.mark.parametrize("torn", ["journal.log", "games.part"])
+@pytest.mark.slow
 def test_a_torn_last_write_is_redone(cli, torn):
     stop(start("--out=run"), 6)
     data = Path("run", torn).read_bytes()
@@ -148,6 +150,7 @@ def test_an_entry_stuck_in_c_code_dies_with_the_run(write):
 
 
 @pytest.mark.parametrize("how", [subprocess.Popen.terminate, subprocess.Popen.kill])
+@pytest.mark.slow
 def test_no_folder_of_ours_outlives_a_run(how, monkeypatch):
     Path("temporary").mkdir()
     monkeypatch.setenv("TMPDIR", str(Path("temporary").absolute()))
@@ -157,6 +160,7 @@ def test_no_folder_of_ours_outlives_a_run(how, monkeypatch):
     wait_for(lambda: not list(Path("temporary").iterdir()))
 
 
+@pytest.mark.slow
 def test_three_seats_resume_to_the_same_bytes(cli):
     line = "tournament pig --players 3 -s hold-at:15..20 --games 30000 --seed 1"
     stop(start("--out=run", line=line), 2)

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from greedy_sim import BadInput, ratings, read_results, report, tournament
-from support import FOLDER_GAME, ROOT, csv_bytes, hold_at, interrupted
+from support import FOLDER_GAME, ROOT, csv_bytes, hold_at, interrupted, slow_after
 
 MOODY = "import random\ndef hold(pot):\n    return pot >= random.choice([5, 9])\n"
 LATE_HELPER = (
@@ -36,7 +36,9 @@ def students(write):
         write(f"class/{name}.py", code)
 
 
-@pytest.mark.parametrize("options", [{}, {"exact": True}, {"per_game": True, "per_move": True}])
+@pytest.mark.parametrize(
+    "options", slow_after(1, [{"per_game": True, "per_move": True}, {}, {"exact": True}])
+)
 def test_only_what_changed_is_played_and_the_bytes_are_those_of_a_fresh_run(
     students, write, options
 ):
@@ -62,13 +64,18 @@ def test_an_unchanged_table_is_not_loaded_again(students, monkeypatch):
     assert night("two", "one")["reused_pairings"] == 3
 
 
-@pytest.mark.parametrize("change", [{"target": 21}, {"games": 100}, {"stationary": True}])
-def test_other_options_reuse_nothing(students, change):
+def test_other_options_reuse_nothing(write):
+    write("class/ann.py", hold_at(5))
+    write("class/bo.py", hold_at(8))
     night("one")
-    assert night("two", "one", **change)["reused_pairings"] == 0
+    changes = [{"target": 21}, {"games": 100}, {"stationary": True}, {}]
+    runs = [night(str(number), "one", **change) for number, change in enumerate(changes)]
+    assert [run["reused_pairings"] for run in runs] == [0, 0, 0, 1]
 
 
-def test_a_changed_helper_or_data_file_is_noticed(students, write):
+def test_a_changed_helper_or_data_file_is_noticed(write):
+    write("class/ann.py", hold_at(5))
+    write("class/bo.py", hold_at(8))
     write("class/ed/bot.py", LATE_HELPER)
     write("class/ed/limits.py", "P = 0.2\n")
     write(
@@ -76,10 +83,10 @@ def test_a_changed_helper_or_data_file_is_noticed(students, write):
     )
     write("class/flo/n.txt", "4")
     night("one")
-    assert night("two", "one")["reused_pairings"] == 15
+    assert night("two", "one")["reused_pairings"] == 6
     write("class/ed/limits.py", "P = 0.6\n")
     write("class/flo/n.txt", "14")
-    assert night("three", "two")["reused_pairings"] == 6 and is_as_fresh("three")
+    assert night("three", "two")["reused_pairings"] == 1 and is_as_fresh("three")
 
 
 def test_a_changed_file_of_the_game_is_noticed(write):

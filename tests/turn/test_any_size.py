@@ -5,6 +5,7 @@ import pytest
 import greedy_sim
 from greedy_sim import BadInput, analyse, solve, tournament
 from greedy_sim.kinds.turn.exploring import Walk
+from support import slow_after
 from turn_games import CONNECT_FOUR, InARow, Race
 
 
@@ -41,7 +42,7 @@ def test_a_few_games_explore_little(walked):
     assert results.standings.games.tolist() == [10, 10] and len(walked) < 1_000
 
 
-@pytest.mark.parametrize("jobs", [1, 2])
+@pytest.mark.parametrize("jobs", slow_after(1, [1, 2]))
 def test_an_exact_pairing_follows_only_its_own_positions(write, jobs):
     write("last.py", "def move(moves):\n    return moves[-1]\n")
     write(
