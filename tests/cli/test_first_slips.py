@@ -92,7 +92,7 @@ def test_the_adapter_to_start_from_has_blanks_where_names_say_nothing(cli, write
 
 def test_a_race_refuses_a_move_that_it_never_has():
     with pytest.raises(BadInput, match="never a legal move"):
-        analyse("zombie-dice", "always:rol", target=2)
+        analyse("farkle", "always:rol", target=100)
 
 
 def test_a_seat_that_never_moves_is_pointed_out(write):

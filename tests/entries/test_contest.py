@@ -102,7 +102,7 @@ BROKEN = {
             "            pass\n    return True\n"
         ),
         (
-            "loops.py line 2: took longer than the time limit of 2 s (an endless "
+            "loops.py line 2: took longer than the time limit of 1 s (an endless "
             "loop? if not, raise --time-limit), at score=0 opponent=0 pot=4"
         ),
     ),

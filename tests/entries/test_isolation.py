@@ -43,10 +43,15 @@ def games_of(spec, game="coins", **options):
     ).games
 
 
+COUNTED = {}
+
+
 @pytest.mark.parametrize("style", COUNTERS)
 def test_a_functions_state_belongs_to_one_game(write, style):
+    if not COUNTED:
+        COUNTED["games"] = games_of(write("c.py", COUNTING_CLASS))
     write("tally.py", "n = 0\ndef bump():\n    global n\n    n += 1\n    return n\n")
-    assert games_of(write("f.py", COUNTERS[style])).equals(games_of(write("c.py", COUNTING_CLASS)))
+    assert games_of(write("f.py", COUNTERS[style])).equals(COUNTED["games"])
 
 
 def test_state_that_shows_only_in_play_belongs_to_one_game_too(write):

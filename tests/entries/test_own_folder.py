@@ -15,7 +15,7 @@ from greedy_sim.core.code import copying
 from greedy_sim.tournaments.fields import name_fields
 from greedy_sim.tournaments.loading import choose_files_for_a_cluster
 from greedy_sim.tournaments.options import Options
-from support import COMMAND, FOLDER_GAME, ROOT, hold_at, interrupted, needs_posix
+from support import COMMAND, FOLDER_GAME, ROOT, hold_at, interrupted, needs_posix, slow_after
 
 LIMIT = hold_at("LIMIT")
 SEVEN = "At 0-0 it flips pots of 1-6, holds 7-11."
@@ -112,16 +112,16 @@ WAYS = {
 }
 
 
+@pytest.mark.parametrize("given", slow_after(2, ["class/a/s.py", "class.zip", "class/a"]))
 @pytest.mark.parametrize("way", WAYS)
-def test_an_entry_finds_its_things(write, way):
+def test_an_entry_finds_its_things(write, way, given):
     for name, text in WAYS[way].items():
         write(f"class/a/{name}", text)
-    write("class/b/s.py", hold_at(7))
-    zipped = shutil.make_archive("class", "zip", "class")
-    for spec, by_student in ("class/a/s.py", False), ("class/a", False), (zipped, True):
-        rows = check("coins", spec, target=12, by_student=by_student)
-        expected = [["", "tabulated", SEVEN]] * (1 + by_student)
-        assert rows[["reason", "speed", "opening"]].values.tolist() == expected
+    write("class/b/essay.txt", "")
+    shutil.make_archive("class", "zip", "class")
+    rows = check("coins", given, target=12, by_student=given == "class.zip")
+    assert len(rows) == 1 + (given == "class.zip")
+    assert rows.loc[0, ["reason", "speed", "opening"]].tolist() == ["", "tabulated", SEVEN]
 
 
 def test_pickles_of_its_own_classes(write):

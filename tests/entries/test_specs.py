@@ -7,7 +7,7 @@ import unicodedata
 import pytest
 
 import greedy_sim
-from greedy_sim import BadInput, CoinsStrategy, tournament
+from greedy_sim import BadInput, CoinsStrategy, check, tournament
 from greedy_strategies import HoldAt
 from support import COMMAND, hold_at
 
@@ -184,3 +184,9 @@ def test_results_show_as_tables_in_a_notebook_with_names_kept_as_text():
     for shown in results, greedy_sim.solve("coins"), greedy_sim.analyse("coins", "<b>=random"):
         assert "<table" in shown._repr_html_() and "<b>" not in shown._repr_html_()
     assert "&lt;b&gt;" in results._repr_html_() and len(repr(results)) < 1000
+
+
+def test_a_parameter_with_a_facts_name_is_that_fact(write):
+    write("f.py", "def hold(pot, seat=5):\n    return pot >= 3 + seat\n")
+    [row] = check("coins", "f.py", target=9).itertuples()
+    assert "holds 3-8" in row.opening and "`seat` is a fact of the game" in row.warnings

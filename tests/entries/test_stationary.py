@@ -1,12 +1,10 @@
 """`--stationary`: the contest declares what we cannot see."""
 
-import json
 import re
-from pathlib import Path
 
 import pytest
 
-from greedy_sim import analyse, check, solve, tournament
+from greedy_sim import analyse, check
 from greedy_sim.hosting import limits
 
 MEMO = """
@@ -61,14 +59,6 @@ def test_two_answers_where_there_is_no_table(write):
     assert "answered both" in check("coins", "f.py", players=3, stationary=True).reason[0]
 
 
-def test_a_games_own_field_keeps_the_name(cli, write):
-    write("toss.py", GAME)
-    write("f.py", "seen = []\ndef move():\n    seen.append(1)\n    return 'toss'\n")
-    assert solve("toss.py", stationary=3).first_seat_win == 0.75
-    assert analyse("toss.py", "f.py", stationary=3, our_stationary=True).score == 0.75
-    ran = cli("analyse toss.py f.py --stationary 9 --our-stationary --json")
-    assert json.loads(ran.out)["score"] == 0.9
-    options = {"stationary": 3, "our_stationary": True, "exact": True, "jobs": 1, "out": "run"}
-    assert tournament("toss.py", "f.py", **options).matchups.method[0] == "exact"
-    command = json.loads(Path("run/run.json").read_text())["command"].removeprefix("greedy-sim")
-    assert "75.00%" in cli(command, "--out", "again").out
+def test_a_field_with_the_name_of_one_of_our_options_is_refused(cli, write):
+    ran = cli("solve", write("toss.py", GAME))
+    assert ran.status == 2 and "own --stationary; rename the field" in ran.err

@@ -14,7 +14,7 @@ from greedy_sim import BadInput, check, tournament
 from greedy_sim.entries.folder_options import FolderOptions
 from greedy_sim.entries.specs import entries
 from greedy_sim.games.registry import find_game
-from support import ROOT, hold_at
+from support import ROOT, hold_at, slow_after
 
 NAMES = {
     "cp850": ["José", "Søren", "Björn Müller", "Zoë", "François"],
@@ -90,7 +90,9 @@ def test_an_unknown_encoding_is_refused(name):
 
 
 @pytest.mark.filterwarnings("ignore:Some zipped names")
-@pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+@pytest.mark.parametrize(
+    "method", slow_after(1, [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+)
 def test_a_zip_with_any_damage_falls_alone(write, method):
     write("class/good.py", hold_at(3))
     whole, rng, reasons = zipped(["José".encode("cp850")], method), random.Random(1), set()

@@ -62,19 +62,6 @@ def test_every_guesser_can_reach_every_letter(write):
     assert misses.tolist() == [3, 1]  # It tries the five letters of the list first.
 
 
-def test_an_older_guesser_keeps_its_own_alphabet_parameter(write):
-    write(
-        "mine.py",
-        """
-        def guess(guessed, alphabet="etaoinshrdlucmfwypvbgkjqxz"):
-            return next(letter for letter in alphabet if letter not in guessed)
-        """,
-    )
-    assert tournament("word-guess", ["mine.py", "frequency"], jobs=1).standings.wins.nunique() == 1
-    results = tournament("word-guess", ["mine.py", "frequency"], words=["кот"], jobs=1)
-    assert f"one letter of the alphabet {RUSSIAN}" in results.entrants.reason.iloc[-1]
-
-
 def test_keep_accents_is_in_the_rules_only_when_set(cli, write):
     command = f"tournament word-guess -s candidates --jobs 1 --words {write('w.txt', 'año;ano')}"
     assert re.search(r"\(words=1 list=\w+ lives=6\)", cli(command).out)

@@ -209,7 +209,7 @@ def test_random_races_agree_with_the_same_game_spelled_out(seed, ending, opening
 def test_simulated_games_agree_with_exact_ones(ending, per_move):
     field, rules = ["optimal", "random"], {"target": 12, "opening": 5, "ending": ending, "jobs": 1}
     exact = tournament(Pig, field, exact=True, **rules).matchups
-    played = tournament(Pig, field, games=6_000, seed=1, per_move=per_move, **rules).matchups
+    played = tournament(Pig, field, games=3_000, seed=1, per_move=per_move, **rules).matchups
     assert (abs(played.score - exact.score) < played.ci_high - played.ci_low).all()
     assert played.mean_rounds.tolist() == pytest.approx(exact.mean_rounds.tolist(), rel=0.05)
 

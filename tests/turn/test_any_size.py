@@ -115,9 +115,10 @@ def test_search_stands_in_where_optimal_is_out_of_reach(cli):
     assert greedy_sim.games.registry.find_game(CONNECT_FOUR).usual_opponent == "search"
 
 
-def test_a_users_own_search_keeps_the_name(write):
+def test_a_folder_called_search_needs_its_slash(write):
     write("search/a.py", "def move(moves):\n    return moves[0]\n")
-    assert greedy_sim.check(InARow, "search").strategy.tolist() == ["a.py"]
+    assert greedy_sim.check(InARow, "search:2").strategy.tolist() == ["search:2"]
+    assert greedy_sim.check(InARow, "search/").strategy.tolist() == ["a.py"]
 
 
 def test_a_few_games_of_a_small_game_are_against_optimal_play_and_not_search():

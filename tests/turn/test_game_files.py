@@ -11,7 +11,6 @@ import pytest
 
 import greedy_sim
 from greedy_sim.cli.main import cli as group
-from greedy_sim.cli.options import NEWER
 from greedy_sim.kinds.options import TAKEN
 from support import COMMAND, csv_bytes
 
@@ -201,7 +200,7 @@ def test_no_field_can_take_the_name_of_a_commands_option():
             found := inspect.signature(function).parameters
         ):
             names |= set(found) - {"rules"}
-    assert len(commands) > 5 and names <= TAKEN | set(NEWER)
+    assert len(commands) > 5 and names <= TAKEN
 
 
 @pytest.mark.parametrize(

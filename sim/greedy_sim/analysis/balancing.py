@@ -23,7 +23,7 @@ from greedy_sim.entries.loading import Loading
 from greedy_sim.entries.specs import Spec
 from greedy_sim.errors import BadInput, StrategyError
 from greedy_sim.files import progress
-from greedy_sim.games.registry import find_game, ours, set_rules
+from greedy_sim.games.registry import find_game, set_rules
 from greedy_sim.hosting.limits import TIME_LIMIT
 from greedy_sim.tournaments.statistics import SAME, estimate
 
@@ -81,9 +81,9 @@ class Survey:
             return loading.one(self.strategy)
         if optimal := grids.optimal(loading):
             return optimal
-        if "search" not in game.last_strategies():
+        if "search" not in game.own_strategies():
             raise grids.no_optimal(game, "name a strong one with -s")
-        return loading.one(game.last_strategies()["search"]())
+        return loading.one("search")
 
     def _add(self, game: Game, options: dict[str, Any]) -> None:
         referee, strong = Referee(game, self.games), self._strong(game)
@@ -202,7 +202,6 @@ def balance(
     A rule option may be a range, as text, or a list of values. The table's `attrs` name the
     `fairest` rules and their `fairest_head_start`. `out` gets balance.csv and balance.png.
     """
-    stationary = ours(game, rules, "stationary", stationary)
     loading = loading_for(find_game(game), {}, time_limit, time_budget, adapter, stationary)
     grid = rule_grid(loading.game, rules)
     folder = grids.free_folder(out, TABLE, PICTURE)

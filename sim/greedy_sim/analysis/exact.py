@@ -31,7 +31,7 @@ from greedy_sim.errors import BadInput
 from greedy_sim.files import progress
 from greedy_sim.files.notebook import as_html, figures
 from greedy_sim.files.text import check_folder, replacing, write_bytes
-from greedy_sim.games.registry import open_game, ours
+from greedy_sim.games.registry import open_game
 from greedy_sim.hosting.limits import TIME_LIMIT, checked_limits
 from greedy_sim.lessons.advice import Advice, Change, advise
 from greedy_sim.lessons.study import Study
@@ -212,7 +212,6 @@ def solve(
     policy's axes. `game` is a name or a file, with rule options as keywords, or the rules that
     strategies get.
     """
-    chart = ours(game, rules, "chart", chart)
     loading = loading_for(game, rules, time_limit, time_budget, adapter, stationary)
     if out is not None:
         check_folder(Path(out))
@@ -318,7 +317,6 @@ def loading_for(
     adapter: Any,
     stationary: bool | None,
 ) -> Loading:
-    stationary = ours(game, options, "stationary", stationary)
     opened, limits = open_game(game, options), checked_limits(time_limit, time_budget)
     return Loading(
         opened, limits, load_adapter(opened, adapter, limits), stationary=bool(stationary)

@@ -12,7 +12,6 @@ from greedy_sim.entries.specs import Spec
 from greedy_sim.errors import BadInput, whole_number
 from greedy_sim.files.notebook import as_html, figures
 from greedy_sim.files.text import check_folder, write_bytes
-from greedy_sim.games.registry import ours
 from greedy_sim.hosting.limits import TIME_LIMIT
 from greedy_sim.lessons.study import Study
 from greedy_sim.lessons.thumb import Learner
@@ -63,7 +62,6 @@ def explain(
 
     With `against` and no strategy, it is the best response. `out` gets a strategy file.
     """
-    lines = ours(game, rules, "lines", lines)
     most = whole_number("--lines", USUAL_LINES if lines is None else lines, 1, _MOST_LINES)
     loading = loading_for(game, rules, time_limit, time_budget, adapter, stationary)
     game, seats = loading.game, len(loading.game.seats)

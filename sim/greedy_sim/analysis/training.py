@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from greedy_sim.entries.loading import Loading
 from greedy_sim.entries.specs import Spec
 from greedy_sim.errors import BadInput, choices, quote, whole_number
-from greedy_sim.games.registry import open_game, ours
+from greedy_sim.games.registry import open_game
 
 if TYPE_CHECKING:
     from greedy_sim.analysis.environment import Environment
@@ -32,7 +32,6 @@ def make_env(
         )
     from greedy_sim.analysis.environment import Environment
 
-    stationary = ours(game, rules, "stationary", stationary)
     opened = open_game(game, rules)
     if isinstance(seat, str):
         if seat not in opened.seats:

@@ -18,7 +18,7 @@ from greedy_sim.entries.loading import Loading
 from greedy_sim.entries.specs import Spec
 from greedy_sim.errors import BadInput, listed
 from greedy_sim.files.text import inert
-from greedy_sim.games.registry import open_game, ours
+from greedy_sim.games.registry import open_game
 from greedy_sim.hosting.limits import TIME_LIMIT
 
 if TYPE_CHECKING:
@@ -60,12 +60,8 @@ def check(
     """
     import pandas as pd
 
-    results, rows = Results(ours(game, rules, "gradescope", gradescope)), []
+    results, rows = Results(gradescope), []
     with results.whatever_happens():
-        stationary, marks = (
-            ours(game, rules, "stationary", stationary),
-            ours(game, rules, "marks", marks),
-        )
         loading = checking(open_game(game, rules), time_limit, time_budget, adapter, stationary)
         folder_options = FolderOptions(entry, by_student, zip_encoding)
         for one, score, points, _ in judge(

@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-import copy
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from greedy_sim.cli.completion import FILES
-from greedy_sim.cli.options import NEWER
 from greedy_sim.errors import BadInput, flag
 
 if TYPE_CHECKING:
@@ -88,10 +85,7 @@ class GameCommand(click.Command):
                     return
 
     def get_params(self, ctx: click.Context) -> list[click.Parameter]:
-        rules = ctx.meta.get(_RULES, ())
-        clashing = {option.name for option in rules}.intersection(NEWER)
-        own = [_respelled(one) if one.name in clashing else one for one in super().get_params(ctx)]
-        return [*own, *rules]
+        return [*super().get_params(ctx), *ctx.meta.get(_RULES, ())]
 
     def _click_options(self, games: Sequence[Game]) -> list[click.Option]:
         owners: dict[str, list[Game]] = defaultdict(list)
@@ -124,16 +118,6 @@ class GameCommand(click.Command):
         return [valued]
 
 
-@cache
-def _respelled(option: click.Parameter) -> click.Parameter:
-    from greedy_sim.core.rules import OURS
-
-    other = copy.copy(option)
-    other.name = f"{OURS}{option.name}"
-    other.opts = [flag(other.name)]
-    return other
-
-
 def _last_value(ctx: click.Context, option: click.Parameter, values: tuple[Any, ...]) -> Any:
     if len(values) > 1:
         said = (
@@ -145,12 +129,10 @@ def _last_value(ctx: click.Context, option: click.Parameter, values: tuple[Any, 
 
 def split_rules(given: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
     """A command's keywords, as those that come from the games and its own."""
-    from greedy_sim.core.rules import OURS
-
     names = {option.name for option in click.get_current_context().meta[_RULES]}
     return (
         {name: value for name, value in given.items() if name in names},
-        {name.removeprefix(OURS): value for name, value in given.items() if name not in names},
+        {name: value for name, value in given.items() if name not in names},
     )
 
 

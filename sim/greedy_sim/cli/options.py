@@ -39,8 +39,6 @@ marks = click.option(
 marked_against = click.option(
     "--against", metavar="SPEC", help="The opponent for --marks.  [optimal]"
 )
-NEWER = ("stationary", "lines", "chart", "after", "marks", "gradescope")
-"""Options that came after games could have fields of any name. Such a field keeps the name."""
 _FOLDERS = [
     click.option(
         "--entry", metavar="PATTERN", help="In a folder, only files that match are entries."

@@ -86,7 +86,7 @@ def _play(
     adapter: str | None = None,
     **given: Any,
 ) -> None:
-    from greedy_sim.games.registry import find_game, open_game, ours
+    from greedy_sim.games.registry import find_game, open_game
     from greedy_sim.play.dialogues import dialogue_for
     from greedy_sim.play.session import Session
 
@@ -94,7 +94,7 @@ def _play(
         from greedy_sim.play.cards.table import high_card
 
         return high_card(rng)
-    stationary = ours(name, given, "stationary", given.pop("stationary", None))
+    stationary = given.pop("stationary", None)
     dialogue = dialogue_for(find_game(name))
     own = {option: given.pop(option, None) for option in dialogue.options}
     if len(opponents) > 1 and given.get("players", 0) is None:

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from greedy_sim.core.arrays import Array, Bools
-from greedy_sim.core.parameters import Parameter
 from greedy_sim.core.strategy import Strategy, View, rows_of, showing
 from greedy_sim.errors import StrategyError, Unshown, explain, quote
 
@@ -26,12 +25,6 @@ class PlainFunction:
     """The `return` statements that it needs, for error messages."""
     also_needs: tuple[str, ...] = ()
     """The facts that it takes to make a move of its answer."""
-    newer: tuple[str, ...] = ()
-    """Facts added since the first release. A parameter with a default keeps its own meaning."""
-
-    def facts_for(self, parameters: Sequence[Parameter]) -> tuple[str, ...]:
-        own = {p.name for p in parameters if p.name in self.newer and p.default is not None}
-        return tuple(fact for fact in self.facts if fact not in own)
 
 
 class IllegalMove(StrategyError):

@@ -169,10 +169,6 @@ class Game(ABC):
         """Those that its author wrote, and that need no parameter."""
         return []
 
-    def last_strategies(self) -> Mapping[str, Callable[..., Any]]:
-        """The same, for names that a user's own path, plug-in or strategy may have had first."""
-        return {}
-
     def games_to_play(self, asked: int | None, hosted: bool = False) -> int:
         """The games in each pairing, which is `hosted` if it must call a user's code."""
         if asked is None:

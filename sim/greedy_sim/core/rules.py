@@ -11,8 +11,6 @@ from typing import Any
 
 from greedy_sim.errors import BadInput, flag, quote, whole_number
 
-OURS = "our_"
-"""Begins the second spelling of an option whose name a game's own field has."""
 _METAVARS: dict[type, str] = {int: "N", float: "X", str: "TEXT", bool: ""}
 
 

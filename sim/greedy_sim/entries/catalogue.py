@@ -74,12 +74,8 @@ def listings(game: Game) -> list[Listing]:
             if issubclass(maker, game.asking.strategy_class):
                 found.append(Listing(name, maker, _parameters(maker)))
         elif function := function or (game.asking.functions[0] if name in own else None):
-            facts = function.facts_for(_parameters(maker))
-            tunable = [p for p in _parameters(maker) if p.name not in facts]
+            tunable = [p for p in _parameters(maker) if p.name not in function.facts]
             found.append(Listing(name, maker, tunable))
-    taken = {listing.name.lower() for listing in found}
-    last = ((name, maker) for name, maker in game.last_strategies().items() if name not in taken)
-    found += (Listing(name, maker, _parameters(maker)) for name, maker in last)
     return sorted(found, key=lambda listing: listing.name)
 
 

@@ -97,6 +97,11 @@ def _check(loading: Loading, entrant: Entrant, code: str) -> Checked:
             warnings = until_settled(lambda: game.warnings(player, generator(), code))
         except StrategyError as error:  # No game may ever go there, so a contest lets it pass.
             warnings = [f"It could fail in a contest: {inert(error.reason)}."]
+    for name in entrant.unused_defaults:
+        warnings.append(
+            f"`{name}` is a fact of the game, so its default is never used. If you meant a "
+            "parameter of your own, rename it."
+        )
     if entrant.unrepeatable:
         warnings.append(
             f"It does not repeat under the same seed, because {entrant.unrepeatable}. "

@@ -33,6 +33,8 @@ class Entrant:
     adapted: bool = False
     """Whether it was put to the adapter."""
     too_slow: bool = False
+    unused_defaults: tuple[str, ...] = ()
+    """The facts that it gives a default."""
     used: dict[str, str] = field(default_factory=dict)
     """The stamp of each file that it went to as it was loaded, after `entry:` or `adapter:`."""
     answers: Answers | None = None

@@ -19,7 +19,7 @@ from greedy_sim.entries.entrant import Entrant
 from greedy_sim.entries.entry import Entry
 from greedy_sim.entries.folder_options import FolderOptions
 from greedy_sim.entries.rehearsal import Rehearsal
-from greedy_sim.entries.selection import definitions_in, selected, why_none
+from greedy_sim.entries.selection import definitions_in, selected, unused_defaults, why_none
 from greedy_sim.entries.specs import Spec, entries
 from greedy_sim.entries.tabulating import tabulate
 from greedy_sim.errors import (
@@ -150,7 +150,10 @@ class Loading:
                 return [replace(entrant, reason=inert(reason))]
             for one in chosen:
                 named = replace(entrant, label=inert(one.label), identity=one.identity)
-                named = replace(named, adapted=bool(one.definition.adapter))
+                defaults = unused_defaults(self.game, one.definition)
+                named = replace(
+                    named, adapted=bool(one.definition.adapter), unused_defaults=defaults
+                )
                 kind = HostedFunction if one.definition.role else HostedClass
                 # The first has the process that has run the file already.
                 own = copy.copy(link) if loaded else link

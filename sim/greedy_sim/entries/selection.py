@@ -63,6 +63,12 @@ def settable(game: Game, definition: Definition) -> list[Parameter]:
     return [p for p in definition.parameters if p.name not in _facts(game, definition)]
 
 
+def unused_defaults(game: Game, definition: Definition) -> tuple[str, ...]:
+    """The facts to which it gives a default, as if they were parameters of its own."""
+    facts = _facts(game, definition)
+    return tuple(p.name for p in definition.parameters if p.name in facts and p.default is not None)
+
+
 def selected(
     game: Game, entry: Entry, found: list[Definition], adapter: Definition | None
 ) -> Iterator[Selected]:
@@ -116,8 +122,7 @@ def _without_helpers(game: Game, entry: Entry, found: list[Definition]) -> list[
 
 
 def _facts(game: Game, definition: Definition) -> Sequence[str]:
-    role, parameters = definition.role, definition.parameters
-    facts = game.asking.function(role).facts_for(parameters) if role else ()
+    facts = game.asking.function(definition.role).facts if definition.role else ()
     return (*facts, ENTRY_FACT) if definition.adapter else facts
 
 

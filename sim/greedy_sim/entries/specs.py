@@ -129,7 +129,7 @@ def _from_text(
     cut = min(_colons(text), default=len(text))
     name, arguments = text[:cut].strip(), text[cut + 1 :].strip()
     listing, split = catalogue.find(game, name), _split_file(text, base)
-    if listing and not (split and listing.maker in game.last_strategies().values()):
+    if listing:
         found = _from_listing(game, listing, arguments)
         return found, len(found) > 1
     if split:

@@ -11,7 +11,7 @@ from typing import Any
 
 from greedy_sim.core.asking import PlainFunction
 from greedy_sim.core.game import Game
-from greedy_sim.core.rules import OURS, ListFile, Option
+from greedy_sim.core.rules import ListFile, Option
 from greedy_sim.errors import BadInput, choices, explain, flag
 from greedy_sim.files.text import read_bytes
 
@@ -153,14 +153,3 @@ def open_game(game: Any, options: Mapping[str, Any]) -> Game:
     if any(value is not None for value in options.values()):
         return set_rules([find_game(game)], as_named(game, options)[1])[0]
     return find_game(game)
-
-
-def ours(game: Any, rules: dict[str, Any], name: str, value: Any) -> Any:
-    """The value of an option of ours that is newer than games, whose fields may have its name.
-
-    The game's field then keeps the name, and so joins `rules`. Ours is spelled with `our_`.
-    """
-    is_a_field = value is not None and game and not isinstance(game, Game)
-    if is_a_field and name in find_game(game).options:
-        rules[name], value = value, None
-    return rules.pop(OURS + name, value)

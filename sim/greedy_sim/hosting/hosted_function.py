@@ -26,9 +26,7 @@ class HostedFunction(Hosted):
 
     @property
     def _facts(self) -> list[str]:
-        facts = self._game.asking.function(self._definition.role).facts_for(
-            self._definition.parameters
-        )
+        facts = self._game.asking.function(self._definition.role).facts
         return [p.name for p in self._definition.parameters if p.name in facts]
 
     def named_facts(self) -> set[str]:

@@ -18,7 +18,7 @@ TAKEN = frozenset(
     adapter against by_student coach entry exact game games help jobs json max_rounds opponent out
     pause per_game per_move progress rank_by resume scheduler seat seed spec specs strategies
     strategy time_budget time_limit zip_encoding opponents as_json start moves outcomes describe
-    describe_move evaluations ranges
+    describe_move evaluations ranges after chart gradescope lines marks max_positions stationary
     """.split()  # noqa: SIM905
 )
 """The commands' own options and keywords, and the game's methods."""

@@ -90,8 +90,7 @@ def deferrals(game: Game, facts: Facts) -> list[Action]:
         except BadInput:
             continue
         if table and not inspect.isclass(function) and "game" not in facts.names:
-            known = offered.facts_for(parameters := parameters_of(function))
-            given = [one.name for one in parameters if one.name in known]
+            given = [one.name for one in parameters_of(function) if one.name in offered.facts]
             code = f"game.strategies[{literal(name)}]({', '.join(f'{one}={one}' for one in given)})"
             found.append(Action(code, f"do as {name} does", (*given, "game"), None, table))
     return found

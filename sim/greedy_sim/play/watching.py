@@ -13,7 +13,7 @@ from greedy_sim.core.scoreboard import UNFINISHED
 from greedy_sim.core.seeds import chosen_seed, generator
 from greedy_sim.entries.specs import Spec, Specs, named_specs
 from greedy_sim.errors import BadInput, StrategyError, listed
-from greedy_sim.games.registry import open_game, ours
+from greedy_sim.games.registry import open_game
 from greedy_sim.play.session import Computer, Session, events_of
 
 if TYPE_CHECKING:
@@ -42,7 +42,6 @@ def watch(
     """
     import pandas as pd
 
-    stationary = ours(game, rules, "stationary", stationary)
     specs, lines = [spec for _, spec in named_specs(strategies)], []
     for line in watched(open_game(game, rules), specs, chosen_seed(seed), adapter, stationary):
         lines.append(line)

@@ -11,7 +11,7 @@ from greedy_sim.entries.specs import Spec, Specs, named_specs, plain_spec
 from greedy_sim.errors import BadInput
 from greedy_sim.files.progress import shown
 from greedy_sim.files.scratch import Scratch
-from greedy_sim.games.registry import all_games, as_named, find_game, ours
+from greedy_sim.games.registry import all_games, as_named, find_game
 from greedy_sim.hosting.limits import TIME_LIMIT
 from greedy_sim.tournaments.options import Options
 from greedy_sim.tournaments.results import Results, read_results
@@ -54,7 +54,6 @@ def tournament(
     them labels. Files are kept only if `out` names a folder. `after` is the folder of an
     earlier run, whose results are used wherever they still hold.
     """
-    after = ours(game, rules, "after", after)
     options = Options(
         game=game,
         strategies=named_specs(strategies),
@@ -73,7 +72,7 @@ def tournament(
         entry=entry,
         by_student=by_student,
         zip_encoding=zip_encoding,
-        stationary=bool(ours(game, rules, "stationary", stationary)),
+        stationary=bool(stationary),
     )
     contest = Tournament(jobs, scheduler, is_kept=out is not None or resume is not None)
     with shown(progress):

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from greedy_sim.core.rules import OURS
 from greedy_sim.entries.specs import Named, Spec
 from greedy_sim.errors import flag
 from greedy_sim.hosting.limits import TIME_LIMIT
@@ -69,8 +68,7 @@ class Options:
             words += ["-s", f"{name}={spec}" if name else spec]
         rules = stored.pop("rules")
         unusual = {name: value for name, value in stored.items() if value != usual[name]}
-        given = rules | {OURS + k if k in rules else k: value for k, value in unusual.items()}
-        for name, value in given.items():
+        for name, value in (rules | unusual).items():
             switch = flag(name if value else f"no_{name}")
             words += [switch] if isinstance(value, bool) else [flag(name), str(value)]
         return shell_command(words)

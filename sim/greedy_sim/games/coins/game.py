@@ -125,7 +125,7 @@ class Coins(Game):
             "optimal",
         ]
 
-    def last_strategies(self) -> dict[str, Callable[..., Any]]:
+    def own_strategies(self) -> dict[str, Callable[..., Any]]:
         from greedy_sim.games.coins.search import Search
 
         return {"search": Search}

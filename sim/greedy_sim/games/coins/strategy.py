@@ -55,7 +55,7 @@ _FACTS = ("score", "opponent", "pot", "target", "flips", "opponents", "last_turn
 
 
 def _function(name: str, returns: str) -> PlainFunction:
-    return PlainFunction(name, _FACTS, (bool, int), returns, newer=_FACTS[5:])
+    return PlainFunction(name, _FACTS, (bool, int), returns)
 
 
 class CoinsAsking(Asking):

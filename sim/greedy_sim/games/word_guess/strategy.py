@@ -44,7 +44,6 @@ class WordGuessAsking(Asking):
             ("pattern", "guessed", "words", "alphabet"),
             (str,),
             "a `return` with a letter",
-            newer=("alphabet",),
         ),
     )
     logged_facts = ("pattern", "guessed")

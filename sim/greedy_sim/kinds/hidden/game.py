@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -68,9 +68,6 @@ class Hidden(Turns):
         is_direct = conditions.narrated or not self.by_tables
         engine = HiddenDirectMatch if is_direct else HiddenGraphMatch
         return engine(self.explored, chance, deal, seats, conditions)
-
-    def last_strategies(self) -> dict[str, Callable[..., Any]]:
-        return {}
 
     def _encoding(self) -> Encoding:
         from greedy_sim.kinds.hidden.encoding import HiddenEncoding

@@ -3,7 +3,7 @@
 from greedy_sim.core.arrays import Floats
 from greedy_sim.kinds.race.solver import RaceSolver
 from greedy_sim.kinds.race.table import RaceTable
-from greedy_sim.kinds.turn.any_game import Always
+from greedy_sim.kinds.turn.any_game import Always, Search
 from greedy_sim.kinds.turn.explored import Explored
 from greedy_sim.kinds.turn.strategy import TurnStrategy, even_mixes
 from greedy_sim.kinds.turn.view import TurnView
@@ -33,4 +33,4 @@ class RaceOptimal(RaceTable):
         vars(self).update(vars(RaceSolver(explored).solve().table))
 
 
-STRATEGIES = {"random": RaceRandom, "always": RaceAlways, "optimal": RaceOptimal}
+STRATEGIES = {"random": RaceRandom, "always": RaceAlways, "optimal": RaceOptimal, "search": Search}

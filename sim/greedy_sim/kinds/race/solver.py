@@ -71,8 +71,6 @@ class SolvedRace(SolvedCourse):
 
     def move_values(self, **position: Any) -> dict[Any, float]:
         race, course, unit = self._race, self.course, self._race.track.unit
-        if set(position) == {"position"}:
-            position = dict(zip(race.start_position()._fields, position["position"], strict=True))
         given = {"pot": 0, "seat": 0} | position
         limits = {
             "score": course.target - 1,

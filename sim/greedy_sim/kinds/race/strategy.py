@@ -17,8 +17,6 @@ from greedy_sim.kinds.turn.strategy import TurnAsking, column, facts_of
 from greedy_sim.kinds.turn.view import TurnView
 from greedy_sim.solvers.graph import objects
 
-_RELEASED = ("score", "opponent", "pot", "target", "position", "moves")  # Farkle's first facts.
-
 
 class RaceView(TurnView):
     rules: Race
@@ -73,10 +71,7 @@ class RaceAsking(TurnAsking):
                 [*FACTS, *self.of_position, self.whole, self.legal, *OPTIONS, *own, "game"]
             )
         )
-        newer = tuple(name for name in (*FACTS, *OPTIONS, "game") if name not in _RELEASED)
-        self.functions = (
-            PlainFunction("move", facts, (), "a `return` with a legal move", (), newer),
-        )
+        self.functions = (PlainFunction("move", facts, (), "a `return` with a legal move"),)
 
     def facts(self, view: Any, names: Sequence[str]) -> list[Any]:
         race, turns = self._race, self._race.track.states.turns

@@ -128,4 +128,4 @@ class Search(TurnStrategy):
         return np.array(list(map(self._tree.best_place, view.position, seeds)))
 
 
-STRATEGIES = {"random": TurnRandom, "always": Always, "optimal": TurnOptimal}
+STRATEGIES = {"random": TurnRandom, "always": Always, "optimal": TurnOptimal, "search": Search}

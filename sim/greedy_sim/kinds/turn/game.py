@@ -17,14 +17,14 @@ from greedy_sim.core.game import ORDINALS, Game
 from greedy_sim.core.match import Conditions, Deal, Match, Seat
 from greedy_sim.core.parameters import parameters_of, show
 from greedy_sim.core.player import Player
-from greedy_sim.core.rules import OURS, Option
+from greedy_sim.core.rules import Option
 from greedy_sim.core.scoreboard import Tally
 from greedy_sim.core.scoring import Scoring
 from greedy_sim.errors import TooManyPositions, quote, whole_number
 from greedy_sim.kinds.files import GameFile
 from greedy_sim.kinds.options import converted, made, turn_options
 from greedy_sim.kinds.protocol import TurnGame
-from greedy_sim.kinds.turn.any_game import STRATEGIES, Search, loosely
+from greedy_sim.kinds.turn.any_game import STRATEGIES, loosely
 from greedy_sim.kinds.turn.engine import DirectMatch, GraphMatch
 from greedy_sim.kinds.turn.explored import MOST_POSITIONS, Explored
 from greedy_sim.kinds.turn.facts import TurnFacts
@@ -38,6 +38,7 @@ if TYPE_CHECKING:
 
 _MOST_ALWAYS, _FEW_ALWAYS = 10, 3  # In a default field.
 _FEWEST_OUTCOMES = 5_000  # What is explored for a run of very few games.
+_LIMIT = "max_positions"
 _HIGHEST_LIMIT = 100_000_000
 
 
@@ -90,20 +91,14 @@ class Turns(Game):
         text = inspect.cleandoc(type(self.author).__doc__ or "")
         return "" if text.startswith(f"{type(self.author).__name__}(") else text
 
-    @property
-    def _limit(self) -> str:
-        return OURS + "max_positions" if "max_positions" in self._fields else "max_positions"
-
     # Rules
 
     @property
     def options(self) -> dict[str, Option]:
-        return self._fields | {
-            self._limit: Option("the most positions to explore", is_a_rule=False)
-        }
+        return self._fields | {_LIMIT: Option("the most positions to explore", is_a_rule=False)}
 
     def usual_value(self, option: str) -> str:
-        if option == self._limit:
+        if option == _LIMIT:
             return f"{MOST_POSITIONS:,}"
         return str(self.options[option].typed(self._set(self.rules)[option]))
 
@@ -115,8 +110,8 @@ class Turns(Game):
 
     def with_options(self, options: Mapping[str, Any]) -> Self:
         given, most = dict(options), self._most_positions
-        if self._limit in given:
-            most = whole_number("--max-positions", given.pop(self._limit), 1, _HIGHEST_LIMIT)
+        if _LIMIT in given:
+            most = whole_number("--max-positions", given.pop(_LIMIT), 1, _HIGHEST_LIMIT)
         return self._with(given, most) if options else self
 
     def _with(self, given: Mapping[str, Any], most_positions: int | None) -> Self:
@@ -212,9 +207,6 @@ class Turns(Game):
 
     def own_strategies(self) -> dict[str, Callable[..., Any]]:
         return {**self.any_game, **self.author.strategies}
-
-    def last_strategies(self) -> dict[str, Callable[..., Any]]:
-        return {"search": Search}
 
     def named_strategies(self) -> list[str]:
         facts = self.asking.functions[0].facts

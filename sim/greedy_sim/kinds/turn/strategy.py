@@ -89,10 +89,7 @@ class TurnAsking(Asking):
                 [*self.of_position, *self.ours, self.whole, self.legal, *settings, "game"]
             )
         )
-        newer = tuple({self.whole, self.legal, "game"} - {"position", "moves", *self.of_position})
-        self.functions = (
-            PlainFunction("move", facts, (), "a `return` with a legal move", (), newer),
-        )
+        self.functions = (PlainFunction("move", facts, (), "a `return` with a legal move"),)
 
     @property
     def logged_facts(self) -> tuple[str, ...]:
