@@ -10,7 +10,7 @@ from unittest import mock
 
 import greedy_sim
 from benchmarks.measure import Row, run_command, timed
-from greedy_sim.tournaments.journal import Journal
+from greedy_sim.tournaments.store import Store
 
 _CONTEST = "tournament", "coins", "--target", 50, "--games", 10_000, "--seed", 1
 _ADAPTER = "def hold(entry, score, opponent, pot):\n    return entry.choice(score, opponent, pot)\n"
@@ -71,7 +71,7 @@ def checkpoints() -> Iterator[Row]:
     contest = partial(greedy_sim.tournament, "coins", target=50, games=10_000, seed=1, jobs=1)
     [(small, _)] = timed(partial(contest, _built_ins(20)))
     with mock.patch.multiple(
-        Journal, append=clocked(Journal.append), checkpoint=clocked(Journal.checkpoint)
+        Store, add_outcome=clocked(Store.add_outcome), checkpoint=clocked(Store.checkpoint)
     ):
         [(large, _)] = timed(partial(contest, _built_ins(200)), repeats=1)
     few, many = 1000 * small / 190, 1000 * large / 19_900

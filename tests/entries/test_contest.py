@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from greedy_sim import BadInput, GreedySimError, tournament
-from greedy_sim.tournaments.journal import Journal
+from greedy_sim.tournaments.store import Store
 from support import MEMORY_IS_CAPPED, csv_bytes, hold_at
 
 UNTIDY = {
@@ -229,12 +229,12 @@ def test_a_full_disk_is_not_blamed_on_an_entry(write, monkeypatch):
         raise OSError(28, "No space left on device")
 
     write("a.py", "import random\ndef hold():\n    return random.random() < 0.2\n")
-    start = Journal.__init__
+    start = Store.__init__
 
     def fill_the_disk_once_play_begins(journal, *where):
         start(journal, *where)
         monkeypatch.setattr("greedy_sim.hosting.supervisor.Scratch", full_disk)
 
-    monkeypatch.setattr(Journal, "__init__", fill_the_disk_once_play_begins)
+    monkeypatch.setattr(Store, "__init__", fill_the_disk_once_play_begins)
     with pytest.raises(GreedySimError, match="No process could be started"):
         tournament("coins", ["a.py", "hold-at:4..5"], games=10, jobs=1)

@@ -91,9 +91,9 @@ def test_a_damaged_folder_gets_a_message_and_no_ranking(cli, finished, name, dam
 
 def test_a_newer_format_is_refused(finished):
     path = Path(shutil.copytree(finished, "run"), "run.json")
-    path.write_text(path.read_text().replace('"format_version": 3', '"format_version": 4'))
+    path.write_text(path.read_text().replace('"format_version": 4', '"format_version": 5'))
     for job in report, read_results, lambda folder: tournament(resume=folder):
-        with pytest.raises(BadInput, match=r"format_version 4.*upgrade"):
+        with pytest.raises(BadInput, match=r"format_version 5.*upgrade"):
             job("run")
 
 

@@ -35,7 +35,7 @@ def test_the_files_keep_the_contract_and_agree(cli):
     ran = cli("tournament --games 101 --seed 3 --per-game --max-rounds 30 --jobs 1")
     (folder,) = Path("results").iterdir()
     assert (ran.status, ran.err) == (0, "") and ran.out.endswith(f"Seed: 3\nResults: {folder}\n")
-    assert {path.name for path in folder.iterdir()} == {"run.json", "reuse.zip", *csv_bytes(folder)}
+    assert {path.name for path in folder.iterdir()} == {"run.json", "reuse.log", *csv_bytes(folder)}
     standings, matchups, games, entrants = (
         pd.read_csv(folder / f"{name}.csv")
         for name in ("standings", "matchups", "games", "entrants")
@@ -70,7 +70,7 @@ def test_the_files_keep_the_contract_and_agree(cli):
     assert np.allclose(counted.rounds.mean(), first.mean_rounds)
     assert set(games.query("game == 'odd-even'").eval("first_total + second_total")) == {200}
     run = json.loads((folder / "run.json").read_text())
-    assert (run["format_version"], run["complete"], run["seed"]) == (3, True, 3)
+    assert (run["format_version"], run["complete"], run["seed"]) == (4, True, 3)
 
 
 @needs_posix("a POSIX shell's quoting")

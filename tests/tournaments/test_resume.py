@@ -110,7 +110,7 @@ def test_finished_blocks_are_not_played_again(cli, monkeypatch):
     done, played, play_block = blocks_done(), [], blocks.play_block
     monkeypatch.setattr(blocks, "play_block", lambda *a: played.append(a[1].key) or play_block(*a))
     cli("tournament --resume run --jobs 1")
-    assert len(set(played)) == len(played) == 42 - done
+    assert len(set(played)) == len(played) == 42 - (done - 1)  # One line is a table.
 
 
 @needs_posix("SIGSTOP")

@@ -1,6 +1,5 @@
 import json
 import shutil
-import zipfile
 from pathlib import Path
 
 import pandas as pd
@@ -151,13 +150,12 @@ def test_a_series_can_begin_with_an_earlier_release(version):
 def test_what_cannot_be_followed(students, cli):
     night("one")
     interrupted(cli, "tournament pig --target 20 --games 10 --out cut")
-    for copy, lost in ("torn", "reuse.zip"), ("bare", "standings.csv"):
+    for copy, lost in ("torn", "reuse.log"), ("bare", "standings.csv"):
         shutil.copytree("one", copy)
         Path(copy, lost).write_bytes(Path(copy, lost).read_bytes()[:150])
-    assert zipfile.is_zipfile("one/reuse.zip")
+    assert night("again", "torn")["reused_pairings"] == 0 and is_as_fresh("again")
     for options, cause in [
         ({"after": "cut"}, "unfinished"),
-        ({"after": "torn"}, "damaged"),
         ({"after": "bare"}, "standings.csv"),
         ({"after": "class"}, "not a results folder"),
         ({"after": "one", "game": "coins"}, "another game"),

@@ -52,3 +52,5 @@ class Tabled(NamedTuple):
     adapted: bool
     used: dict[str, str]
     answers: Answers
+    game_files: dict[str, str]
+    """Those that the game had used by then."""

@@ -120,7 +120,7 @@ class Loading:
         return self._ready(entrant, Local(entrant.label, self.game, strategy))
 
     def _load_tabled(self, entrant: Entrant, tabled: Tabled) -> Entrant:
-        label, adapted, used, answers = tabled
+        label, adapted, used, answers, _ = tabled
         (table := answers.table(self.game)).prepare(self.game.rules)
         player = Local(label, self.game, table)
         return replace(

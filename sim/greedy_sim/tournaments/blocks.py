@@ -130,11 +130,15 @@ def play_block(task: Task, block: Block, players: Sequence[Player]) -> Outcome:
     return Outcome([tally], None, unrepeatable, rows)
 
 
+def files_of(game: Game) -> dict[str, str]:
+    """The stamp of each that it has used so far."""
+    used = game.code.used if game.code else {}
+    return {f"{GAME}:{path}": stamp for path, stamp in sorted(used.items())}
+
+
 def _newly_used(task: Task, players: Sequence[Player]) -> dict[str, dict[str, str]]:
     """The game's own files are under the label ""."""
-    used = {
-        "": {f"{GAME}:{k}": v for k, v in task.game.code.used.items()} if task.game.code else {}
-    }
+    used = {"": files_of(task.game)}
     for player in players:
         known = task.members[player.label].player.used()
         new = {path: stamp for path, stamp in player.used().items() if known.get(path) != stamp}
@@ -149,7 +153,8 @@ def _solve(task: Task) -> dict[str, Outcome]:
     orders = list(dict.fromkeys(one.labels for block in exact for one in block.seatings))
     seatings = [[players[label] for label in order] for order in orders]
     tallies = dict(zip(orders, task.game.evaluate(seatings) if exact else (), strict=True))
-    return {one.key: Outcome([tallies[seat.labels] for seat in one.seatings]) for one in exact}
+    used = _newly_used(task, [])
+    return {one.key: Outcome([tallies[s.labels] for s in one.seatings], used=used) for one in exact}
 
 
 def _follow(task: Task, block: Block, players: Sequence[Player]) -> Outcome:

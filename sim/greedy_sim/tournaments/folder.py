@@ -12,13 +12,13 @@ from typing import Any
 
 from greedy_sim.errors import BadInput
 from greedy_sim.files.text import read_text, replacing
-from greedy_sim.tournaments.journal import journal_files
 from greedy_sim.tournaments.rows import GAMES, MOVES
+from greedy_sim.tournaments.store import KEPT, journal_files
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 RUN, LOCK = "run.json", "run.lock"
 STANDINGS, MATCHUPS, ENTRANTS = "standings.csv", "matchups.csv", "entrants.csv"
-KEPT, HISTORY = "reuse.zip", "history.csv"
+HISTORY = "history.csv"
 DEFAULT_PARENT = Path("results")
 _KEYS = {
     "complete": bool,

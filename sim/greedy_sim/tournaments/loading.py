@@ -7,11 +7,12 @@ from itertools import islice
 
 from greedy_sim.core.code.copying import OWN, named
 from greedy_sim.core.code.folders import Folder, is_hidden
-from greedy_sim.core.code.sources import GAME, Source, used_by
+from greedy_sim.core.code.sources import Source, used_by
 from greedy_sim.entries.entrant import Entrant
 from greedy_sim.entries.entry import Entry
 from greedy_sim.errors import BadInput
 from greedy_sim.files import progress
+from greedy_sim.tournaments.blocks import files_of
 from greedy_sim.tournaments.cluster import lacks, missing_module
 from greedy_sim.tournaments.fields import Field
 from greedy_sim.tournaments.originals import changed, not_sent, sources_for
@@ -21,11 +22,8 @@ from greedy_sim.tournaments.workers import Workers
 def choose_files_for_a_cluster(field: Field) -> None:
     """A class's whole folder. Of what lies around a lone file, only what it names or opens."""
     folders: set[Folder] = set()
-    game_files = {
-        f"{GAME}:{path}": "" for path in (field.game.code.used if field.game.code else ())
-    }
     for entry in field.named:
-        used = dict(game_files)
+        used = files_of(field.game)
         if entry.source and entry.source.folder and not entry.source.folder.is_handed_in:
             for entrant in field.loading(entry):
                 used |= entrant.used

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from greedy_sim.core.code.copying import EVERYTHING, WRITTEN, changed_files
-from greedy_sim.core.code.sources import ADAPTER, ENTRY, GAME, Source, used_by
+from greedy_sim.core.code.sources import ADAPTER, ENTRY, GAME, Source, Used, used_by
 from greedy_sim.errors import BadInput
-from greedy_sim.tournaments.blocks import Outcome
+from greedy_sim.tournaments.blocks import Outcome, files_of
 from greedy_sim.tournaments.fields import Field
 
 
@@ -29,12 +29,22 @@ class Originals:
         self._field, self._are_copied = field, are_copied
         entries = {entry.label: entry.source for entry in field.named}
         self._source_of = {k: entries[one.entry_label] for k, one in field.everyone.items()}
+        self._verdicts: dict[object, bool] = {}
         self.used: dict[str, dict[str, str]] = defaultdict(dict)
         """By label, with the game's own under "". All have been checked."""
         for label, one in field.everyone.items():
             self.used[label] |= one.used
-        if code := field.game.code:
-            self.used[""] = {f"{GAME}:{path}": stamp for path, stamp in code.used.items()}
+        self.used[""] = files_of(field.game)
+
+    def still_hold(self, used: Mapping[str, Used]) -> bool:
+        """Whether the files that a stored block used, by label, are all as they were then."""
+        for label, files in used.items():
+            if (asked := (label, *files.items())) not in self._verdicts:
+                sources = sources_for(self._field, self._source_of.get(label))
+                self._verdicts[asked] = not any(changed(sources, files))
+            if not self._verdicts[asked]:
+                return False
+        return True
 
     def check(self, outcome: Outcome) -> None:
         """BadInput if a file that it used is another now, or was in an earlier block."""

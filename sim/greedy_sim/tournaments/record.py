@@ -9,10 +9,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from greedy_sim.core.code.sources import GAME, Used
+from greedy_sim.core.code.sources import Used
 from greedy_sim.entries.entrant import Entrant
 from greedy_sim.entries.entry import Entry
 from greedy_sim.errors import BadInput
+from greedy_sim.tournaments.blocks import files_of
 from greedy_sim.tournaments.earlier import had_digest
 from greedy_sim.tournaments.fields import Field, name_fields
 from greedy_sim.tournaments.folder import FORMAT_VERSION, RUN, damaged
@@ -67,7 +68,7 @@ def _game(field: Field) -> dict[str, Any]:
         "scoring": game.scoring.value,
         "source_hash": game.code.source.digest if game.code else "",
         "adapter_hash": adapter.source.digest if adapter else "",
-        "files": {f"{GAME}:{k}": v for k, v in sorted(game.code.used.items())} if game.code else {},
+        "files": files_of(game),
     }
 
 

@@ -1,31 +1,33 @@
 """A tournament from start to finish, new or resumed."""
 
 import warnings
-from collections.abc import Iterable, Sequence
-from contextlib import AbstractContextManager, suppress
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from greedy_sim.core.seeds import chosen_seed
+from greedy_sim.entries.answers import Tabled
+from greedy_sim.entries.entry import Entry
 from greedy_sim.errors import BadInput, GreedySimError, Unbounded
 from greedy_sim.files import progress
 from greedy_sim.files.text import check_folder
 from greedy_sim.tournaments import folder as files
 from greedy_sim.tournaments import record, runner, series
-from greedy_sim.tournaments.blocks import Block, Outcome
+from greedy_sim.tournaments.blocks import files_of
 from greedy_sim.tournaments.fields import Field, load_fields, name_fields
-from greedy_sim.tournaments.journal import Journal, journal_files
 from greedy_sim.tournaments.loading import choose_files_for_a_cluster, load_entries
 from greedy_sim.tournaments.notes import notes
 from greedy_sim.tournaments.options import Options
-from greedy_sim.tournaments.originals import Originals
-from greedy_sim.tournaments.planning import schedule_for
+from greedy_sim.tournaments.originals import Originals, changed, sources_for
+from greedy_sim.tournaments.planning import schedule_for, table_key
 from greedy_sim.tournaments.results import Finished
-from greedy_sim.tournaments.reuse import Kept, keep, table_keys
 from greedy_sim.tournaments.rows import Logs
 from greedy_sim.tournaments.schedule import Schedule
+from greedy_sim.tournaments.store import Store, journal_files
 from greedy_sim.tournaments.totals import Totals
 from greedy_sim.tournaments.workers import Workers, open_workers
 from greedy_sim.tournaments.writing import Played, write_logs, write_tables
@@ -39,8 +41,7 @@ class Tournament:
     def __init__(self, jobs: int | None, scheduler: str | None, is_kept: bool = True) -> None:
         """None of these changes a result. Only a folder that `is_kept` can have a run after it."""
         self._jobs, self._scheduler, self._is_kept = jobs, scheduler, is_kept
-        self._earlier: Kept | None = None
-        self._table_keys: dict[str, str] = {}
+        self._table_keys: dict[tuple[str, str], str] = {}  # By game and entry.
         self.resumable: Path | None = None
         """The folder of a run that has begun and not ended."""
 
@@ -49,14 +50,44 @@ class Tournament:
             choose_files_for_a_cluster(field)
         return open_workers(self._jobs, self._scheduler)
 
-    def _load(self, fields: list[Field], workers: Workers) -> tuple[list[Field], list[str]]:
-        self._table_keys = table_keys(fields)
-        fields = list(map(self._earlier.with_tables, fields)) if self._earlier else fields
+    def _load(
+        self, fields: list[Field], workers: Workers, store: Store | None
+    ) -> tuple[list[Field], list[str]]:
+        """An entry whose table is in the store is not run."""
+        # The keys are taken first, as loading can lead the game to more files.
+        self._table_keys = {
+            (field.game.name, entry.label): table_key(field, entry)
+            for field in fields
+            for entry in field.entries
+            if entry.source and not entry.source.pickled
+        }
+
+        def with_its_table(field: Field, entry: Entry) -> Entry:
+            key = self._table_keys.get((field.game.name, entry.label), "")
+            if not (store and key in store):
+                return entry
+            tabled = store.table(key)
+            is_stale = any(
+                changed(sources_for(field, entry.source), tabled.game_files | tabled.used)
+            )
+            return entry if is_stale else replace(entry, tabled=tabled)
+
+        fields = [replace(f, entries=[with_its_table(f, e) for e in f.entries]) for f in fields]
         return load_fields(fields, partial(load_entries, workers))
+
+    def _tables_in(self, field: Field) -> Iterator[tuple[str, Tabled]]:
+        """Of the entries that have just one strategy, each with its key."""
+        strategies = Counter(one.entry_label for one in field.entrants)
+        for one in field.entrants:
+            key = self._table_keys.get((field.game.name, one.entry_label))
+            if key and one.answers and one.table and strategies[one.entry_label] == 1:
+                yield (
+                    key,
+                    Tabled(one.label, one.adapted, one.used, one.answers, files_of(field.game)),
+                )
 
     def start(self, options: Options, out: Path | None, after: Path | None = None) -> Path:
         earlier = after and series.earlier_run(after, out or files.DEFAULT_PARENT, options.seed)
-        self._earlier = Kept(earlier) if earlier else None
         options = replace(
             options, seed=chosen_seed(earlier.run["seed"] if earlier else options.seed)
         )
@@ -66,8 +97,8 @@ class Tournament:
         fields = name_fields(options, Path(), glance=not self._scheduler)
         if earlier:
             series.check_games(earlier, [field.game.name for field in fields])
-        with self._workers(fields) as workers:
-            fields, said = self._load(fields, workers)
+        with self._workers(fields) as workers, _kept_in(after) as kept:
+            fields, said = self._load(fields, workers, kept)
             plans = _plans(fields, options)
             folder = out or files.new_folder(fields[0].game.name if options.game else "tournament")
             folder.mkdir(parents=True, exist_ok=True)
@@ -79,7 +110,7 @@ class Tournament:
                     run["notes"] = [*run["notes"], *series.changed_rules(earlier, run)]
                     run["after"] = record.path_from(folder, earlier.folder)
                 files.write_run(folder, run)
-                self._complete(folder, run, options, plans, workers)
+                self._complete(folder, run, options, plans, workers, kept)
         return _tidy(folder)
 
     def resume(self, folder: Path, given: Options) -> Path:
@@ -87,23 +118,34 @@ class Tournament:
         with files.locked(folder):
             if not (run := files.read_run(folder))["complete"]:
                 fields = record.stored_fields(folder, run, options)
-                with suppress(BadInput, KeyError):  # Without it, more is played, to the same end.
-                    self._earlier = Kept(Finished(folder.resolve() / run["after"]))
-                with self._workers(fields) as workers:
-                    fields, said = self._load(fields, workers)
+                after = folder.resolve() / run["after"] if "after" in run else None
+                with self._workers(fields) as workers, _kept_in(after) as kept:
                     if record.is_from_an_earlier_release(run):
+                        fields, said = self._load(fields, workers, None)
                         run = _afresh(folder, run, options, fields, said)
+                    else:
+                        with Store.of_a_run(folder, run["journal"]) as own:
+                            fields, _ = self._load(fields, workers, own)
                     record.check_loaded(run, fields)
-                    self._complete(folder, run, options, _plans(fields, options), workers)
+                    self._complete(folder, run, options, _plans(fields, options), workers, kept)
         return _tidy(folder)
 
     def _complete(
-        self, folder: Path, run: Run, options: Options, plans: Plans, workers: Workers
+        self,
+        folder: Path,
+        run: Run,
+        options: Options,
+        plans: Plans,
+        workers: Workers,
+        kept: Store | None,
     ) -> None:
         self.resumable = folder if run["resumable"] else None
-        with Journal(folder, run["journal"]) as journal:
+        with Store.of_a_run(folder, run["journal"]) as store:
+            tables = dict(pair for field, _ in plans for pair in self._tables_in(field))
+            for key in sorted(tables.keys() - store.keys()):
+                store.add_table(key, tables[key])
             try:
-                games = [_play(*plan, options, workers, journal, self._earlier) for plan in plans]
+                games = [_play(*plan, options, workers, store, kept) for plan in plans]
             except Unbounded:
                 self.resumable = None
                 raise
@@ -112,19 +154,27 @@ class Tournament:
                     self.resumable = None
                     raise GreedySimError(shortage)
             with progress.task("Writing the results"):
-                rows = write_logs(folder, games, journal)
+                rows = write_logs(folder, games, store)
                 rows |= write_tables(folder, games, options.rank_by)
                 if self._is_kept:
-                    keep(folder, games, journal, self._table_keys)
+                    logs, blocks = (
+                        plans[0][1].logs,
+                        (one for game in games for one in game.blocks()),
+                    )
+                    header_sizes = {name: len(logs.header(name)) for name in logs.columns}
+                    store.keep(folder, [*tables, *(block.key for block in blocks)], header_sizes)
         said, reused = [*run["notes"], *notes(games, options)], sum(game.reused for game in games)
         run = record.with_files(run, {game.field.game.name: game.used for game in games})
-        run |= {"complete": True, "notes": said, "rows": rows}
-        run |= {"reusable": self._is_kept, "reused_pairings": reused}
+        run |= {"complete": True, "notes": said, "rows": rows, "reused_pairings": reused}
         if "series" in run:
             past = series.history(folder, run, Finished(folder, run).standings())
             files.write_table(folder / files.HISTORY, series.Past._fields, past)
         files.write_run(folder, run)
         self.resumable = None
+
+
+def _kept_in(folder: Path | None) -> AbstractContextManager[Store | None]:
+    return Store.kept_in(folder) if folder else nullcontext()
 
 
 def _plans(fields: Sequence[Field], options: Options) -> Plans:
@@ -144,14 +194,14 @@ def _play(
     schedule: Schedule,
     options: Options,
     workers: Workers,
-    journal: Journal,
-    earlier: Kept | None,
+    store: Store,
+    kept: Store | None,
 ) -> Played:
     """A sample that loses an entrant is drawn again without it."""
     originals, out = Originals(field, workers.are_remote), dict[str, str]()
     while True:
-        known = _take_over(earlier.outcomes(field, schedule), journal) if earlier else set()
-        totals = runner.play(schedule, workers, journal, originals.check)
+        known = _take_over(kept, schedule, originals, store) if kept else set()
+        totals = runner.play(schedule, workers, store, originals.check)
         if not (schedule.is_sampled and totals.failures):
             totals.failures |= out
             return Played(field, schedule, totals, originals.used, _reused(schedule, totals, known))
@@ -159,12 +209,14 @@ def _play(
         schedule = schedule_for(field, options, schedule.logs, out)
 
 
-def _take_over(outcomes: Iterable[tuple[Block, Outcome]], journal: Journal) -> set[str]:
-    stored, keys = journal.keys(), set()
-    for block, outcome in outcomes:
-        keys.add(block.key)
-        if block.key not in stored:
-            journal.append(block.key, outcome)
+def _take_over(kept: Store, schedule: Schedule, originals: Originals, store: Store) -> set[str]:
+    """Copy an earlier run's blocks that still hold. Returns their keys."""
+    keys = set()
+    for key in (block.key for block in schedule.blocks() if block.key in kept):
+        if originals.still_hold((outcome := kept.outcome(key)).used):
+            keys.add(key)
+            if key not in store:
+                store.add_outcome(key, outcome)
     return keys
 
 

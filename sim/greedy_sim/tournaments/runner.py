@@ -7,8 +7,8 @@ from greedy_sim.errors import Wavers
 from greedy_sim.files import progress
 from greedy_sim.hosting.pool import Inline
 from greedy_sim.tournaments.blocks import Block, Outcome, run_task
-from greedy_sim.tournaments.journal import Journal
 from greedy_sim.tournaments.schedule import Schedule
+from greedy_sim.tournaments.store import Store
 from greedy_sim.tournaments.totals import Totals
 from greedy_sim.tournaments.workers import Workers
 
@@ -18,18 +18,18 @@ HERE = Workers(Inline())
 def play(
     schedule: Schedule,
     workers: Workers = HERE,
-    journal: Journal | None = None,
+    store: Store | None = None,
     check: Callable[[Outcome], None] = lambda outcome: None,
     title: str = "Playing",
 ) -> Totals:
     """Outcomes are taken in the schedule's order, whoever finishes first, and each is `check`ed.
 
     So the failure that puts an entrant out is always the same one. In a sample it ends the play,
-    as the line-ups must then be drawn again. What the journal has already is not played.
+    as the line-ups must then be drawn again. What the store has already is not played.
     """
     while True:
         try:
-            return _play(schedule, workers, journal, check, title)
+            return _play(schedule, workers, store, check, title)
         except Wavers as wavering:  # So all its pairings are simulated.
             schedule.members[str(wavering)].player.may_be_stationary = False
 
@@ -37,28 +37,29 @@ def play(
 def _play(
     schedule: Schedule,
     workers: Workers,
-    journal: Journal | None,
+    store: Store | None,
     check: Callable[[Outcome], None],
     title: str,
 ) -> Totals:
-    totals, stored = Totals(), journal.keys() if journal else frozenset()
+    totals = Totals()
+    stored = store.keys() if store else frozenset()
     blocks, ahead = tee(schedule.blocks())
     with progress.task(title, schedule.total_size()) as bar:
         wanted = (one for one in ahead if one.key not in stored and totals.counts(one))
-        arriving = _outcomes(schedule, wanted, workers, bar, journal)
+        arriving = _outcomes(schedule, wanted, workers, bar, store)
         for block in blocks:
             bar.done += schedule.size(block)
             if not totals.counts(block):
                 continue
-            if journal and block.key in stored:
-                outcome = journal.outcome(block.key)
+            if store and block.key in stored:
+                outcome = store.outcome(block.key)
             else:
                 # None if it was skipped for a failure that turned out not to count.
                 played = next(outcome for key, outcome in arriving if key == block.key)
                 outcome = played or _alone(schedule, block, workers)
             check(outcome)
-            if journal and block.key not in stored:
-                journal.append(block.key, outcome)
+            if store and block.key not in stored:
+                store.add_outcome(block.key, outcome)
             totals.add(block, outcome)
             if outcome.failure and schedule.is_sampled:
                 break
@@ -71,13 +72,13 @@ def _outcomes(
     blocks: Iterator[Block],
     workers: Workers,
     bar: progress.Activity,
-    journal: Journal | None,
+    store: Store | None,
 ) -> Iterator[tuple[str, Outcome | None]]:
     tasks = schedule.tasks(blocks)
     for task, outcomes in workers.in_order(run_task, tasks, bar, lambda one: str(one.blocks[0])):
         yield from zip((block.key for block in task.blocks), outcomes, strict=True)
-        if journal:
-            journal.checkpoint()
+        if store:
+            store.checkpoint()
 
 
 def _alone(schedule: Schedule, block: Block, workers: Workers) -> Outcome:

@@ -1,15 +1,16 @@
 """Writing a finished run's CSV files. Counts of their rows show later if they are whole."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from greedy_sim.files.text import replacing
 from greedy_sim.tournaments import folder as files
 from greedy_sim.tournaments import tables
+from greedy_sim.tournaments.blocks import Block
 from greedy_sim.tournaments.fields import Field
-from greedy_sim.tournaments.journal import Journal
 from greedy_sim.tournaments.schedule import Schedule
+from greedy_sim.tournaments.store import Store
 from greedy_sim.tournaments.totals import Totals
 
 
@@ -23,16 +24,20 @@ class Played(NamedTuple):
     reused: int
     """Its pairings that came from an earlier run."""
 
+    def blocks(self) -> Iterator[Block]:
+        """Those of the entrants that did not fail."""
+        return filter(self.totals.counts, self.schedule.blocks())
 
-def write_logs(folder: Path, games: Sequence[Played], journal: Journal) -> dict[str, int]:
+
+def write_logs(folder: Path, games: Sequence[Played], store: Store) -> dict[str, int]:
     logs = games[0].schedule.logs
     lines = dict.fromkeys(logs.columns, 0)
     for name in lines:
         with replacing(folder / name) as file:
             file.buffer.write(logs.header(name))
             for game in games:
-                for block in filter(game.totals.counts, game.schedule.blocks()):
-                    rows = journal.outcome(block.key).rows.get(name, b"")
+                for block in game.blocks():
+                    rows = store.outcome(block.key).rows.get(name, b"")
                     file.buffer.write(rows)
                     lines[name] += rows.count(b"\n")
                     del rows  # Before the next are read.
