@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from greedy_sim import analyse, balance, solve, tournament
-from greedy_sim.analysis.head_starts import fairest_head_start
+from greedy_sim.analysis.balancing import fairest_head_start
 from greedy_sim.analysis.measuring import Referee
 from greedy_sim.games.registry import open_game
 from support import within_sampling_error

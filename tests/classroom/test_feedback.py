@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 
 from greedy_sim import analyse, feedback, tournament
-from greedy_sim.classroom.classmates import without_classmates
-from greedy_sim.classroom.decisions import agreements
+from greedy_sim.classroom.pages import without_classmates
+from greedy_sim.classroom.similarity import agreements
 from greedy_sim.games.registry import open_game
 from support import ROOT, hold_at, player
 

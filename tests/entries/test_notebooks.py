@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from greedy_sim import check, feedback, tournament
-from greedy_sim.classroom.code_shapes import shape_of
+from greedy_sim.classroom.similarity import shape_of
 from greedy_sim.core.code.sources import read_source
 from greedy_sim.entries.folder_options import FolderOptions
 from greedy_sim.entries.specs import entries

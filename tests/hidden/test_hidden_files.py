@@ -133,7 +133,7 @@ def test_the_coach_is_refused_before_the_game_begins(cli, write):
 
 
 def test_a_game_past_the_stated_size_is_refused(monkeypatch):
-    monkeypatch.setattr("greedy_sim.kinds.hidden.replies.MOST_OPTIONS", 10)
+    monkeypatch.setattr("greedy_sim.kinds.hidden.solver.MOST_OPTIONS", 10)
     with pytest.raises(BadInput, match="24 moves in all, and the limit is 10"):
         solve(KuhnPoker)
 

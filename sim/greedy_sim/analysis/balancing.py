@@ -4,26 +4,31 @@ from __future__ import annotations
 
 import math
 import os
-from collections.abc import Sequence
+import re
+import warnings
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from greedy_sim.analysis import grids
 from greedy_sim.analysis.exact import loading_for
-from greedy_sim.analysis.head_starts import fairest_head_start
+from greedy_sim.analysis.grids import values_of
 from greedy_sim.analysis.measuring import Measure, Referee, method
-from greedy_sim.analysis.rule_grid import rule_grid
 from greedy_sim.core.game import Game
+from greedy_sim.core.parameters import Parameter, show
+from greedy_sim.core.ranges import has_dots
+from greedy_sim.core.rules import Option
 from greedy_sim.core.scoring import Scoring
 from greedy_sim.core.seeds import chosen_seed, seed_from
-from greedy_sim.entries.entrant import Entrant
+from greedy_sim.entries.entry import Entrant
 from greedy_sim.entries.loading import Loading
 from greedy_sim.entries.specs import Spec
-from greedy_sim.errors import BadInput, StrategyError
+from greedy_sim.errors import BadInput, StrategyError, choices, flag, quote
 from greedy_sim.files import progress
-from greedy_sim.games.registry import find_game, set_rules
+from greedy_sim.games.registry import find_game, not_a_rule, set_rules
 from greedy_sim.hosting.limits import TIME_LIMIT
 from greedy_sim.tournaments.statistics import SAME, estimate
 
@@ -32,6 +37,8 @@ if TYPE_CHECKING:
 
 TABLE, PICTURE = "balance.csv", "balance.png"
 _FIGURES = ("first_seat_score", "seat_spread", "mean_rounds", "skill", "method", "margin")
+MOST_RULES = 1_000
+_WORDS = re.compile(r"[^\W\d][^,]*(,\s*[^\W\d][^,]*)+")
 
 
 @dataclass
@@ -215,3 +222,87 @@ def balance(
     if not survey.rows:
         raise BadInput(survey.skipped[0])
     return survey.table(folder)
+
+
+def fairest_head_start(game: Game, first_seat: Callable[[Game], float]) -> dict[str, Any] | None:
+    """The `options` that bring the `first_seat_score` nearest to a half, if the game has any.
+
+    Each score may take a solution. They fall almost in a line, so the secant method needs few.
+    """
+    choices, scores = game.head_starts(), dict[int, float]()
+    ahead, behind = -1, len(choices)  # The last place known to favour the first seat, and the next.
+    place = len(choices) // 2
+    while behind - ahead > 1:
+        place = min(max(place, ahead + 1), behind - 1)
+        scores[place] = score = first_seat(game.with_options(choices[place]))
+        ahead, behind = (place, behind) if score >= 0.5 else (ahead, place)
+        if len(scores) > 1:
+            before = list(scores)[-2]
+            slope = (score - scores[before]) / (place - before)
+            level = place + (0.5 - score) / slope if slope < 0 else behind
+            place = round(level) if ahead <= level < behind else (ahead + behind) // 2
+    if not scores:
+        return None
+    best = min(scores, key=lambda place: abs(scores[place] - 0.5))
+    return {"options": choices[best], "first_seat_score": scores[best]}
+
+
+def rule_grid(game: Game, options: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """In the order of the game's options, with the last changing fastest."""
+    given = {name: value for name, value in options.items() if value is not None}
+    for name in given.keys() - game.options.keys():
+        raise not_a_rule(name, [game])
+    axes = {
+        name: _values(name, option, given[name])
+        for name, option in game.options.items()
+        if name in given
+    }
+    return [dict(zip(axes, row, strict=True)) for row in _combinations(list(axes.values()))]
+
+
+def _combinations(axes: list[list[Any]]) -> Iterable[tuple[Any, ...]]:
+    if (size := math.prod(map(len, axes))) > MOST_RULES:
+        raise BadInput(
+            f"{size:,} sets of rules are more than the limit of {MOST_RULES:,}; take longer steps."
+        )
+    return product(*axes)
+
+
+def _values(name: str, option: Option, given: Any) -> list[Any]:
+    if option.reads_file:
+        return [option.typed(given)]
+    if option.kind is not str:
+        given = given.split(",") if isinstance(given, str) else given
+        return values_of(flag(name), Parameter(name, option.kind.__name__, None), given, MOST_RULES)
+    if option.choices and isinstance(given, str):
+        return [_choice(name, option, word) for word in given.split(",")]
+    if isinstance(given, str) and option.placeholder != "LIST" and _WORDS.fullmatch(given):
+        warnings.warn(
+            f"{flag(name)} {given} is one value, commas and all. To compare several texts, give "
+            "greedy_sim.balance a list of them.",
+            stacklevel=1,
+        )
+    # Any other collection is one value, such as a number for each seat.
+    several = isinstance(given, list) and all(isinstance(item, str) for item in given)
+    texts = (
+        values_of(flag(name), Parameter(name, "str", None), given, MOST_RULES) if several else []
+    )
+    return [one for text in texts or [option.typed(given)] for one in _texts(name, text)]
+
+
+def _choice(name: str, option: Option, word: str) -> str:
+    if (chosen := word.strip().lower()) not in option.choices:
+        raise BadInput(f"{flag(name)} cannot be {quote(word)}; {choices(chosen, option.choices)}")
+    return chosen
+
+
+def _texts(name: str, text: Any) -> list[Any]:
+    """Any number in an option's text may be a range, as in `0,0..10` or `0:1..3,2,3`."""
+    if not isinstance(text, str):
+        return [text]
+    number = Parameter(name, "float", None)
+    parts = [
+        values_of(flag(name), number, part, MOST_RULES) if has_dots(part) else [part]
+        for part in re.split("([,:])", text)
+    ]
+    return ["".join(map(show, row)) for row in _combinations(parts)]

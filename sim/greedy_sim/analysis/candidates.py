@@ -16,8 +16,7 @@ from greedy_sim.core.parameters import (
     suffix,
 )
 from greedy_sim.entries import catalogue
-from greedy_sim.entries.entrant import Entrant
-from greedy_sim.entries.entry import Entry
+from greedy_sim.entries.entry import Entrant, Entry
 from greedy_sim.entries.loading import Loading
 from greedy_sim.entries.selection import (
     definitions_in,

@@ -89,7 +89,7 @@ def explain(
     found = list(learner.rules(most))
     rule, table, score = found[-1]
     name = label or (f"the best response to {opponent_label}" if opponent else "optimal play")
-    versus = f" against {opponent_label}" * (seats > 1)
+    versus = f" against {opponent_label}" if seats > 1 else ""
     about = (
         f"Fitted to {name} in {game.name} ({game.spelled_rules}). "
         f"It scores {game.scoring.show(score)}{versus}."

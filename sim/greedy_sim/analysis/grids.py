@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from greedy_sim.core.game import Game
 from greedy_sim.core.parameters import Parameter, read_values, show
 from greedy_sim.core.ranges import size_of
-from greedy_sim.entries.entrant import Entrant
+from greedy_sim.entries.entry import Entrant
 from greedy_sim.entries.loading import Loading
 from greedy_sim.errors import BadInput, Unbounded, plural
 from greedy_sim.files.text import check_folder, check_ordinary, inert, replacing, write_bytes

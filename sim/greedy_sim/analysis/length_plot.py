@@ -17,7 +17,7 @@ def length_plot(chances: Floats, mean: float, unit: str, title: str) -> bytes:
         if np.isfinite(mean):
             axes.axvline(mean, color=ORANGE, label=f"the mean, {mean:,.2f}")
             axes.legend()
-        endless = f" ({1 - chances.sum():.2%} of games never end)" * (not np.isfinite(mean))
+        endless = f" ({1 - chances.sum():.2%} of games never end)" if not np.isfinite(mean) else ""
         axes.set(xlabel=f"{unit} in a game{endless}", ylabel="chance")
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         axes.yaxis.set_major_formatter(PercentFormatter(1))

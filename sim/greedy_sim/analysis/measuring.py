@@ -8,15 +8,13 @@ from typing import NamedTuple
 from greedy_sim.core.game import Game
 from greedy_sim.core.match import Conditions
 from greedy_sim.core.scoreboard import Tally
-from greedy_sim.entries.entrant import Entrant
-from greedy_sim.entries.entry import distinct
+from greedy_sim.entries.entry import Entrant, distinct
 from greedy_sim.errors import BadInput, StrategyError
 from greedy_sim.tournaments import runner, statistics
-from greedy_sim.tournaments.blocks import Member, Seating
+from greedy_sim.tournaments.blocks import Member, Result, Seating
 from greedy_sim.tournaments.notes import unfinished_games
 from greedy_sim.tournaments.schedule import Schedule, games_for
 from greedy_sim.tournaments.statistics import Cell
-from greedy_sim.tournaments.totals import Result
 
 
 class Measure(NamedTuple):

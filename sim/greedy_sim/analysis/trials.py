@@ -10,7 +10,7 @@ from greedy_sim.analysis.measuring import Measure, Referee
 from greedy_sim.analysis.search import Point, rank, search
 from greedy_sim.core.game import MOST_GAMES
 from greedy_sim.core.seeds import seed_from
-from greedy_sim.entries.entrant import Entrant
+from greedy_sim.entries.entry import Entrant
 from greedy_sim.errors import BadInput, StrategyError
 from greedy_sim.files import progress
 from greedy_sim.tournaments.statistics import Cell, Estimate, lead_is_clear

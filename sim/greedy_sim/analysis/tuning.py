@@ -17,8 +17,7 @@ from greedy_sim.analysis.search import Point
 from greedy_sim.analysis.trials import Trials
 from greedy_sim.core.scoring import Scoring
 from greedy_sim.core.seeds import chosen_seed
-from greedy_sim.entries.entrant import Entrant
-from greedy_sim.entries.entry import distinct
+from greedy_sim.entries.entry import Entrant, distinct
 from greedy_sim.entries.loading import Loading
 from greedy_sim.entries.specs import Spec, Specs, entries, named_specs
 from greedy_sim.errors import BadInput, whole_number

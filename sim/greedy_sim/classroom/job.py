@@ -4,21 +4,19 @@ from __future__ import annotations
 
 import math
 import os
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import count
 from numbers import Real
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
-from greedy_sim.classroom.classmates import without_classmates
 from greedy_sim.classroom.gradebooks import Gradebook, Marked
 from greedy_sim.classroom.marks import Mark, Marks, Scheme
+from greedy_sim.classroom.pages import Marking, Part, part_for, write_pages
 from greedy_sim.classroom.rereading import Reread, Rereader
 from greedy_sim.classroom.similarity import Pair, similar_pairs
 from greedy_sim.classroom.strength import (
-    MistakesShown,
     Strengths,
     opponent_for_marks,
     scores_against,
@@ -28,29 +26,22 @@ from greedy_sim.core.scoring import Scoring
 from greedy_sim.entries.specs import Spec
 from greedy_sim.errors import BadInput, flag, listed, quote, some_of
 from greedy_sim.files import progress
-from greedy_sim.files.names import file_names
 from greedy_sim.files.sheets import Sheet
 from greedy_sim.files.text import (
-    AS_TEXT,
     check_folder,
     check_ordinary,
-    inert,
     read_text,
     write_bytes,
 )
-from greedy_sim.reports.aliases import Aliases
-from greedy_sim.reports.templates import write_page
 from greedy_sim.tournaments.folder import write_table
 from greedy_sim.tournaments.options import Options
-from greedy_sim.tournaments.results import Described, Finished
-from greedy_sim.tournaments.tables import Standing, Verdict
+from greedy_sim.tournaments.results import Finished
 from greedy_sim.tournaments.workers import Workers, open_workers
 
 if TYPE_CHECKING:
     import pandas as pd
 
 FEEDBACK, GRADES, SIMILAR, GRADEBOOK = "feedback", "grades.csv", "similar.csv", "gradebook.csv"
-_UNSOLVED = "Optimal play is not known for these rules, so there is no score against it."
 EARLIER = "earlier"
 _NAMES_SHOWN = 5
 _MOST_MEGABYTES = 100
@@ -66,48 +57,6 @@ class Feedback:
     """Where they are, with the page that each row of `grades` names."""
     notes: list[str]
     """Why figures are blank, if any are."""
-
-
-class _Marking(NamedTuple):
-    """What marks go by. Both are by label."""
-
-    scores: dict[str, Standing]
-    failures: dict[str, str]
-    rival: str
-
-
-class Part(NamedTuple):
-    """One entrant in one game: a row of the grades, and a part of its page."""
-
-    game: Described
-    verdict: Verdict
-    standing: Standing | None
-    ranked: int
-    strength: Standing | None
-    optimal_score: float | None
-    mistakes: MistakesShown | None
-    note: str
-    """Why it played and has no `strength`."""
-    told: dict[str, str]
-    """Its `reason`, `note` and `rival` for marks, and why it is `untabled`, for its author."""
-    mark: Mark | None
-    full_marks: float
-    student_id: str = ""
-
-    def grade(self, page: str) -> dict[str, Any]:
-        verdict, strength = self.verdict._asdict(), self.strength
-        figures = "place", "score", "pairings_won"
-        return {
-            **{name: verdict.pop(name) for name in ("strategy", "status", "reason")},
-            **{name: getattr(self.standing, name, None) for name in figures},
-            "score_against_optimal": strength and strength.score,
-            "method": "" if not strength else "simulated" if strength.games else "exact",
-            "note": self.note,
-            "page": page,
-            **verdict,
-            "student_id": inert(self.student_id, AS_TEXT),
-            **(self.mark._asdict() if self.mark else {"points": None}),
-        }
 
 
 def feedback(
@@ -161,12 +110,12 @@ def feedback(
             if book:
                 book.check([*students.values()])
             measured = strengths(again, reread.options, workers)
-            marking = _Marking({}, {}, "")
+            marking = Marking({}, {}, "")
             if schemes:
                 marking = _marking(again, measured, against, reread.options, workers)
             for row in entered:
                 student = students.get(row.strategy)
-                part = _part(game, row, ranked, again, measured, marking, schemes.get(game.name))
+                part = part_for(game, row, ranked, again, measured, marking, schemes.get(game.name))
                 parts.append(part._replace(student_id=student.student_id if student else ""))
             order = dict.fromkeys([*ranked, *(row.strategy for row in entered)])
             pairs += similar_pairs(again, list(order), finished.run["seed"])
@@ -180,7 +129,7 @@ def feedback(
         filled, said = book.filled(earned, scale, replace)
         notes += said
     notes += _put_aside(home / GRADEBOOK, filled)
-    grades = _write_pages(home, finished, parts)
+    grades = write_pages(home, finished, parts)
     write_table(home / GRADES, list(grades[0]), (list(row.values()) for row in grades))
     write_table(home / SIMILAR, Pair._fields, pairs)
     if filled:
@@ -240,13 +189,13 @@ def _marking(
     against: Spec | None,
     options: Options,
     workers: Workers,
-) -> _Marking:
+) -> Marking:
     assert again.home
     opponent = opponent_for_marks(again.home.loading, against)
     rival = opponent.label if opponent else ""
     if measured and against is None:
-        return _Marking(measured.scores, measured.failures, rival)
-    return _Marking(*scores_against(again.home, opponent, again.playing, options, workers), rival)
+        return Marking(measured.scores, measured.failures, rival)
+    return Marking(*scores_against(again.home, opponent, again.playing, options, workers), rival)
 
 
 # Marking again loses nothing
@@ -291,50 +240,7 @@ def _put_aside(gradebook: Path, new: bytes) -> Iterator[str]:
     yield f"The {GRADEBOOK} of an earlier marking is now {place}.{advice}"
 
 
-# The pages
-
-
-def _part(
-    game: Described,
-    verdict: Verdict,
-    ranked: dict[str, Standing],
-    again: Reread,
-    measured: Strengths | None,
-    marking: _Marking,
-    scheme: Marks | None,
-) -> Part:
-    label = verdict.strategy
-    entrant, note = again.playing.get(label), again.lost.get(label, "")
-    if label in marking.failures:
-        note = f"It failed while it was being marked: {marking.failures[label]}."
-    elif entrant and not measured:
-        note = _UNSOLVED
-    elif measured and label in measured.failures:
-        note = f"It failed against optimal play: {measured.failures[label]}."
-    untabled = entrant.move_by_move if entrant else ""
-    told = {"reason": verdict.reason, "note": note, "untabled": untabled, "rival": marking.rival}
-    has_failed = verdict.status != "ok" or label in marking.failures
-    return Part(
-        game,
-        verdict._replace(reason=inert(verdict.reason)),
-        ranked.get(label),
-        len(ranked),
-        measured.scores.get(label) if measured else None,
-        measured.optimal_score if measured else None,
-        measured.mistakes.get(label) if measured else None,
-        note,
-        {
-            name: text and without_classmates(text, label, again.entry_of)
-            for name, text in told.items()
-        },
-        scheme.mark(marking.scores.get(label), has_failed) if scheme else None,
-        scheme.most if scheme else 0.0,
-    )
-
-
-def _notes(
-    game: str, again: Reread, measured: Strengths | None, marking: _Marking
-) -> Iterator[str]:
+def _notes(game: str, again: Reread, measured: Strengths | None, marking: Marking) -> Iterator[str]:
     if again.trouble:
         yield f"{again.trouble} Only the contest's own figures are given."
         return
@@ -354,19 +260,3 @@ def _notes_on_marks(marked: Mapping[str, Mark]) -> Iterator[str]:
         yield f"Within luck of a step in the marks, as their scores are simulated: {listed(near)}."
     if blank := [label for label, mark in marked.items() if mark.points is None]:
         yield f"With no score to mark, and so no points: {listed(blank)}."
-
-
-def _write_pages(home: Path, finished: Finished, parts: list[Part]) -> list[dict[str, Any]]:
-    """Returns the grades, which name the pages."""
-    by_label = defaultdict(list)
-    for part in parts:
-        by_label[part.verdict.strategy].append(part)
-    pages = {label: f"{stem}.html" for label, stem in file_names(by_label).items()}
-    aliases = Aliases(finished).of
-    home.mkdir(exist_ok=True)
-    with progress.task("Writing pages", len(pages)) as bar:
-        for label, own in by_label.items():
-            content = {"label": label, "alias": aliases[label], "rank_by": finished.rank_by}
-            write_page(home / pages[label], "classroom/student.html", parts=own, **content)
-            bar.done += 1
-    return [part.grade(pages[part.verdict.strategy]) for part in parts]

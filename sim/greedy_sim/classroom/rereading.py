@@ -10,8 +10,7 @@ from typing import Any
 from greedy_sim.core.code.copying import EVERYTHING, WRITTEN
 from greedy_sim.core.code.folders import MISSING
 from greedy_sim.core.code.sources import ENTRY, Source, python_text, used_by
-from greedy_sim.entries.entrant import Entrant
-from greedy_sim.entries.entry import Entry
+from greedy_sim.entries.entry import Entrant, Entry
 from greedy_sim.errors import BadInput
 from greedy_sim.tournaments import record
 from greedy_sim.tournaments.fields import Field, name_fields

@@ -13,7 +13,7 @@ from greedy_sim.core.sending import SentOnce
 from greedy_sim.core.solver import ranked_mistakes
 from greedy_sim.core.strategy import Table
 from greedy_sim.entries.checking import slips_in
-from greedy_sim.entries.entrant import Entrant
+from greedy_sim.entries.entry import Entrant
 from greedy_sim.entries.loading import Loading
 from greedy_sim.entries.specs import Spec
 from greedy_sim.errors import BadInput

@@ -33,7 +33,7 @@ class RangesCommand(GameCommand):
             "metavar": "[false,true]",
         }
         no = click.Option([flag(f"no_{name}"), name], flag_value="false", default=None, hidden=True)
-        return [*[no] * usual, click.Option([flag(name), name], help=text, **given)]
+        return [*([no] if usual else []), click.Option([flag(name), name], help=text, **given)]
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """A bare yes-or-no option must not take GAME for its value."""

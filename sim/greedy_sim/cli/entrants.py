@@ -21,7 +21,7 @@ class _Check(GameCommand):
         try:
             return super().parse_args(ctx, args)
         except (click.UsageError, GreedySimError):
-            from greedy_sim.classroom.autograder import Results
+            from greedy_sim.classroom.checks import Results
 
             paths = [path for option, path in pairwise(words) if option == "--gradescope"]
             with Results(paths[-1] if paths else None).whatever_happens():
@@ -62,8 +62,7 @@ def strategies(game: str | None) -> None:
 @click.option("--gradescope", metavar="FILE", help="Write Gradescope's results.json here.")
 def check(game: str, spec: str, **given: Any) -> int:
     """Try an entry before submitting it. Exits 0 only if a contest would accept it."""
-    from greedy_sim.classroom.autograder import Results
-    from greedy_sim.classroom.checks import judge
+    from greedy_sim.classroom.checks import Results, judge
     from greedy_sim.entries.checking import checking
     from greedy_sim.entries.folder_options import FolderOptions
 

@@ -93,7 +93,7 @@ def solve(game: str, as_json: bool, **given: Any) -> None:
     for line in solution.summary.splitlines():
         say(line)
     if never := [*map(str, solution.never_best)]:
-        rest = [f"{len(never) - _MOVES_SHOWN:,} more"] * (len(never) > _MOVES_SHOWN)
+        rest = [f"{len(never) - _MOVES_SHOWN:,} more"] if len(never) > _MOVES_SHOWN else []
         say(f"Never the best move: {listed(never[:_MOVES_SHOWN] + rest)}.")
     _point_to_rules(found, game, repeated)
     if given["out"] is not None:
@@ -129,7 +129,7 @@ def explain(game: str, spec: str | None, as_json: bool, **given: Any) -> None:
     say()
     if result.lines[1:]:
         say("Use the first rule that applies.")
-    say(f"Exact scores{f' against {result.against}' * bool(result.against)}:")
+    say(f"Exact scores against {result.against}:" if result.against else "Exact scores:")
     for count, score in result.growth.items():
         _say_figure(f"With {plural(count, 'rule')}", show(score, 4))
     _say_figure("The full strategy", show(result.full_score, 4))
@@ -145,7 +145,7 @@ def _say_advice(game: Game, result: Analysis) -> None:
     if not (changes := result._advice.changes):
         return
     show = game.scoring.show
-    unit = " in its own points" * game.scoring.in_points
+    unit = " in its own points" if game.scoring.in_points else ""
     say(f"What to change, and the exact gain{unit} from each change alone:")
     rows = [[show(one.gain, 3), one.move, one.when] for one in changes]
     print_table(["gain", "move", "when"], rows, "><<")
@@ -194,7 +194,8 @@ def analyse(game: str, spec: str, as_json: bool, **given: Any) -> None:
         say()
     _say_advice(found, result)
     if not worst:
-        say(f"It gives nothing away{f' against {result.mistakes_against}' * (not alone)}.")
+        against = "" if alone else f" against {result.mistakes_against}"
+        say(f"It gives nothing away{against}.")
         return
     it = "It" if alone else f"Against {result.mistakes_against} it"
     unit = " points" if alone or result.against != "optimal" else " points of its lead"

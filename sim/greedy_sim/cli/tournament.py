@@ -143,7 +143,7 @@ def _print_standings(rows: list[Standing], matchups: list[Matchup], seats: int) 
         None,
         [
             scoring.meaning if scoring.in_points else fair,
-            "Every score is exact." * is_exact,
+            ("Every score is exact." if is_exact else ""),
             counts_caveat(matchups),
             upset(rows, matchups, seats),
         ],

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from greedy_sim.core.arrays import Array, Floats, Ints
-from greedy_sim.core.strategy import Table, View
-from greedy_sim.core.sweep import Sweep
+from greedy_sim.core.strategy import Sweep, Table, View
 
 MOVES = "(moves)"
 """In place of a fact's name: the legal moves, as a tuple."""

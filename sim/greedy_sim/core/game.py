@@ -16,7 +16,7 @@ from greedy_sim.core.player import Player
 from greedy_sim.core.rules import Option, options_of
 from greedy_sim.core.scoreboard import Tally
 from greedy_sim.core.scoring import Scoring
-from greedy_sim.core.sweep import Sweep
+from greedy_sim.core.strategy import Sweep
 from greedy_sim.errors import BadInput, NotStationary, whole_number
 
 if TYPE_CHECKING:
@@ -132,9 +132,9 @@ class Game(ABC):
             self.solver()
 
     @property
-    def setting(self) -> object:
-        """Whatever decides its luck, besides its rules."""
-        return None
+    def is_explored(self) -> bool:
+        """Whether it is played by looking positions up, which draws its luck in another way."""
+        return False
 
     @property
     def is_slow_to_set_up(self) -> bool:

@@ -46,7 +46,7 @@ class Player(ABC):
         """Its checked answer for a table, seeing only these facts. Unshown if it needs another."""
 
     @abstractmethod
-    def doubt(self) -> str:
+    def why_not_stationary(self) -> str:
         """Why it is not safe to tabulate, judging by the calls since `start`; "" if it is."""
 
     @abstractmethod
@@ -57,8 +57,8 @@ class Player(ABC):
         """The facts that it is known to need, before it is asked."""
         return set()
 
-    def memory(self) -> str:
-        """Like `doubt`, but only for memory that has shown already, so nothing more is asked."""
+    def sign_of_memory(self) -> str:
+        """The same, but only for memory that has shown already, so nothing more is asked."""
         return ""
 
     def may_have_drawn_luck(self) -> bool:

@@ -11,8 +11,7 @@ from pathlib import Path
 from greedy_sim.core.code.sources import Source, source_at
 from greedy_sim.core.code.syntax import parse
 from greedy_sim.core.game import Game
-from greedy_sim.entries.entrant import Entrant
-from greedy_sim.entries.entry import Entry
+from greedy_sim.entries.entry import Entrant, Entry
 from greedy_sim.entries.folder_options import FolderOptions
 from greedy_sim.entries.selection import ENTRY_FACT, definitions_in, problem_with
 from greedy_sim.errors import BadInput, StrategyError

@@ -9,8 +9,7 @@ import numpy as np
 
 from greedy_sim.core.arrays import Array
 from greedy_sim.core.game import Game
-from greedy_sim.core.strategy import Table, View
-from greedy_sim.core.sweep import Sweep
+from greedy_sim.core.strategy import Sweep, Table, View
 
 
 class Answers:

@@ -14,8 +14,7 @@ from greedy_sim.core.seeds import generator
 from greedy_sim.core.strategy import Table
 from greedy_sim.entries.adapters import load_adapter
 from greedy_sim.entries.course_functions import course_function
-from greedy_sim.entries.entrant import Entrant
-from greedy_sim.entries.entry import distinct
+from greedy_sim.entries.entry import Entrant, distinct
 from greedy_sim.entries.folder_options import FolderOptions
 from greedy_sim.entries.loading import Loading, without_parts
 from greedy_sim.entries.specs import Spec, entries

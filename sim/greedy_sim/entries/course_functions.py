@@ -6,8 +6,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from greedy_sim.core.game import Game
-from greedy_sim.entries.entrant import Entrant
-from greedy_sim.entries.entry import Entry
+from greedy_sim.entries.entry import Entrant, Entry
 from greedy_sim.entries.selection import ENTRY_FACT
 from greedy_sim.entries.strategy_names import Signature, StrategyNames, commonest_function
 from greedy_sim.errors import BadInputWithHelp
@@ -49,7 +48,7 @@ class CourseFunction(NamedTuple):
         asked = [ENTRY_FACT, *(fact for fact in function.facts if fact in facts.values())]
         guesses = ", ".join(f"{p} is {facts.get(p, 'unknown')}" for p in parameters)
         naming = [f"Give it the name that fits what {name}() returns."] if functions[1:] else []
-        naming += ["Put a fact in the place of each `...`."] * (len(facts) < len(parameters))
+        naming += ["Put a fact in the place of each `...`."] if len(facts) < len(parameters) else []
         return BadInputWithHelp(
             self.finding,
             "To play them, save this as adapter.py, and add --adapter adapter.py:",

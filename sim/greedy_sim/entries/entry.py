@@ -1,16 +1,17 @@
-"""An entrant before anyone's code has run."""
+"""An entry, which is what a spec names, and the entrants that it gives once it is loaded."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Protocol, TypeVar
 
 from greedy_sim.core.code.sources import Source
 from greedy_sim.core.parameters import MOST_ENTRANTS
-from greedy_sim.core.strategy import Strategy
-from greedy_sim.entries.answers import Tabled
+from greedy_sim.core.player import Player
+from greedy_sim.core.strategy import Strategy, Table
+from greedy_sim.entries.answers import Answers, Tabled
 from greedy_sim.errors import BadInput
 
 READ_AS_MISSING = re.compile(r"NA|N/A|n/a|NULL|null|None|NaN|nan|<NA>|#N/?A( N/A)?|1\.#(IND|QNAN)")
@@ -103,3 +104,41 @@ def told_apart(entries: Sequence[Entry]) -> list[Entry]:
         else entry
         for entry in entries
     ]
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """A player that is ready, or the reason why it is disqualified."""
+
+    label: str
+    identity: str
+    entry_label: str
+    """Shared by all the strategies in one file."""
+    digest: str = ""
+    player: Player | None = None
+    reason: str = ""
+    details: tuple[str, ...] = ()
+    """What would help its author to mend the failure."""
+    for_another_game: bool = False
+    move_by_move: str = ""
+    """Why it is not tabulated, if it is not."""
+    unrepeatable: str = ""
+    """Why the same seed may not give the same games, if so."""
+    calls_a_game: float = 0
+    pairing_seconds: float = 0
+    """Both are estimates, for a user's code that plays move by move."""
+    printed: str = ""
+    installed: bool = False
+    adapted: bool = False
+    """Whether it was put to the adapter."""
+    too_slow: bool = False
+    unused_defaults: tuple[str, ...] = ()
+    """The facts that it gives a default."""
+    used: dict[str, str] = field(default_factory=dict)
+    """The stamp of each file that it went to as it was loaded, after `entry:` or `adapter:`."""
+    answers: Answers | None = None
+    """What its table was made from, if a user's code gave it."""
+
+    @property
+    def table(self) -> Table | None:
+        return self.player.table if self.player else None

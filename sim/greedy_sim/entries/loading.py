@@ -15,8 +15,7 @@ from greedy_sim.core.seeds import generator, seed_from
 from greedy_sim.core.strategy import Strategy
 from greedy_sim.entries.adapters import Adapter
 from greedy_sim.entries.answers import Answers, Tabled
-from greedy_sim.entries.entrant import Entrant
-from greedy_sim.entries.entry import Entry
+from greedy_sim.entries.entry import Entrant, Entry
 from greedy_sim.entries.folder_options import FolderOptions
 from greedy_sim.entries.rehearsal import Rehearsal
 from greedy_sim.entries.selection import definitions_in, selected, unused_defaults, why_none
@@ -37,9 +36,7 @@ from greedy_sim.errors import (
 from greedy_sim.files import progress
 from greedy_sim.files.text import inert
 from greedy_sim.hosting.connection import Connection
-from greedy_sim.hosting.hosted import Hosted
-from greedy_sim.hosting.hosted_class import HostedClass
-from greedy_sim.hosting.hosted_function import HostedFunction
+from greedy_sim.hosting.hosted import Hosted, HostedClass, HostedFunction
 from greedy_sim.hosting.limits import Limits
 from greedy_sim.hosting.local import Local
 

@@ -9,8 +9,7 @@ from greedy_sim.core.match import Conditions
 from greedy_sim.core.player import Player
 from greedy_sim.core.playing import Step, play
 from greedy_sim.files import progress
-from greedy_sim.hosting.hosted import HOSTED_GAMES, Hosted
-from greedy_sim.hosting.hosted_class import HostedClass
+from greedy_sim.hosting.hosted import HOSTED_GAMES, Hosted, HostedClass
 
 _GAMES = 200
 _FEW_GAMES = 10

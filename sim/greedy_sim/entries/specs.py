@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import sys
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -17,7 +18,6 @@ from greedy_sim.core.strategy import Strategy, Table
 from greedy_sim.entries import catalogue
 from greedy_sim.entries.entry import READ_AS_MISSING, Entry
 from greedy_sim.entries.folder_options import FolderOptions
-from greedy_sim.entries.objects import object_source
 from greedy_sim.entries.strategy_names import lacks_extension
 from greedy_sim.errors import BadInput, choices, quote
 from greedy_sim.files.archives import is_an_archive
@@ -171,7 +171,7 @@ def _from_listing(game: Game, listing: catalogue.Listing, arguments: str) -> lis
 def _from_folder(
     game: Game, path: Path, typed: str, selector: str, folder_options: FolderOptions
 ) -> list[Entry]:
-    from greedy_sim.entries.folders.classes import class_entries
+    from greedy_sim.entries.folders.students import class_entries
 
     if selector:
         raise BadInput(f"{typed} is a folder of entries and takes nothing after a colon.")
@@ -251,3 +251,24 @@ def _function_source(game: Game, function: Callable[..., Any]) -> Source:
     """Under any name but one of the game's, it is the first of the game's functions."""
     name, roles = getattr(function, "__name__", ""), [role.name for role in game.asking.functions]
     return object_source(name if name in roles else roles[0], function)
+
+
+def object_source(name: str, thing: Any) -> Source:
+    """A function, class or instance from a running program, copied with the globals it uses."""
+    import cloudpickle
+
+    module = sys.modules.get(thing.__module__)
+    as_usual = sys.stdlib_module_names | cloudpickle.list_registry_pickle_by_value()
+    by_value = module and module.__name__ not in as_usual
+    try:
+        if by_value:
+            cloudpickle.register_pickle_by_value(module)
+        pickled = cloudpickle.dumps(thing)
+    except Exception as error:
+        raise BadInput(
+            f"{name} cannot be copied to a process ({error}); put it in a file."
+        ) from None
+    finally:
+        if by_value:
+            cloudpickle.unregister_pickle_by_value(module)
+    return Source(name, pickled=pickled)

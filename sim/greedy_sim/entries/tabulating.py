@@ -14,8 +14,7 @@ from greedy_sim.core.arrays import Array
 from greedy_sim.core.game import Game
 from greedy_sim.core.player import STATIONARY_RULE, Player
 from greedy_sim.core.seeds import generator
-from greedy_sim.core.strategy import Table, View, rows_of
-from greedy_sim.core.sweep import Sweep
+from greedy_sim.core.strategy import Sweep, Table, View, rows_of
 from greedy_sim.entries.answers import Answers
 from greedy_sim.errors import NotStationary, OverBudget, StrategyError, Unshown, listed, quote
 from greedy_sim.files import progress
@@ -46,9 +45,11 @@ def tabulate(
                 raise
             # Memory that a sweep leaves behind is like no game's, so it cannot be blamed. Nor
             # can the time for a table that there will not be.
-            _require_none(player.memory())
+            _require_none(player.sign_of_memory())
             if isinstance(error, OverBudget):
-                _require_none(player.doubt() or _doubt_afresh(game.sweep(facts), player, facts))
+                _require_none(
+                    player.why_not_stationary() or _doubt_afresh(game.sweep(facts), player, facts)
+                )
             raise
 
 
@@ -58,7 +59,7 @@ def _doubt_afresh(sweep: Sweep, player: Player, facts: set[str]) -> str:
     view = sweep.view(0)
     with suppress(StrategyError, Unshown):
         player.ask_about(rows_of(view, np.array([len(view) // 2])), facts)
-        return player.doubt()
+        return player.why_not_stationary()
     return ""
 
 
@@ -69,18 +70,18 @@ def _swept(sweep: Sweep, player: Player, facts: set[str], kept: Answers | None) 
 
         def answers() -> Iterator[Array]:
             for answer in sweep.answers(lambda view: player.ask_about(view, facts)):
-                _require_none(player.memory())
+                _require_none(player.sign_of_memory())
                 checksums.append(_checksum(answer))
                 task.done, task.total = task.done + 1, 2 * sweep.parts
                 yield answer
 
         table = kept.note(sweep, facts, answers()) if kept else sweep.table(answers())
-        _require_none(player.doubt())
+        _require_none(player.why_not_stationary())
         for part, _, again in _asked_again(sweep, player, facts):
             if _checksum(again) != checksums[part]:
                 raise NotStationary("it gives different answers in the same position")
             task.done += 1
-    _require_none(player.doubt())
+    _require_none(player.why_not_stationary())
     return table
 
 
@@ -91,7 +92,9 @@ def _held_to_its_word(
     player.expect("tabulating it", 2 * sweep.size)
     with progress.task("tabulating"):
         first = list(sweep.answers(lambda view: player.ask_about(view, facts)))
-        rounds = -(-_LEAST_DOUBTED_ANSWERS // max(sweep.size, 1)) if player.doubt() else 1
+        rounds = (
+            -(-_LEAST_DOUBTED_ANSWERS // max(sweep.size, 1)) if player.why_not_stationary() else 1
+        )
         for _ in range(rounds):
             for part, view, again in _asked_again(sweep, player, facts):
                 for row, *_ in (

@@ -100,7 +100,7 @@ class _Unpacked:
                     if info.islnk():  # A second name for an earlier file.
                         read = reads.get(info.linkname, read)
                 capped.allowed = MEGABYTE
-                name = info.name + "/" * info.isdir()
+                name = info.name + ("/" if info.isdir() else "")
                 raw = name.encode(errors="surrogateescape")
                 yield Member(name if name == raw.decode(errors="replace") else raw, read)
         # The checksum is at the very end, and tarfile stops in silence at a bad header.

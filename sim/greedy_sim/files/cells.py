@@ -48,7 +48,8 @@ class Editable:
             text, after, at = found[1].strip(), found[2], found.end()
             text = text[1:-1].replace('""', '"').strip() if text.startswith('"') else text
             self.rows[-1].append(Cell(text, *found.span(1)))
-            self.rows += [[]] * (after not in (self.separator, ""))
+            if after not in (self.separator, ""):
+                self.rows.append([])
 
     def with_cells(self, changes: Mapping[Cell, str]) -> bytes:
         """The new texts hold no quote."""

@@ -126,8 +126,11 @@ class GreedyPig(HiddenGame):
     def describe(self, sight: Sight) -> str:
         pairs = zip(sight.opponents, sight.still_in, strict=True)
         others = ", ".join(f"{score} ({'in' if is_in else 'out'})" for score, is_in in pairs)
-        return f"{sight.score}{f' against {others}' * bool(others)}, with a pot of {sight.pot}"
+        against = f" against {others}" if others else ""
+        return f"{sight.score}{against}, with a pot of {sight.pot}"
 
     def announce(self, position: Position, *moves: str) -> str:
         banking = moves.count("bank")
-        return f"The pot is banked by {banking} of the {len(moves)} in the round." * bool(banking)
+        return (
+            f"The pot is banked by {banking} of the {len(moves)} in the round." if banking else ""
+        )

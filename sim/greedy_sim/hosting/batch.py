@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 from greedy_sim.core.code.importing import caller, forget_aliases
 from greedy_sim.core.code.memory import Memory
 from greedy_sim.hosting import calls
+from greedy_sim.hosting.calls import Histories
 from greedy_sim.hosting.copies import Copier
 from greedy_sim.hosting.crowding import Allowance, Crowded
-from greedy_sim.hosting.histories import Histories
 from greedy_sim.hosting.influences import RANDOM, Influences
 from greedy_sim.hosting.messages import COPIES, COPYING, DRAWS_AS_IT_LOADS, ROW, Doubts, Order
 
@@ -130,12 +130,14 @@ class Batch:
         watched = _CLOSELY_WATCHED - self._calls if memory.cost < _CHEAP_LOOK else 0
         try:
             # A counter may be back where it began by the last row, so look in between as well.
-            for gauges[ROW], values in islice(waiting, watched):
+            for row, values in islice(waiting, watched):
+                gauges[ROW] = row  # The parent reads it, to time each call and to place a failure.
                 append(function(*values))
                 self._calls += 1
-                if memory.doubt():
+                if memory.sign_of_change():
                     break
-            for gauges[ROW], values in waiting:
+            for row, values in waiting:
+                gauges[ROW] = row
                 append(function(*values))
         except BaseException:
             self.look()
@@ -152,9 +154,10 @@ class Batch:
         step = len(games) if self.copies.keys() >= set(games) else _COPIES_AT_ONCE
         for start in range(0, len(games), step):
             self._make_copies(start, some := games[start : start + step])
-            for function, (gauges[ROW], values) in zip(map(self.copies.__getitem__, some), waiting):  # noqa: B905
+            for game, (row, values) in zip(some, waiting, strict=False):
+                gauges[ROW] = row
                 forget_aliases()
-                append(function(*values))
+                append(self.copies[game](*values))
             if len(self.copies) > 1 and allowance.is_crowded():
                 raise Crowded
         return answers
@@ -165,7 +168,8 @@ class Batch:
         if not new:
             return
         gauges[COPYING], heard = 1, (influences.doubt, influences.unseeded)
-        for gauges[ROW], game in new:
+        for row, game in new:
+            gauges[ROW] = row
             gauges[COPIES] += 1
             if number := len(self.copies):
                 self.copies[game] = self._function(copier.fresh(number), number)
@@ -179,7 +183,7 @@ class Batch:
     def importing(self, module: str) -> Iterator[None]:
         """A function may import a module as it runs, which by itself is no memory."""
         if in_a_call := not self._process.copier.is_loading and caller():
-            self._memory.doubt()
+            self._memory.sign_of_change()
         yield
         if in_a_call and self._process.influences.look() != RANDOM:
             is_own = self._process.copier.is_own(module) and not self.copies
@@ -189,7 +193,7 @@ class Batch:
         """Bring the doubts up to date."""
         influences = self._process.influences
         chance = influences.look(self._memory.names)
-        memory = self.doubts.memory or ("" if self.copies else self._memory.doubt())
+        memory = self.doubts.memory or ("" if self.copies else self._memory.sign_of_change())
         if chance == RANDOM and self._memory.caches:
             memory = memory or "it may keep a random draw in its cache"
         self.doubts = Doubts(memory, chance, self.doubts.unseeded or influences.unseeded)

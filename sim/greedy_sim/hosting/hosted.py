@@ -7,25 +7,35 @@ instead, and raises StartOver.
 import copy
 import re
 from abc import abstractmethod
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from greedy_sim.core.arrays import Array
+from greedy_sim.core.asking import IllegalMove, first_of
 from greedy_sim.core.game import Game
-from greedy_sim.core.player import Player, StartOver
-from greedy_sim.errors import OverBudget, StrategyError, TooSlow, Unshown
+from greedy_sim.core.player import STATIONARY_RULE, Player, StartOver
+from greedy_sim.core.strategy import View, rows_of
+from greedy_sim.core.values import Other
+from greedy_sim.errors import OverBudget, StrategyError, TooSlow, Unshown, quote
 from greedy_sim.hosting.connection import Connection, Failure
 from greedy_sim.hosting.definitions import Definition
 from greedy_sim.hosting.limits import Budget
-from greedy_sim.hosting.messages import Doubts, Order
+from greedy_sim.hosting.messages import DRAWS_AS_IT_LOADS, Doubts, Order
 
 HOSTED_GAMES = 10_000
 """The most in a block that calls a user's code."""
+_MOST_REMEMBERED = 200_000
+_PIECES = 16
+_MARGIN = 4  # Times a class's measured time for a row.
 
 
 @dataclass(frozen=True)
-class Lessons:
+class Handling:
+    """How an entry must be run, as far as we have found out."""
+
     apart: str = ""
     """Why each game needs a copy of the function to itself, if it does."""
     most_games: int | None = None
@@ -48,7 +58,7 @@ class Hosted(Player):
         self.declared_stationary = stationary
         self.label, self._game, self.link = label, game, link
         self._definition, self._setting = definition, setting
-        self._known = self._lessons = Lessons()
+        self._first_handling = self._handling = Handling()
         self._doubts, self._unseeded = Doubts(), ""
         self._games, self._seed, self._started = 1, 0, False
 
@@ -59,14 +69,14 @@ class Hosted(Player):
         return twin
 
     def forget(self) -> None:
-        self._lessons, self.link.lives = self._known, 1
+        self._handling, self.link.lives = self._first_handling, 1
 
     def remember(self) -> None:
         """Keep what has been learned so far, for every block to begin with."""
-        self._known = self._lessons
+        self._first_handling = self._handling
 
     def most_games(self) -> int | None:
-        return self._lessons.most_games
+        return self._handling.most_games
 
     def expect(self, job: str, calls: float, games: float = 0, share: float = 1) -> None:
         self.link.budget = Budget(self.link.limits.budget, job, calls, games, share)
@@ -115,7 +125,7 @@ class Hosted(Player):
         if reply.crowded > 1 and self._games > 1:
             # A power of four, so that small differences between machines give the same batches.
             most = 4 ** max(0, (min(reply.crowded, self._games).bit_length() - 2) // 2)
-            self._lessons = replace(self._lessons, most_games=most)
+            self._handling = replace(self._handling, most_games=most)
             self.link.close()
             raise StartOver
         if reply.unshown:
@@ -133,20 +143,20 @@ class Hosted(Player):
     def finish(self) -> None:
         self._simply("look")
 
-    def doubt(self) -> str:
+    def why_not_stationary(self) -> str:
         if not (self._doubts.memory or self._doubts.chance):
             self._simply("look")
         return self._doubts.memory or self._doubts.chance
 
-    def memory(self) -> str:
+    def sign_of_memory(self) -> str:
         return self._doubts.memory
 
     def draws_as_it_loads(self) -> str:
         """If so, a function is loaded again for each game."""
         self._begin()
         if self._simply("draws_as_it_loads"):
-            self._lessons = replace(self._lessons, apart=self._doubts.memory)
-        return self._lessons.apart
+            self._handling = replace(self._handling, apart=self._doubts.memory)
+        return self._handling.apart
 
     def _blame(self, failure: Failure, where: str = "", call: str = "") -> StrategyError:
         """Every reason begins with a place: the exact line if known, else the definition's."""
@@ -166,9 +176,171 @@ class Hosted(Player):
         return StrategyError(reason, self.label, details)
 
     def _advice(self) -> str:
-        if not self._lessons.apart or self.declared_stationary:
+        if not self._handling.apart or self.declared_stationary:
             return ""
         return (
-            f"; each game has its own copy of it because {self._lessons.apart}, but if its choices "
-            "depend on the facts alone, --stationary loads it only once"
+            f"; each game has its own copy of it because {self._handling.apart}, but if its "
+            "choices depend on the facts alone, --stationary loads it only once"
         )
+
+
+class HostedFunction(Hosted):
+    """A plain function. Games share it until it shows a memory."""
+
+    def start(self, games: int, rng: np.random.Generator) -> None:
+        super().start(games, rng)
+        self._answered: dict[str, Any] = {}
+
+    @property
+    def _facts(self) -> list[str]:
+        facts = self._game.asking.function(self._definition.role).facts
+        return [p.name for p in self._definition.parameters if p.name in facts]
+
+    def named_facts(self) -> set[str]:
+        return {*self._facts, *self._game.asking.function(self._definition.role).also_needs}
+
+    def _order(self, order: Order) -> Order:
+        history = self._game.asking.history
+        any_move = not self._game.asking.function(self._definition.role).answers
+        return order._replace(
+            any_move=any_move, facts=self._facts, history=history if history in self._facts else ""
+        )
+
+    def ask(self, view: View) -> Array:
+        try:
+            return self._ask(view, view.games.tolist())
+        finally:
+            self._check_independence()
+
+    def may_have_drawn_luck(self) -> bool:
+        self._simply("look")
+        return bool(self._doubts.chance) or self._handling.apart == DRAWS_AS_IT_LOADS
+
+    def finish(self) -> None:
+        super().finish()
+        self._check_independence()
+
+    def _check_independence(self) -> None:
+        if self.declared_stationary or self._handling.apart:
+            return
+        if self._doubts.memory and self._games > 1:
+            self._handling = replace(self._handling, apart=self._doubts.memory)
+            raise StartOver
+
+    def ask_about(self, positions: View, facts: Collection[str]) -> Array:
+        return self._ask(positions, None)
+
+    def _ask(self, view: View, games: list[int] | None) -> Array:
+        self._begin()
+        asking, name, names = self._game.asking, self._definition.name, self._facts
+        facts = asking.facts(view, names)
+        try:
+            apart = bool(games and self._handling.apart)
+            answers = self._call("ask_function", len(view), facts, games, apart, rows=len(view))
+            self._check_types(answers)
+            if games and self.declared_stationary and asking.history not in names:
+                self._check_against_earlier(facts, answers)
+            return asking.from_function(self._definition.role, answers, view)
+        except Failure as failure:
+            blamed, where = failure, ", at {}"
+        except IllegalMove as move:
+            blamed, where = Failure(f"{name}() {move.answer}", row=move.row), " at {}"
+            where += f", but {move.rule}".replace("{", "{{").replace("}", "}}")
+        except _WrongType as wrong:
+            blamed = Failure(f"{name}() {wrong.answer}", row=wrong.row)
+            where = " at {}; " + wrong.advice
+        row = min(blamed.row, len(view) - 1)
+        values = (fact[row] if type(fact) is list else fact for fact in facts)
+        given = ", ".join(f"{k}={quote(v)}" for k, v in zip(names, values, strict=True))
+        call = "" if asking.history in names or self._definition.adapter else f"{name}({given})"
+        raise self._blame(blamed, where.format(asking.where(view, row, bool(games))), call)
+
+    def _check_against_earlier(self, facts: list[Any], answers: list[Any]) -> None:
+        """Where there are too many questions for a table, those of a batch must still agree."""
+        columns = [fact for fact in facts if type(fact) is list]
+        if len(self._answered) > _MOST_REMEMBERED:
+            self._answered = {}
+        for row, (answer, *question) in enumerate(zip(answers, *columns, strict=True)):
+            before = self._answered.setdefault(repr(question), answer)
+            if before != answer:
+                both = f"answered both {quote(before)} and {quote(answer)}"
+                raise IllegalMove(both, row, STATIONARY_RULE)
+
+    def _check_types(self, answers: list[Any]) -> None:
+        function = self._game.asking.function(self._definition.role)
+        if not function.answers or set(map(type, answers)) <= set(function.answers):
+            return
+        row = next(i for i, answer in enumerate(answers) if type(answer) not in function.answers)
+        answer, advice = answers[row], f"it needs {function.returns}"
+        if answer is None:
+            given = {answer for answer in answers if isinstance(answer, bool)}
+            lacking = f"`return {not given.pop()}`" if len(given) == 1 else function.returns
+            advice = f"a path through it lacks {lacking}"
+        shown = answer.shown[:200] if isinstance(answer, Other) else quote(answer)
+        raise _WrongType(f"returned {shown}", row, advice)
+
+
+class _WrongType(Exception):
+    def __init__(self, answer: str, row: int, advice: str) -> None:
+        self.answer, self.row, self.advice = answer, row, advice
+
+
+class HostedClass(Hosted):
+    """A class. One call answers for a batch, whose size is our choice."""
+
+    def _order(self, order: Order) -> Order:
+        return order._replace(asking=self._game.asking, rules=self._game.rules)
+
+    def may_have_drawn_luck(self) -> bool:
+        """Its generator is in its own process."""
+        return True
+
+    def ask(self, view: View) -> Array:
+        return self._ask(view, None)
+
+    def ask_about(self, positions: View, facts: Collection[str]) -> Array:
+        return self._ask(positions, facts)
+
+    def _ask(self, view: View, only: Collection[str] | None) -> Array:
+        try:
+            return self._ask_once(view, only)
+        except Failure as failure:
+            if failure.timed_out and len(view) > 1:
+                self._time_in_pieces(view, only)
+            raise self._blame_for(failure, view, only) from None
+
+    def _ask_once(self, view: View, only: Collection[str] | None) -> Array:
+        self._begin()
+        more_time = _MARGIN * self._handling.row_seconds * len(view)
+        return np.asarray(self._call("ask_class", view, only, rows=len(view), more_time=more_time))
+
+    def _blame_for(
+        self, failure: Failure, view: View, only: Collection[str] | None
+    ) -> StrategyError:
+        where = self._game.asking.where(view, 0, only is None) + first_of(len(view))
+        return self._blame(failure, f", at {where}" if failure.stopped else "")
+
+    def _time_in_pieces(self, view: View, only: Collection[str] | None) -> None:
+        """The size of a batch is our choice. If that explains a time-out, allow for it."""
+        seconds = self._seconds_for(view, only)
+        allowed = self.link.limits.call + _MARGIN * self._handling.row_seconds * len(view)
+        if seconds > allowed / 2:
+            self._handling = replace(self._handling, row_seconds=seconds / len(view))
+            raise StartOver
+
+    def _seconds_for(self, view: View, only: Collection[str] | None) -> float:
+        """After a time-out. Only one game that takes too long by itself is blamed."""
+        seconds = 0.0
+        for rows in np.array_split(np.arange(len(view)), min(_PIECES, len(view))):
+            piece, before = rows_of(view, rows), self.link.seconds
+            try:
+                self._ask_once(piece, only)
+                seconds += self.link.seconds - before
+            except Failure as failure:
+                if failure.timed_out and len(piece) > 1:
+                    seconds += self._seconds_for(piece, only)
+                elif failure.stopped:
+                    raise self._blame_for(failure, piece, only) from None
+            if seconds > self.link.limits.call + _MARGIN * self._handling.row_seconds * len(view):
+                break  # It is explained, and the rest would only take longer.
+        return seconds

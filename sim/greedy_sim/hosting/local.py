@@ -51,11 +51,11 @@ class Local(Player):
             self._failed = True
             raise StrategyError(error.reason, self.label) from error
 
-    def doubt(self) -> str:
-        return self._memory.doubt() if self._memory else ""
+    def why_not_stationary(self) -> str:
+        return self._memory.sign_of_change() if self._memory else ""
 
-    def memory(self) -> str:
-        return self.doubt() if self._failed else ""
+    def sign_of_memory(self) -> str:
+        return self.why_not_stationary() if self._failed else ""
 
     def close(self) -> None:
         self._strategy, self._memory = self._original, None

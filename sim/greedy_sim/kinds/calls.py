@@ -38,9 +38,8 @@ Call = tuple[str, tuple[Any, ...]]
 
 def _where(position: Any = _NOWHERE, *rest: Any, called: str = "move") -> str:
     where = "" if position is _NOWHERE else spell_position(position)[:300]
-    return (
-        f"{where}, {called}{'s' * (len(rest) > 1)} {', '.join(map(quote, rest))}" if rest else where
-    )
+    called += "s" if len(rest) > 1 else ""
+    return f"{where}, {called} {', '.join(map(quote, rest))}" if rest else where
 
 
 def slip(rules: Any, method: str, problem: str, *at: Any) -> BadInput:
@@ -255,7 +254,7 @@ class Caller:
         if len(given) > players:
             problem = (
                 f"gave {quote(outcome)}; that is too many numbers for {plural(players, 'seat')}"
-                + ". A position goes after `then=`" * (not isinstance(given[-1], Number))
+                + (". A position goes after `then=`" if not isinstance(given[-1], Number) else "")
             )
             raise slip(self.rules, method, problem, *at)
         for one in given:

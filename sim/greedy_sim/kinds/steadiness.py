@@ -144,7 +144,7 @@ class Watch:
 
     def review(self, positions: Sequence[Any]) -> None:
         """After the game has been called at these. A memo is fine, as it changes no answer."""
-        if not (self._other or self._memory.doubt()):
+        if not (self._other or self._memory.sign_of_change()):
             return
         for call, _ in list(self._first.values()):
             self._check(call)

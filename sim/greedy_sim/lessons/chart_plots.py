@@ -108,7 +108,7 @@ def _fill(
     plot.invert_yaxis()  # As a printed table is read.
     for x, y, code, chance in zip(place, row, codes, panel.chances, strict=True):
         name = letters[code].strip("(") if letters else ""
-        text = grid.fitted(name, f"{chance:.0%}" * bool(chance < 0.995))
+        text = grid.fitted(name, (f"{chance:.0%}" if chance < 0.995 else ""))
         ink = "white" if cells[y, x].mean() < 0.5 else "black"
         plot.text(x, y, text, ha="center", va="center", size=7, color=ink)
 

@@ -97,14 +97,14 @@ def literal(value: Any) -> str | None:
 def readings_of(facts: Facts) -> list[Reading]:
     """The simplest come first."""
     plain: list[Plain] = []
-    for name in (*facts.names, *[MOVES] * bool(facts.legal)):
+    for name in (*facts.names, *([MOVES] if facts.legal else [])):
         values, parameter = facts.values(name), facts.legal if name == MOVES else name
         drafts = _of_moves(str(parameter), values) if name == MOVES else _drafts(name, values)
         seen, most = set[bytes](), max(1, _MOST_CALLS // max(len(values), 1))
         for _, (code, words, denial) in zip(range(most), drafts, strict=False):
             numbers = _worked_out(code, str(parameter), values, facts.names)
             if numbers is not None and numbers.tobytes() not in seen:
-                seen |= {numbers.tobytes(), *[(1 - numbers).tobytes()] * bool(denial)}
+                seen |= {numbers.tobytes(), *([(1 - numbers).tobytes()] if denial else [])}
                 step = int(np.gcd.reduce(numbers.astype(np.int64))) * (not (numbers % 1).any())
                 plain.append(Plain(code, words, (name,), step, denial, numbers))
     by_code, spoken_for = (
@@ -143,7 +143,7 @@ def _drafts(name: str, values: Sequence[Any]) -> Iterator[_Draft]:
 def _of_parts(name: str, values: Sequence[Any]) -> Iterator[_Draft]:
     lengths = set(map(len, values))
     for function, noun in _SUMMARIES.items():
-        default = ", default=0" * (function in ("max", "min") and 0 in lengths)
+        default = ", default=0" if function in ("max", "min") and 0 in lengths else ""
         yield f"{function}({name}{default})", f"the {noun} of {name}", None
     common = Counter(part for value in values for part in value).most_common(_MOST_ITEMS)
     parts = sorted(filter(None, (literal(part) for part, _ in common)))

@@ -29,9 +29,9 @@ def _threshold(reading: Reading, least: float) -> Said:
     second, divisor = reading.second, reading.divisor
     start = f"{_number(least)} {'+' if divisor > 0 else '-'} "
     shape = "({})" if isinstance(second, Sum) else "{}"
-    end = f" / {abs(divisor)}" * (abs(divisor) > 1)
+    end = f" / {abs(divisor)}" if abs(divisor) > 1 else ""
     if least <= 0 < divisor:
-        start, end = "", end + f" - {_number(-least)}" * bool(least)
+        start, end = "", end + (f" - {_number(-least)}" if least else "")
     return Said(*(start + shape.format(one) + end for one in (second.code, second.words)))
 
 
@@ -162,7 +162,7 @@ class Rule:
                     f"{answer(line.yes)} if {condition((line.test,)).code} else {answer(line.no)}"
                 )
             body += _comment(f"{number}. {words[number - 1]}", 4)
-            body += [f"    if {condition(region).code}:"] * bool(region)
+            body += [f"    if {condition(region).code}:"] if region else []
             body.append(f"{'    ' * (1 + bool(region))}return {result}")
         named, helpers = facts_in(parts), []
         if facts.legal and any(map(_may_be_illegal, actions)):

@@ -80,6 +80,6 @@ def advise(game: Game, account: Account) -> None:
 
     if account.own_errors and (facts := game.facts()):
         for change in lessons_of(Study(game, facts, game.solver().solve()), account.made):
-            when = f" when {change.when}" * (change.when != "always")
+            when = f" when {change.when}" if change.when != "always" else ""
             saved = account.scoring.show(change.gain)
             say(f"Advice: the better move is {change.move}{when}. That would have saved {saved}.")

@@ -15,13 +15,44 @@ from greedy_sim.errors import BadInput, plural
 from greedy_sim.files.terminal import GOOD, say
 from greedy_sim.games.odd_even.engine import OddEvenMatch, Settled
 from greedy_sim.games.odd_even.rules import SIDES, OddEvenRules, is_broke
+from greedy_sim.games.odd_even.solver import OddEvenSolver
 from greedy_sim.games.odd_even.strategy import expectation_in
+from greedy_sim.games.odd_even.table import describe_mix
 from greedy_sim.play import coach, prompts
+from greedy_sim.play.coach import Account, Mistake
 from greedy_sim.play.session import Computer, Session, events_of
 
 if TYPE_CHECKING:
-    from greedy_sim.play.odd_even_coach import OddEvenCoach
     from greedy_sim.play.recording import Recorder
+
+
+class OddEvenCoach:
+    """It judges a bet against the equilibrium, not against the bet that it happened to meet."""
+
+    def __init__(self, rules: OddEvenRules, seat: int) -> None:
+        self._solved, self._seat = OddEvenSolver(rules).solve(), seat
+        self._money = [rules.money, rules.even_money]
+        self.account = Account(self._value(), self._value())
+
+    def _value(self) -> float:
+        rules, money = self._solved.rules, self._money[self._seat]
+        if is_broke(rules, np.array(self._money)).any():
+            return float(money == max(self._money))
+        return float(self._solved.values[self._seat, money - rules.least_money])
+
+    def judge(self, bets: list[int], money: list[int]) -> Mistake | None:
+        """Enter a round: both bets, and both purses after it."""
+        costs = [
+            self.account.charge(
+                seat == self._seat, self._solved.move_values(side=side, money=had), bet
+            )
+            for seat, (side, had, bet) in enumerate(zip(SIDES, self._money, bets, strict=True))
+        ]
+        purse = self._money[self._seat] - self._solved.rules.least_money
+        better = "bet " + describe_mix(self._solved.table.mixes[self._seat, purse])
+        self._money = money
+        self.account.now = self._value()
+        return Mistake(better, costs[self._seat]) if costs[self._seat] else None
 
 
 def play(session: Session, record: str | None, computer_money: int | None, hide_mind: bool) -> None:
@@ -84,8 +115,6 @@ class _OneGame:
         self._rounds: list[Round] = []
         self._coach: OddEvenCoach | None = None
         if coached:
-            from greedy_sim.play.odd_even_coach import OddEvenCoach
-
             self._coach = OddEvenCoach(self._rules, seat)
 
     def _yours_first(self, by_seat: list[int]) -> list[int]:

@@ -103,7 +103,7 @@ def _standings(rows: Sequence[Standing], seats: int) -> Plot:
     axes.errorbar(score, range(len(shown)), xerr=bars, fmt="o", color=BLUE, markersize=4, capsize=3)
     axes.set_xlabel("exact score" if is_exact else "score, with its 95% interval")
     scoring = Scoring(rows[0].scoring)
-    caption = scoring.meaning + " It is over all opponents and seats." * (seats > 1)
+    caption = scoring.meaning + (" It is over all opponents and seats." if seats > 1 else "")
     if seats > 2 and not scoring.in_points:
         axes.axvline(1 / seats, color=GREY, linestyle="--", linewidth=1)
         caption += f" The dashed line is a fair share, {1 / seats:.1%}."

@@ -16,7 +16,6 @@ import numpy as np
 from greedy_sim.core.arrays import Floats
 from greedy_sim.core.seeds import generator
 from greedy_sim.errors import BadInput
-from greedy_sim.reports.elo import elo
 from greedy_sim.reports.nash import evolution, nash_weights
 from greedy_sim.tournaments.results import Results, read_results
 from greedy_sim.tournaments.tables import Matchup, duels
@@ -28,6 +27,9 @@ RATINGS = "ratings.csv"
 _DIGITS = 9
 _REDRAWS = 20
 _CONTENDERS = 60  # Only the best against the mix are redrawn, so that a large field stays quick.
+CENTRE, _POINTS_A_DECADE = 1500, 400
+_DOUBT = 1e-4
+"""Each pairing is taken to be drawn this often, so that winning everything has a finite rating."""
 
 
 class Rating(NamedTuple):
@@ -153,3 +155,24 @@ def ratings(results: Results | str | os.PathLike[str]) -> pd.DataFrame:
     for sentence in unrated:
         warnings.warn(sentence, stacklevel=2)
     return pd.DataFrame(rows)
+
+
+def elo(scores: Floats) -> Floats:
+    """A Bradley-Terry fit to (entrant, opponent) shares of the games. Pairings count alike."""
+    from scipy.optimize import minimize
+    from scipy.special import expit, log_expit
+
+    shares = 0.5 + (scores - 0.5) * (1 - _DOUBT)
+
+    def misfit(strengths: Floats) -> tuple[float, Floats]:
+        gaps = strengths[:, None] - strengths
+        loss = strengths.sum() ** 2 / 2 - (shares * log_expit(gaps)).sum()
+        return float(loss), (expit(gaps) - shares).sum(axis=1) + strengths.sum()
+
+    def curvature(strengths: Floats) -> Floats:
+        spread = expit(gaps := strengths[:, None] - strengths) * expit(-gaps)
+        return np.asarray(np.diag(spread.sum(axis=1)) - spread + 1)
+
+    start = np.zeros(len(scores))
+    found = minimize(misfit, start, jac=True, hess=curvature, method="trust-exact", tol=1e-10).x
+    return np.asarray(CENTRE + (found - found.mean()) * _POINTS_A_DECADE / np.log(10))

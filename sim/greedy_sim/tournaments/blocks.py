@@ -16,6 +16,7 @@ from greedy_sim.core.playing import Step, play
 from greedy_sim.core.scoreboard import Tally
 from greedy_sim.errors import StrategyError
 from greedy_sim.files import progress
+from greedy_sim.files.text import inert
 from greedy_sim.tournaments.line_ups import LineUp
 from greedy_sim.tournaments.rows import Logs
 
@@ -162,3 +163,35 @@ def _follow(task: Task, block: Block, players: Sequence[Player]) -> Outcome:
     player_of = dict(zip(block.labels, players, strict=True))
     seatings = [[player_of[label] for label in one.labels] for one in block.seatings]
     return Outcome(task.game.evaluate(seatings))
+
+
+class Result(NamedTuple):
+    tally: Tally
+    exact: bool
+
+
+class Totals:
+    def __init__(self) -> None:
+        self._results: dict[Seating, Result] = {}
+        self.failures: dict[str, str] = {}
+        """The reason of each entrant that failed in play."""
+        self.unrepeatable: dict[str, str] = {}
+
+    def counts(self, block: Block) -> bool:
+        """Whether none of the block's entrants has failed."""
+        return self.failures.keys().isdisjoint(block.labels)
+
+    def add(self, block: Block, outcome: Outcome) -> None:
+        if outcome.failure:
+            label, reason = outcome.failure
+            self.failures[label] = inert(reason)
+        for seating, tally in zip(block.seatings, outcome.tallies, strict=False):
+            before = self._results.get(seating)
+            tally = tally.plus(before.tally) if before else tally
+            self._results[seating] = Result(tally, not block.deal)
+        self.unrepeatable = outcome.unrepeatable | self.unrepeatable
+
+    def results(self) -> dict[Seating, Result]:
+        """Without any trace of the entrants that failed, however late."""
+        out = self.failures.keys()
+        return {k: result for k, result in self._results.items() if out.isdisjoint(k.labels)}

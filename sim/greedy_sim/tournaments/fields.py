@@ -12,8 +12,7 @@ from greedy_sim.core.game import Game
 from greedy_sim.core.match import MOST_ROUNDS
 from greedy_sim.entries.adapters import load_adapter
 from greedy_sim.entries.course_functions import course_function
-from greedy_sim.entries.entrant import Entrant
-from greedy_sim.entries.entry import Entry, distinct, read_alike, told_apart
+from greedy_sim.entries.entry import Entrant, Entry, distinct, read_alike, told_apart
 from greedy_sim.entries.folder_options import FolderOptions
 from greedy_sim.entries.loading import Loading, without_parts
 from greedy_sim.entries.specs import Named, WrongGame, entries

@@ -8,8 +8,7 @@ from itertools import islice
 from greedy_sim.core.code.copying import OWN, named
 from greedy_sim.core.code.folders import Folder, is_hidden
 from greedy_sim.core.code.sources import Source, used_by
-from greedy_sim.entries.entrant import Entrant
-from greedy_sim.entries.entry import Entry
+from greedy_sim.entries.entry import Entrant, Entry
 from greedy_sim.errors import BadInput
 from greedy_sim.files import progress
 from greedy_sim.tournaments.blocks import files_of

@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from greedy_sim.errors import listed, plural, some_of
+from greedy_sim.tournaments.blocks import Totals
 from greedy_sim.tournaments.fields import Field
 from greedy_sim.tournaments.line_ups import COSTLY_GAMES
 from greedy_sim.tournaments.options import Options
 from greedy_sim.tournaments.planning import twins_in
 from greedy_sim.tournaments.schedule import Schedule
-from greedy_sim.tournaments.totals import Totals
 from greedy_sim.tournaments.writing import Played
 
 IDENTICAL = " behave identically, so they tie."

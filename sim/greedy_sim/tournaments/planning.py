@@ -55,7 +55,7 @@ def table_key(field: Field, entry: Entry) -> str:
     game, loading = field.game, field.loading
     hides = sorted(entry.source.hides) if entry.source else []
     return _digest(
-        (game.name, game.spelled_rules, game.setting, loading.move_for_move),
+        (game.name, game.spelled_rules, game.is_explored, loading.move_for_move),
         (entry.label, entry.digest, entry.selector, entry.renamed, bool(entry.file), hides),
         _setting(field),
     )

@@ -17,7 +17,7 @@ from greedy_sim.files import progress
 from greedy_sim.files.text import check_folder
 from greedy_sim.tournaments import folder as files
 from greedy_sim.tournaments import record, runner, series
-from greedy_sim.tournaments.blocks import files_of
+from greedy_sim.tournaments.blocks import Totals, files_of
 from greedy_sim.tournaments.fields import Field, load_fields, name_fields
 from greedy_sim.tournaments.loading import choose_files_for_a_cluster, load_entries
 from greedy_sim.tournaments.notes import notes
@@ -28,7 +28,6 @@ from greedy_sim.tournaments.results import Finished
 from greedy_sim.tournaments.rows import Logs
 from greedy_sim.tournaments.schedule import Schedule
 from greedy_sim.tournaments.store import Store, journal_files
-from greedy_sim.tournaments.totals import Totals
 from greedy_sim.tournaments.workers import Workers, open_workers
 from greedy_sim.tournaments.writing import Played, write_logs, write_tables
 

@@ -6,10 +6,9 @@ from itertools import tee
 from greedy_sim.errors import Wavers
 from greedy_sim.files import progress
 from greedy_sim.hosting.pool import Inline
-from greedy_sim.tournaments.blocks import Block, Outcome, run_task
+from greedy_sim.tournaments.blocks import Block, Outcome, Totals, run_task
 from greedy_sim.tournaments.schedule import Schedule
 from greedy_sim.tournaments.store import Store
-from greedy_sim.tournaments.totals import Totals
 from greedy_sim.tournaments.workers import Workers
 
 HERE = Workers(Inline())

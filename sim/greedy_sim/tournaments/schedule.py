@@ -129,7 +129,7 @@ class Schedule:
 
     @cached_property
     def _shared(self) -> str:
-        game = self.game.name, self.game.spelled_rules, self.game.setting
+        game = self.game.name, self.game.spelled_rules, self.game.is_explored
         return repr([game, self.seed, self.conditions, self.logs, self.setting])
 
     def size(self, block: Block) -> int:

@@ -8,11 +8,10 @@ from typing import Any, NamedTuple
 from greedy_sim.core.game import Game
 from greedy_sim.core.scoring import Scoring
 from greedy_sim.tournaments import statistics
-from greedy_sim.tournaments.blocks import Seating
+from greedy_sim.tournaments.blocks import Result, Seating
 from greedy_sim.tournaments.fields import BETWEEN, Field
 from greedy_sim.tournaments.rows import HOUSE
 from greedy_sim.tournaments.statistics import SAME, Cell, Estimate
-from greedy_sim.tournaments.totals import Result
 
 _DIGITS = 12
 
@@ -258,7 +257,7 @@ def upset(ranked: Sequence[Standing], rows: Sequence[Matchup], seats: int) -> st
         if mine.high < theirs.low - SAME:
             own, its = (scoring.show(scoring.sign * one.score, 0) for one in (mine, theirs))
             result = own if scoring.in_points else f"only {_as_a_share(scores[other])}"
-            whose = f", which scores {its} in those games" * scoring.in_points
+            whose = f", which scores {its} in those games" if scoring.in_points else ""
             return (
                 f"{leader} leads, yet scores {result} against {other}{whose}. Its place "
                 "comes from how it does against the rest of this field."

@@ -7,11 +7,10 @@ from typing import Any, NamedTuple
 from greedy_sim.files.text import replacing
 from greedy_sim.tournaments import folder as files
 from greedy_sim.tournaments import tables
-from greedy_sim.tournaments.blocks import Block
+from greedy_sim.tournaments.blocks import Block, Totals
 from greedy_sim.tournaments.fields import Field
 from greedy_sim.tournaments.schedule import Schedule
 from greedy_sim.tournaments.store import Store
-from greedy_sim.tournaments.totals import Totals
 
 
 class Played(NamedTuple):

@@ -52,7 +52,7 @@ class Memory:
         """Of the last look, in rough units of a byte."""
         return self._work
 
-    def doubt(self) -> str:
+    def sign_of_change(self) -> str:
         """Why it must be taken to have a memory; "" if nothing has changed."""
         self._work = 0
         if not self._doubt and self._write(self._root) != self.snapshot:

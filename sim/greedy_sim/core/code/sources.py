@@ -12,8 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from greedy_sim.core.code.folders import Folder
-from greedy_sim.core.code.magics import cell_as_python, script_as_python
-from greedy_sim.core.code.notebooks import code_cells, is_notebook
+from greedy_sim.core.code.notebooks import cell_as_python, code_cells, is_notebook, script_as_python
 from greedy_sim.files.text import decode, read_bytes
 
 MOST_SOURCE_MEGABYTES = 50

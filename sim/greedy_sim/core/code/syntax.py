@@ -5,7 +5,7 @@ import re
 import warnings
 from functools import lru_cache
 
-from greedy_sim.core.code.magics import without_magics
+from greedy_sim.core.code.notebooks import without_magics
 
 
 @lru_cache(maxsize=64)

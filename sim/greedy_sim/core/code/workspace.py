@@ -19,7 +19,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 
 from greedy_sim.core.code.copying import WRITTEN, stamp_of
-from greedy_sim.core.code.magics import without_magics
+from greedy_sim.core.code.notebooks import without_magics
 from greedy_sim.core.code.sources import NEVER_HIDDEN, WELL_KNOWN, Source, Used, python_text
 
 PACKAGES: dict[str, "Workspace"] = {}

@@ -1,31 +1,86 @@
-"""`--by-student`: one entry for each student, under their own name."""
+"""A class's folder or zip as entries: by their paths, or one for each student, under their name."""
 
 import html
+import os
 import re
 import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 
+from greedy_sim.core.code.folders import Folder
 from greedy_sim.core.code.notebooks import is_notebook
 from greedy_sim.core.game import Game
 from greedy_sim.entries.entry import READ_AS_MISSING, Entry
 from greedy_sim.entries.folder_options import FolderOptions
-from greedy_sim.entries.folders.exports import Export
-from greedy_sim.entries.folders.listing import Files, visible
+from greedy_sim.entries.folders.listing import Files, files_in, visible
 from greedy_sim.entries.folders.sorting import Sorter
-from greedy_sim.entries.folders.systems import Student
+from greedy_sim.entries.folders.systems import Export, Student, read_export
+from greedy_sim.entries.folders.zip_names import ZipNames
 from greedy_sim.entries.strategy_names import (
     StrategyNames,
     commonest_function,
     has_code_extension,
     is_test,
 )
-from greedy_sim.errors import some_of
+from greedy_sim.errors import BadInput, some_of
 from greedy_sim.files.archives import is_an_archive, without_ending
 from greedy_sim.files.text import inert
 
 _NAMES_SHOWN = 4
+
+
+def class_entries(path: Path, typed: str, game: Game, folder_options: FolderOptions) -> list[Entry]:
+    """`typed` is the path as the user gave it."""
+    names, root = ZipNames(folder_options.zip_encoding), os.path.realpath(path)
+    everything, top = files_in(path, names)
+    files = visible(everything)
+    if names.guesses:
+        warnings.warn(names.announcement(typed), stacklevel=1)
+    if export := _students_in(files, top, path, folder_options):
+        found = student_entries(export, everything, root, game, folder_options)
+        if folder_options.one_student:  # They know who they are, but not which file played.
+            found = [replace(entry, label=entry.file or entry.label) for entry in found]
+    else:
+        folder = Folder(root, typed, is_handed_in=True) if path.is_dir() else None
+        hidden = {name: read for name, read in everything.items() if name not in files}
+        found = Sorter(root, files, game, folder_options, typed, hidden, on_disk=folder).entries()
+    if (
+        folder_options.pattern
+        and not any(e.digest for e in found)
+        and not any(map(folder_options.admits, files))
+    ):
+        raise BadInput(
+            f"No file in {typed} matches --entry {folder_options.pattern}; check the file's name."
+        )
+    if not found:
+        raise BadInput(f"{typed} holds no entries; it needs .py files, notebooks or policies.")
+    return found
+
+
+def _students_in(files: Files, top: str, path: Path, options: FolderOptions) -> Export | None:
+    """None if the entries are to be labelled by their paths."""
+    if options.one_student:
+        name = path.resolve().name
+        return Export("", [Student(name, name, files, exported={one: one for one in files})], {})
+    if options.by_student is False:
+        return None
+    export = _export(files, top, path)
+    return export if export.system or options.by_student else None
+
+
+def _export(files: Files, top: str, path: Path) -> Export:
+    """The one folder in a zip may itself be a student's, if the system named it."""
+    if top:
+        whole = read_export({top + name: files[name] for name in files} | {top: _folder}, path)
+        if whole.system and not whole.inside:
+            return whole
+    return read_export(files, path / top)
+
+
+def _folder(_: int) -> bytes:
+    return b""
 
 
 def student_entries(

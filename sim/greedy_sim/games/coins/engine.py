@@ -64,7 +64,7 @@ class CoinsMatch(RaceLoop):
         rows = np.arange(len(games))  # The games whose turn goes on.
         score, pot = scores[0], np.zeros(len(rows), np.int32)
         # Strategies get int64, in which their own arithmetic cannot overflow.
-        facts = np.array([games, others.max(axis=0), *others[len(others) == 1 :]], np.int64)
+        facts = np.array([games, *others], np.int64)
         for flips in count(1):
             points = self._throw(len(rows))
             if narrated:
@@ -78,9 +78,10 @@ class CoinsMatch(RaceLoop):
             asked = ~self._course.is_barren(score, pot) if rules.opening else slice(None)
             if len(choosing := rows[asked]):
                 seen, rng = facts.take(choosing, axis=1), self.seats[mover].rng
-                mine = score[asked].astype(np.int64), seen[1], pot[asked].astype(np.int64)
+                leader = seen[1] if len(others) == 1 else seen[1:].max(axis=0)
+                mine = score[asked].astype(np.int64), leader, pot[asked].astype(np.int64)
                 counts, seat = np.full(len(choosing), flips), np.full(len(choosing), mover)
-                view = CoinsView(seen[0], rng, rules, *mine, counts, seen[-len(others) :].T, seat)
+                view = CoinsView(seen[0], rng, rules, *mine, counts, seen[1:].T, seat)
                 holds = np.zeros(len(rows), bool)
                 holds[asked] = answer = yield Question(mover, view, turn + 1)
                 if narrated:

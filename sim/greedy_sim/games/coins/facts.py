@@ -26,7 +26,7 @@ class CoinsFacts(Facts):
 
     def __init__(self, rules: CoinsRules) -> None:
         self._rules, self._course = rules, course_of(rules)
-        ours = ["last_turn"] * self._course.has_last_turn(1) + ["seat"] * (rules.ending == "round")
+        ours = self._course.facts_of_the_ending
         self.names = *self.fields, *ours
 
     def values(self, name: str) -> Sequence[Any]:

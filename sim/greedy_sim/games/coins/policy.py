@@ -46,7 +46,9 @@ class CoinsPolicy(PolicyFormat):
         possible = score in self._scores and opponent in self._others and seat in (0, 1)
         possible &= pot in (self._later_pots if score else self._pots)
         if not possible or score + pot >= self._size - 1:
-            position = f"score={score} opponent={opponent} pot={pot}" + f" seat={seat}" * bool(seat)
+            position = f"score={score} opponent={opponent} pot={pot}" + (
+                f" seat={seat}" if seat else ""
+            )
             raise row.error(f"there is never a choice at {position}; remove the row")
         return int(self._number(seat, score, opponent, pot)), 0, row.cell("hold", chance)
 
@@ -63,8 +65,8 @@ class CoinsPolicy(PolicyFormat):
 
     def spell(self, position: int, move: int | None = None) -> str:
         score, seat, *rest = np.unravel_index(position, (self._size, 2, self._size, self._size))
-        return "score={} opponent={} pot={}".format(score, *rest) + f" seat={seat}" * (
-            self._seats > 1
+        return "score={} opponent={} pot={}".format(score, *rest) + (
+            f" seat={seat}" if self._seats > 1 else ""
         )
 
     def table(self, rows: Rows) -> CoinsTable:

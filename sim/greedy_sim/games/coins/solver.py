@@ -84,7 +84,9 @@ class SolvedCoins(SolvedCourse):
             pots = first_holds[score, shown].tolist()
             lines.append(f"{score:>10}" + "".join(f"{pot or '-':>5}" for pot in pots))
         lines += ["", f"Close to the target, a pot beyond this can be worth another {go}."]
-        return lines + ["This is for the first seat; the policy has both."] * (self._seats > 1)
+        return lines + (
+            ["This is for the first seat; the policy has both."] if self._seats > 1 else []
+        )
 
     def move_values(self, **position: Any) -> dict[Any, float]:
         position.pop("last_turn", None)  # The opponent's score says it.

@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from greedy_sim.core.arrays import Array, Floats, Ints
-from greedy_sim.core.strategy import view_of
-from greedy_sim.core.sweep import Sweep
+from greedy_sim.core.strategy import Sweep, view_of
 from greedy_sim.errors import NotStationary, listed
 from greedy_sim.games.coins.rules import CoinsRules, course_of, possible_pots, possible_scores
 from greedy_sim.games.coins.strategy import CoinsView
@@ -41,24 +40,24 @@ class CoinsSweep(Sweep):
         self._rules, self._course = rules, (course := course_of(rules))
         if not course.ceiling:
             raise NotStationary("a turn of this race can go on too long for a table")
-        self._facts = {*facts, *["pot"] * bool(rules.opening or rules.ending != "first")}
+        self._facts = set(facts)
+        if rules.opening or rules.ending != "first":  # The pot then decides which moves there are.
+            self._facts.add("pot")
         scores = possible_scores(rules, rules.target)
-        opened = scores[scores > 0][: bool(rules.opening)]
-        self._scores = scores if "score" in facts else np.union1d(scores[:1], opened)
+        self._scores = scores if "score" in facts else course.scores_to_tell_apart(scores)
         others = possible_scores(rules, course.ceiling + 1)
         others = others[: others.searchsorted(course.far_ahead) + 1]
         self._others = others[
             others < (course.ceiling + 1 if course.has_last_turn(1) else rules.target)
         ]
         if not {"opponent", "opponents"} & self._facts:
-            last = self._others[self._others >= rules.target][: "last_turn" in facts]
-            self._others = np.append(scores[:1], last)
+            self._others = course.others_to_tell_apart(self._others, "last_turn" in facts)
         self._seats = rules.players if "seat" in facts else 1
         self._pots, self._flips = _turns(rules, course.ceiling, self._facts)
         self._parts, self.size = list[_Part](), 0
         lanes = np.arange(self._seats * len(self._others))
         for score in self._scores.tolist():
-            first = self._pots.searchsorted(rules.opening * (not score))
+            first = self._pots.searchsorted(0 if score else rules.opening)
             self._add(score, lanes, int(first), rules.target - score + _BAND)
 
     @property

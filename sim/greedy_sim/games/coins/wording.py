@@ -92,6 +92,9 @@ def describe_rules(rules: CoinsRules) -> list[str]:
             else []
         ),
         *([f"{wipe} will lose you the pot and your whole score."] if rules.wipe else []),
-        *[f"While your score is 0, you can hold only {rules.opening} or more."]
-        * bool(rules.opening),
+        *(
+            [f"While your score is 0, you can hold only {rules.opening} or more."]
+            if rules.opening
+            else []
+        ),
     ]

@@ -7,8 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from greedy_sim.core.arrays import Array, Floats, Ints
-from greedy_sim.core.strategy import Table, view_of
-from greedy_sim.core.sweep import Sweep
+from greedy_sim.core.strategy import Sweep, Table, view_of
 from greedy_sim.errors import NotStationary
 from greedy_sim.games.odd_even.rules import SIDES, OddEvenRules, settle
 from greedy_sim.games.odd_even.strategy import OddEvenStrategy, OddEvenView

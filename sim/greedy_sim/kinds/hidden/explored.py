@@ -22,7 +22,9 @@ if TYPE_CHECKING:
 
 
 def spell_sight(seat: int, sight: Any) -> str:
-    return f"seat={seat} " * ("seat" not in fields_of(sight)) + spell_position(sight, "sight")
+    return (f"seat={seat} " if "seat" not in fields_of(sight) else "") + spell_position(
+        sight, "sight"
+    )
 
 
 class HiddenExplored(Explored):

@@ -16,13 +16,20 @@ from greedy_sim.core.scoreboard import Tally
 from greedy_sim.errors import BadInput
 from greedy_sim.kinds.hidden.any_game import STRATEGIES
 from greedy_sim.kinds.hidden.engine import HiddenDirectMatch, HiddenGraphMatch
-from greedy_sim.kinds.hidden.explored import HiddenExplored
-from greedy_sim.kinds.hidden.strategy import HiddenAsking
+from greedy_sim.kinds.hidden.explored import HiddenExplored, spell_sight
 from greedy_sim.kinds.turn.game import Turns
+from greedy_sim.kinds.turn.strategy import TurnAsking
 
 if TYPE_CHECKING:
     from greedy_sim.core.policies import PolicyFormat
     from greedy_sim.kinds.hidden.solver import HiddenSolver
+
+
+class HiddenAsking(TurnAsking):
+    whole, ours = "sight", ("seat",)
+
+    def position(self, view: Any, row: int) -> str:
+        return spell_sight(view.seat[row], view.position[row])[:300]
 
 
 class Hidden(Turns):
@@ -57,15 +64,15 @@ class Hidden(Turns):
     @property
     def is_costly(self) -> bool:  # type: ignore[override]
         """With no tables, every seat of every line-up needs a process of its own."""
-        return not self.by_tables
+        return not self.is_explored
 
     def _strong_entrant(self) -> str:
-        return self.usual_opponent if self.by_tables else "random"
+        return self.usual_opponent if self.is_explored else "random"
 
     def start(
         self, deal: Deal, seats: Sequence[Seat], chance: np.random.Generator, conditions: Conditions
     ) -> Match:
-        is_direct = conditions.narrated or not self.by_tables
+        is_direct = conditions.narrated or not self.is_explored
         engine = HiddenDirectMatch if is_direct else HiddenGraphMatch
         return engine(self.explored, chance, deal, seats, conditions)
 

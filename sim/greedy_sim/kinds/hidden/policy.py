@@ -25,7 +25,9 @@ def seated(seat: int, sight: Any) -> Any:
 
 @cache
 def _row_type(kind: str, names: tuple[str, ...]) -> Any:
-    own = ["sight_" * (column_name(name) in ("seat", PROBABILITY)) + name for name in names]
+    own = [
+        ("sight_" if column_name(name) in ("seat", PROBABILITY) else "") + name for name in names
+    ]
     make: Any = namedtuple
     made = make("Seen", ["seat", *(own or ["sight"])], rename=True)
     made.__name__ = made.__qualname__ = kind or "Seen"

@@ -28,7 +28,7 @@ class RaceFacts(Facts):
         self._by_node |= {} if fields_of(race.first_turn) else {"turn": numbered(turns)}
         self._menus = numbered(race.move_lists.ravel().tolist())
         self.fields = "pot", "score", "opponent", *(fields_of(race.first_turn) or ["turn"])
-        ours = ["last_turn"] * self._course.has_last_turn(1) + ["seat"] * (race.ending == "round")
+        ours = self._course.facts_of_the_ending
         self.names = tuple(dict.fromkeys([*self.fields, *self._by_node, *ours]))
 
     def values(self, name: str) -> Sequence[Any]:

@@ -58,7 +58,7 @@ class Races(Turns):
     rules: Race
     asking: RaceAsking
     any_game = STRATEGIES
-    by_tables = True
+    is_explored = True
     has_totals = True
     kernels = ("greedy_sim.core.kernel", "greedy_sim.solvers.race.kernel")
 

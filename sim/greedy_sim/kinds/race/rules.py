@@ -5,8 +5,9 @@ So `search`, `make_env` and a policy's rows need to know nothing of races.
 
 import copy
 import math
+from collections import namedtuple
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, Self
 
 from greedy_sim.core.arrays import Array, Ints
@@ -21,7 +22,6 @@ from greedy_sim.kinds.options import fields
 from greedy_sim.kinds.protocol import WIN, Chance, NextPlayer, TurnGame, Winners
 from greedy_sim.kinds.race.exploring import RaceCaller, States
 from greedy_sim.kinds.race.options import OPTIONS, opening_and_ending
-from greedy_sim.kinds.race.positions import position
 from greedy_sim.solvers.graph import objects
 from greedy_sim.solvers.race.course import Course
 from greedy_sim.solvers.race.turn import BANK, BUST, WIPE
@@ -73,9 +73,9 @@ class Race(TurnGame):
         self.game, self._file = self.given_to(copy.copy(game)), file
         self._head = (
             "score",
-            "opponent" + "s" * (self.players > 2),
+            "opponent" + ("s" if self.players > 2 else ""),
             "pot",
-            *["seat"] * (self.ending == "round"),
+            *(["seat"] if self.ending == "round" else []),
         )
         self.first_turn = RaceCaller(self.game).first_position()
         for name in set(fields_of(self.first_turn)).intersection(FACTS):
@@ -196,7 +196,7 @@ class Race(TurnGame):
 
     def describe(self, position: Any) -> str:
         score, others, pot, _, node = self.parts(position)
-        last = " in the last turn" * (max(others) >= self.target)
+        last = " in the last turn" if max(others) >= self.target else ""
         scores = f"{score} against {', '.join(map(str, others))}{last}, with a pot of {pot}"
         return "; ".join(filter(None, [scores, self.describe_turn(node)]))
 
@@ -205,3 +205,33 @@ class Race(TurnGame):
 
     def describe_move(self, position: Any, move: Any) -> str:
         return str(guarded(self.game.describe_move, position._turn, move))
+
+
+def position(head: tuple[str, ...], values: tuple[Any, ...], turn: Any) -> Any:
+    """`values` are for the names in `head`. Only a NamedTuple is spread out."""
+    fields = getattr(turn, "_fields", None)
+    turn_kind: Any = type(turn) if fields else None
+    kind = _kind(head, turn_kind)
+    return tuple.__new__(kind, (*values, *turn) if fields else (*values, turn))
+
+
+@cache
+def _kind(head: tuple[str, ...], turn_kind: Any) -> type[tuple[Any, ...]]:
+    size = len(head)
+    fields = [*head, *(turn_kind._fields if turn_kind else ["turn"])]
+    make: Any = namedtuple
+    base: Any = make("Position", fields, rename=True)
+
+    class Position(base):  # type: ignore[misc]
+        __slots__ = ()
+
+        @property
+        def _turn(self) -> Any:
+            return tuple.__new__(turn_kind, self[size:]) if turn_kind else self[size]
+
+        def __reduce__(self) -> tuple[Any, ...]:
+            return position, (head, self[:size], self._turn)
+
+    # Positions are told apart by the names of their types.
+    Position.__qualname__ = f"Position.{turn_kind.__qualname__}" if turn_kind else "Position"
+    return Position

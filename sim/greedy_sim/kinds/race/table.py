@@ -5,8 +5,7 @@ from collections.abc import Collection, Iterable
 import numpy as np
 
 from greedy_sim.core.arrays import Array, Floats, Ints
-from greedy_sim.core.strategy import Table
-from greedy_sim.core.sweep import Sweep
+from greedy_sim.core.strategy import Sweep, Table
 from greedy_sim.errors import BadInput, NotStationary, listed
 from greedy_sim.kinds.numbering import Numbering
 from greedy_sim.kinds.race.rules import Race
@@ -54,11 +53,11 @@ class RaceSweep(Sweep):
         named = {*facts, *(["score", "opponent", "seat", "turn"] if asking.whole in facts else [])}
         self._named = named
         own, scores, seats = course.own_scores, course.others_scores, np.arange(race.players)
-        last = scores[scores >= course.target][: "last_turn" in named]
-        opened = own[own > 0][: bool(course.opening)]
         self._seats = seats if "seat" in named else seats[:1]
-        self._scores = own if "score" in named else np.union1d(own[:1], opened)
-        self._others = scores if named & {"opponent", "opponents"} else np.union1d(scores[:1], last)
+        self._scores = own if "score" in named else course.scores_to_tell_apart(own)
+        self._others = scores
+        if not named & {"opponent", "opponents"}:
+            self._others = course.others_to_tell_apart(scores, "last_turn" in named)
         self._kind_of = _kinds(race, asking, named)
         # In order of pot: one node of each kind that can have it.
         pots, nodes = course.reached.nonzero()

@@ -116,6 +116,6 @@ def _steady_answers(player: Player, view: TurnView) -> Array:
         one, other = (view.moves[row][mixes[row].argmax()] for mixes in (first, again))
         both = f"answered both {one!r} and {other!r} at {spell_position(view.position[row])}"
         raise StrategyError(f"{both}, but {STATIONARY_RULE}", player.label)
-    if len(differing) or (not player.declared_stationary and player.doubt()):
+    if len(differing) or (not player.declared_stationary and player.why_not_stationary()):
         raise Wavers(player.label)
     return first

@@ -161,7 +161,7 @@ class Turns(Game):
         self._games_expected = None if exact and games != math.inf else games
 
     @cached_property
-    def by_tables(self) -> bool:
+    def is_explored(self) -> bool:
         """Whether it is explored for play: only as far as the games would call it anyway."""
         if self._games_expected is None:
             return self.explored.is_cheap(self.usual_outcomes)
@@ -175,15 +175,11 @@ class Turns(Game):
     def set_up(self, strategies: Iterable[Any]) -> None:
         if self.rules.players < 3 and any(one.needs_every_position for one in strategies):
             self.explored.found()
-        _ = self.scoring, self.by_tables, self.largest_swing
-
-    @property
-    def setting(self) -> object:
-        return self.by_tables
+        _ = self.scoring, self.is_explored, self.largest_swing
 
     @property
     def default_games(self) -> int:  # type: ignore[override]
-        return 100_000 if self.by_tables else 500
+        return 100_000 if self.is_explored else 500
 
     @property
     def fewer_games(self) -> int:  # type: ignore[override]
@@ -199,7 +195,7 @@ class Turns(Game):
     def start(
         self, deal: Deal, seats: Sequence[Seat], chance: np.random.Generator, conditions: Conditions
     ) -> Match:
-        engine = DirectMatch if conditions.narrated or not self.by_tables else GraphMatch
+        engine = DirectMatch if conditions.narrated or not self.is_explored else GraphMatch
         return engine(self.explored, chance, deal, seats, conditions)
 
     def prepare(self, strategy: Any) -> None:
@@ -231,7 +227,7 @@ class Turns(Game):
         return self.usual_opponent
 
     def _moves_for_always(self) -> list[Any]:
-        is_small = self.by_tables
+        is_small = self.is_explored
         lists = self.explored.menus.move_lists if is_small else self._first_view().moves
         moves = list(dict.fromkeys(move for moves in lists if len(moves) > 1 for move in moves))
         return moves[:: -(-len(moves) // (_MOST_ALWAYS if is_small else _FEW_ALWAYS)) or 1]
@@ -240,7 +236,7 @@ class Turns(Game):
         return 10_000
 
     def notes(self, exact: bool) -> list[str]:
-        if self.by_tables:
+        if self.is_explored:
             return []
         if exact:
             return [f"{self.name} is large, so each exact pairing followed only its own positions."]
@@ -248,7 +244,7 @@ class Turns(Game):
 
     def encoding(self) -> Encoding:
         encoding = self._encoding()
-        vars(self).setdefault("by_tables", bool(self.explored.known))
+        vars(self).setdefault("is_explored", bool(self.explored.known))
         return encoding
 
     def _encoding(self) -> Encoding:
@@ -291,7 +287,7 @@ class Turns(Game):
     # Exact answers
 
     def position_facts(self, move_for_move: bool) -> Collection[str]:
-        if not self.by_tables:
+        if not self.is_explored:
             raise TooManyPositions(f"{self.name} has too many positions for a table")
         return [*self.asking.functions[0].facts, "position", "moves"]
 
@@ -311,7 +307,7 @@ class Turns(Game):
         from greedy_sim.kinds.turn.following import followed
         from greedy_sim.kinds.turn.solver import require_bounded
 
-        if self.by_tables:
+        if self.is_explored:
             return super().evaluate(seatings)
         return [
             require_bounded(followed(self.explored, one), self.scoring.sign) for one in seatings

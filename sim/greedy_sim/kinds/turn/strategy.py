@@ -81,7 +81,7 @@ class TurnAsking(Asking):
     def __init__(self, rules: Any, start: Any) -> None:
         self._rules, self.fields, self.of_position = rules, fields_of(start), facts_of(start)
         # A field keeps its name, and then ours has another.
-        self.whole = "whole_" * (self.whole in self.of_position) + self.whole
+        self.whole = ("whole_" if self.whole in self.of_position else "") + self.whole
         self.legal = "legal_moves" if "moves" in self.of_position else "moves"
         settings = [field.name for field in fields(type(rules))]
         facts = tuple(

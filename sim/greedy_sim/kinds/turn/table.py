@@ -9,8 +9,7 @@ import numpy as np
 
 from greedy_sim.core.arrays import Array, Floats, Ints
 from greedy_sim.core.lottery import NO_LOTTERY, Lottery
-from greedy_sim.core.strategy import Table
-from greedy_sim.core.sweep import Sweep
+from greedy_sim.core.strategy import Sweep, Table
 from greedy_sim.core.values import identity
 from greedy_sim.errors import BadInput
 from greedy_sim.kinds.numbering import Numbering

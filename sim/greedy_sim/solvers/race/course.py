@@ -35,7 +35,9 @@ class Course:
         """
         if self.ending == "first":
             return self.target
-        return (self.target + len(self._pot_chances) - 1) * bool(self._pot_chances[-1] < NEGLIGIBLE)
+        if self._pot_chances[-1] >= NEGLIGIBLE:
+            return 0
+        return self.target + len(self._pot_chances) - 1
 
     @cached_property
     def far_ahead(self) -> int:
@@ -59,6 +61,20 @@ class Course:
         decider = self.deciders[mover]
         score = np.max(scores, axis=0) if decider == len(scores) else scores[decider]
         return (score >= self.target) & (decider >= 0)
+
+    @property
+    def facts_of_the_ending(self) -> tuple[str, ...]:
+        """What a choice depends on under this ending, besides the scores and the turn."""
+        return {"round": ("last_turn", "seat"), "chase": ("last_turn",)}.get(self.ending, ())
+
+    def scores_to_tell_apart(self, scores: Ints) -> Ints:
+        """For a strategy that ignores its score. With an opening, it matters if that is 0."""
+        return np.union1d(scores[:1], scores[scores > 0][:1]) if self.opening else scores[:1]
+
+    def others_to_tell_apart(self, scores: Ints, sees_last_turn: bool) -> Ints:
+        """For a strategy that ignores the others' scores."""
+        past_the_target = scores[scores >= self.target][:1]
+        return np.union1d(scores[:1], past_the_target) if sees_last_turn else scores[:1]
 
     def is_barren(self, score: Any, pot: Any) -> Any:
         """Whether the pot would score nothing. Numbers or arrays."""
