@@ -10,6 +10,7 @@ import pytest
 from support import ROOT, needs_posix
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+AT_FULL_SIZE = {"analysis", "exact", "tutorial"}
 BLOCK = re.compile(r"(<!-- not run -->\n)?^```(\w+)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 
 
@@ -18,7 +19,12 @@ def examples(page):
     return [(kind, code) for skipped, kind, code in found if not skipped and kind != "toml"]
 
 
-@pytest.mark.parametrize("page", [*filter(examples, PAGES)], ids=lambda page: page.name)
+def case(page):
+    marks = [pytest.mark.slow] if page.stem in AT_FULL_SIZE else []
+    return pytest.param(page, marks=marks, id=page.name)
+
+
+@pytest.mark.parametrize("page", [*map(case, filter(examples, PAGES))])
 @needs_posix("bash")
 def test_the_examples_run(page, cli, write, monkeypatch):
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)

@@ -39,3 +39,9 @@ def test_a_series_goes_on_from_a_stored_night(monkeypatch):
     history = pd.read_csv("night3/history.csv")
     assert history[history.strategy == "ada.py"].score.tolist()[:2] == [0.3325, 0.545]
     assert history.run.tolist() == [1] * 3 + [2] * 3 + [3] * 3
+
+
+@pytest.mark.filterwarnings("ignore:This run was begun")
+def test_a_stored_night_is_marked(monkeypatch):
+    monkeypatch.chdir("series")
+    assert greedy_sim.feedback("night2", marks="0:2").grades.points.notna().all()

@@ -154,7 +154,13 @@ def explain(error: BaseException, position: str = "") -> str:
 def beside(label: str, reason: str) -> str:
     """A reason that is shown next to its entry's label, so need not name that file again."""
     rest = reason.removeprefix(f"{os.path.basename(label)} ")
-    return reason if rest == reason else rest if rest.startswith("line ") else f"it {rest}"
+    return (
+        reason
+        if rest == reason
+        else rest
+        if rest.startswith(("line ", "code cell "))
+        else f"it {rest}"
+    )
 
 
 def _tidy(text: str) -> str:

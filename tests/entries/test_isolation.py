@@ -133,6 +133,7 @@ def test_a_stationary_entry_is_loaded_once(write):
     assert Path("loads").read_text() == "x"
 
 
+@pytest.mark.slow
 def test_entries_that_seed_and_draw_are_repeatable_and_affect_nobody(write):
     write(
         "dice.py",
@@ -190,6 +191,7 @@ def test_check_warns_of_a_draw_at_load(write):
     assert not check("coins", "hold-at:2").warnings[0]
 
 
+@pytest.mark.slow
 def test_check_warns_of_a_crawl(write):
     # About 5 s a pairing, in processor time: how long a short sleep lasts depends on the machine.
     write(

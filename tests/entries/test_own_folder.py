@@ -308,11 +308,15 @@ def test_in_a_large_folder_the_copy_has_what_the_code_names(write):
     assert "cannot open n7, which is left out of its private copy" in reason
 
 
-@pytest.mark.parametrize("file", ["lib/aid.py", "lib/n", "class/a/unseen.db"])
+@pytest.mark.parametrize("file", ["lib/aid.py", "lib/n", "lib/later", "class/a/unseen.db"])
 def test_a_change_is_noticed_by_an_absolute_path_or_anywhere_in_a_students_folder(write, file):
     lib = Path("lib").absolute().as_posix()
     write("lib/aid.py", f"LIMIT = int(open('{lib}/n').read())\nopen('{lib}/log', 'a').write('x')")
-    write("class/a/s.py", f"import sys\nsys.path.append('{lib}')\nfrom aid import LIMIT\n{LIMIT}")
+    write(
+        "class/a/s.py",
+        f"import sys\nsys.path.append('{lib}')\nfrom aid import LIMIT\n{LIMIT}"
+        + f"import os\nos.path.exists('{lib}/later')\nopen('{lib}/own.log', 'a').write('x')",
+    )
     write("lib/n", "7")
     options = {"against": "hold-at:3", "target": 9, "exact": True, "by_student": True}
 

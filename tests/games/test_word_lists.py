@@ -60,6 +60,7 @@ def test_columns_of_numbers_are_dropped_with_their_header(header, line, columns)
     [
         WORDS,
         ("word", "bat", "cat"),
+        ("word play", "ice cream"),
         ("catch 22",),
         ("bat", "area 51", "route 66"),
         ("bat", "cat", "ice cream", "area 51", "route 66"),
@@ -94,12 +95,16 @@ def test_a_missing_count_never_passes_in_silence():
     with pytest.raises(BadInput, match="line 2 has no number"):
         read("rank,name,count\n1,bat,NA\n2,cat,8\n3,fat,7\n4,hat,6")
     with pytest.raises(BadInput, match="line 1 has no number"):
-        read("bat,\ncat,8\nfat,7\nhat,6")
+        read("bat,\ncat,8\nfat,7")
 
 
 def test_a_column_of_tags_never_passes_in_silence():
     assert "such as 'the det'" in read("the det 90\nof prep 80\nand conj 70").note
-    for text in "the,det,90\nof,prep,80", "cat;noun\nrun;verb\ndog;noun\nsit;verb":
+    for text in (
+        "the,det,90\nof,prep,80",
+        "English,Spanish\napple,manzana",
+        "cat;noun\nrun;verb\ndog;noun\nsit;verb",
+    ):
         with pytest.raises(BadInput, match="tags beside its words"):
             read(text)
 
@@ -109,6 +114,7 @@ def test_a_column_of_tags_never_passes_in_silence():
     [
         "word\napple\nrun",
         "word,pos\napple,noun\nrun,verb",
+        "word pos\napple noun\nrun verb",
         "word,count\napple,\nrun,950",
         'My list,,\nTag;"Word";Count\nnoun;apple;9\nverb;"run";',
         "\tlemma\n0\tapple\n1\trun",
@@ -117,6 +123,10 @@ def test_a_column_of_tags_never_passes_in_silence():
 def test_a_header_says_where_the_words_are(text):
     words, note = read(text, "f.csv")
     assert words == ("apple", "run") and "only the words under the header" in note
+
+
+def test_a_capital_shows_a_header_in_any_file():
+    assert read("Word\napple\nrun", "f.txt").words == ("apple", "run")
 
 
 def test_a_grid_of_words_is_all_played():

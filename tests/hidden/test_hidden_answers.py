@@ -128,6 +128,7 @@ def test_an_endless_game_between_tables_is_stopped(max_rounds, rounds):
     assert (rows.unfinished == rows.games).all() and set(rows.mean_rounds) == {rounds}
 
 
+@pytest.mark.slow
 def test_three_seats_have_exact_pairings_and_best_responses():
     rules = {"players": 3, "target": 10}
     assert analyse("greedy-pig", "hold-at:5", against="hold-at:5", **rules).score == approx(1 / 3)

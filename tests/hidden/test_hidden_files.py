@@ -60,6 +60,7 @@ def test_an_entry_in_its_own_process_gets_the_game_and_its_seat(write, kuhn):
     assert greedy_sim.check(kuhn, "a.py", cards=4).status.tolist() == ["ok"]
 
 
+@pytest.mark.slow
 def test_a_game_without_tables_has_a_smaller_sample_of_line_ups(monkeypatch):
     field = {f"s{n}": "random" for n in range(12)}
     options = {"players": 3, "target": 4, "max_positions": 1, "seed": 1, "jobs": 1}

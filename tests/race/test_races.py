@@ -246,10 +246,8 @@ def test_a_policy_of_either_form_reads_back(rules):
 
 
 def test_farkle_keeps_its_facts_and_its_stored_policies():
-    def old(position, moves, target, seat="mine"):
-        assert (
-            position._fields == ("score", "opponent", "pot", "dice", "showing") and seat == "mine"
-        )
+    def old(position, moves, target):
+        assert position._fields == ("score", "opponent", "pot", "dice", "showing")
         return moves[-1] if position.pot >= target / 2 else moves[0]
 
     results = tournament("farkle", [old, "bank-at:150"], target=300, exact=True, jobs=1)

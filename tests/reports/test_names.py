@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from matplotlib.text import Text
 
 from greedy_sim import report, tournament
-from greedy_sim.files import canvas, fonts
+from greedy_sim.files import canvas
 from greedy_sim.files.names import WIDEST_NAME, file_names, short_names, width
 from support import ROOT, hold_at
 
@@ -98,7 +98,7 @@ def test_file_names_are_safe_everywhere():
 
 def test_chinese_japanese_and_korean_are_not_boxes():
     name = "王さ김"
-    if not all(fonts._families(frozenset(char)) for char in name):
+    if not all(canvas._families(frozenset(char)) for char in name):
         pytest.skip("this machine has no font for them")
     with canvas.drawing():
         warnings.filterwarnings("error", "Glyph")

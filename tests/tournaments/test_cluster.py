@@ -117,6 +117,7 @@ def test_the_same_bytes_even_when_a_worker_is_lost(cli, write, dask):
     assert csv_bytes("cluster") == csv_bytes("here")
 
 
+@pytest.mark.slow
 def test_no_scheduler_there(cli):
     ran = cli("tournament coins --scheduler", free_address())
     assert ran.status == 2 and "No Dask scheduler answers" in ran.err and not list(Path().iterdir())

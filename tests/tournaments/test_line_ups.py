@@ -66,7 +66,7 @@ def test_a_sample_is_drawn_again_without_an_entry_that_fails(write):
         "def hold(opponents):\n    assert set(opponents) != {13}\n    return True\n",
     )
     field, options = ["hold-at:1..13"], {"players": 4, "games": 200, "seed": 1, "per_game": True}
-    results = tournament("coins", [*field, "late.py"], out="with", jobs=2, **options)
+    results = tournament("coins", [*field, "late.py"], out="with", **options)
     tournament("coins", field, out="without", jobs=1, **options)
     assert "AssertionError" in results.entrants.reason.iloc[-1] and "sample" in results.notes[-1]
     assert '"refused": "late' not in (results.folder / "run.json").read_text()  # It fell in play.

@@ -81,6 +81,7 @@ def test_after_ctrl_c_and_then_a_kill(cli):
 
 
 @needs_posix("a limit on a file's size")
+@pytest.mark.slow
 def test_after_a_full_disk(cli):
     import resource
 

@@ -108,6 +108,7 @@ def test_search_plays_for_points_and_for_any_number_of_seats():
     assert rows.ci_low[0] > 0.5
 
 
+@pytest.mark.slow
 def test_search_stands_in_where_optimal_is_out_of_reach(cli):
     table = greedy_sim.balance(Race, players=[2, 3], length=3, games=12)
     assert table.attrs["strategy"] == "optimal or search"

@@ -101,6 +101,10 @@ def test_a_hidden_game_may_end_just_as_endless_ones_are_looked_for(other):
     assert set(matchups.mean_rounds) == set(matchups.score.abs()) == {500}
 
 
+def test_a_long_game_is_explored_even_for_two_games():
+    assert not tournament(Throws, ["always:tails", "random"], games=2).notes
+
+
 def test_games_that_our_limit_stops_have_no_mean_points(cli, write):
     line = f"tournament {write('toll.py', TOLL)} -s always:drive -s always:park --games 50 --seed 1"
     ran = cli(line, "--out", "run")
@@ -114,6 +118,7 @@ def test_games_that_our_limit_stops_have_no_mean_points(cli, write):
     assert "nan" not in ran.out + Path("run/standings.csv").read_text()
     assert "nan" not in report("run").read_text("utf-8").split("<body")[1].split("<img")[0]
     assert feedback("run", marks="0:1").grades.score.isna().tolist() == [True, False]
+    assert "You have no score" in "".join(p.read_text() for p in Path("run").glob("*/*.html"))
     assert cli(line, "--out", "next", "--after", "run").status == 0
     assert report("next").exists()
     ran = cli(line, "--out", "asked", "--max-rounds", "10")

@@ -193,9 +193,12 @@ class Gradebook:
             )
         if not any(self._owners(students).values()):
             example = f", such as {self._lines[0]}," if self._lines else ""
+            has_no_groups = self.system == MOODLE and not any(line.group for line in self._lines)
+            groups = " Marks for groups need its column Group." if has_no_groups else ""
             raise BadInput(
                 f"Nobody in {self._path}{example} is in the contest, which has "
                 f"{_with_number(students[0])}; is it the file for this course and assignment?"
+                + groups
             )
 
     def _owners(self, students: Sequence[Marked]) -> dict[_Line, list[Marked]]:
@@ -241,7 +244,11 @@ class Gradebook:
             remarks["In the contest but not in the gradebook"] = strangers
         notes = [f"{remark}: {'; '.join(names)}." for remark, names in remarks.items()]
         if self.system == CANVAS and not all(owners_of.values()):
-            notes.append("A team's upload has one member's number, so mark the others by hand.")
+            notes.append(
+                "If they worked in teams, mark them by hand: a team's upload names one member."
+            )
+        if not self._most:
+            notes.append(f"{self._path} gives no maximum, so check that it is your top step.")
         return self._file.with_cells(changes), notes
 
     def _mark_for(

@@ -14,6 +14,7 @@ from greedy_sim.hosting.connection import Connection, Failure
 from greedy_sim.hosting.definitions import Definition
 
 ENTRY_FACT = "entry"
+_NOT_WRITTEN = ". A cell that begins with %%writefile is not run, so hand in the file that it wrote"
 
 
 class Selected(NamedTuple):
@@ -36,6 +37,10 @@ def definitions_in(game: Game, link: Connection, wanted: str, seed: int) -> list
     except Failure as failure:
         place = "" if " line " in failure.reason else f"{link.source.filename}: "
         when = "" if "SyntaxError" in failure.reason else ", while loading"
+        if link.source.writes_files and (
+            "No module" in failure.reason or "cannot open" in failure.reason
+        ):
+            when += _NOT_WRITTEN
         kind = TooSlow if failure.timed_out else StrategyError
         raise kind(place + failure.reason + when, details=failure.trace) from None
     return list(reply.value)
@@ -93,9 +98,7 @@ def why_none(game: Game, source: Source) -> str:
     example = f"{function.name}({', '.join(function.facts[:3])})"
     base = game.asking.strategy_class
     or_a_class = f", or a subclass of {base.__name__}" if game.asking.takes_classes else ""
-    skipped = source.writes_files * (
-        ". A cell that begins with %%writefile is not run, so hand in the file that it wrote"
-    )
+    skipped = _NOT_WRITTEN if source.writes_files else ""
     return (
         f"{source.filename} has no strategy for {game.name}{instead}; it needs a "
         f"function called {example}, not indented{or_a_class}{skipped}"

@@ -70,7 +70,7 @@ class Copier:
         if game:
             self._folders[GAME] = game[1]
         self._pickled_modules: set[str] = set()
-        self._reported = self._used()
+        self._reported = {k: v for k, v in self._used().items() if k.startswith(f"{GAME}:")}
         self._for_good = ExitStack()
         self._for_good.enter_context(entered(self._folders[ENTRY]))
 

@@ -172,7 +172,7 @@ def change_in(field: Field, entry: Entry, row: dict[str, Any], earlier: bool) ->
     if entry.digest != was and not excused:
         return _changed_source(entry.label)
     files = changed(sources_for(field, entry.source), row.get("files", {}))
-    return next((has_changed(source, path) for source, path in files), None)
+    return next((BadInput(f"{entry.label}: {has_changed(*file)}") for file in files), None)
 
 
 def _changed_source(label: str) -> BadInput:

@@ -30,8 +30,11 @@ def imported_names(text: str) -> set[str]:
     return names
 
 
-def mentioned_names(text: str) -> set[str]:
-    """The same, and each part of each string that could be a path."""
+def strings_in(text: str) -> set[str]:
     constants = (node.value for node in ast.walk(parse(text)) if isinstance(node, ast.Constant))
-    strings = (value for value in constants if isinstance(value, str))
-    return imported_names(text).union(*(re.split(r"[/\\]", string) for string in strings))
+    return {value for value in constants if isinstance(value, str)}
+
+
+def mentioned_names(text: str) -> set[str]:
+    """Its imported names, and each part of each string that could be a path."""
+    return imported_names(text).union(*(re.split(r"[/\\]", one) for one in strings_in(text)))

@@ -19,8 +19,10 @@ from pathlib import Path
 from types import CodeType, ModuleType
 
 from greedy_sim.core.code.copying import WRITTEN, stamp_of
+from greedy_sim.core.code.folders import MISSING
 from greedy_sim.core.code.notebooks import without_magics
 from greedy_sim.core.code.sources import NEVER_HIDDEN, WELL_KNOWN, Source, Used, python_text
+from greedy_sim.core.code.syntax import strings_in
 
 PACKAGES: dict[str, "Workspace"] = {}
 
@@ -71,6 +73,14 @@ class Workspace:
         self.imported: dict[str, dict[str, str]] = {}
         """By package and plain name: the full name that it has come to mean."""
         self.has_sys_path = False
+        # Asking whether a file exists opens nothing, yet it matters if one appears there later.
+        for path in sorted(strings_in(source.text)):
+            if (
+                os.path.isabs(path)
+                and os.path.isdir(os.path.dirname(path))
+                and not os.path.lexists(path)
+            ):
+                self.used[path.replace(os.sep, "/")] = MISSING
 
     # Files
 

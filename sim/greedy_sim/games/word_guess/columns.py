@@ -21,6 +21,7 @@ _NUMBER = re.compile(
 _SEVERAL_WORDS = re.compile(r'\w[\s,;|"]+\w')
 _HARD_SEPARATORS = "\t;,|"
 _HEADINGS = re.compile(r"words?|lemmas?|terms?|tokens?|wort|mots?|palabras?|parola|woord|ord")
+_OTHER_HEADINGS = {"pos", "tag", "tags", "class", "type", "category", "count", "rank", "frequency"}
 _MOST_HEADER_LINES = 50
 _LINES_SAMPLED = 9
 
@@ -35,12 +36,13 @@ class Column(NamedTuple):
 def under_heading(name: str, lines: Lines) -> tuple[Lines, str] | None:
     """If a header says which column has the words: that column, and a sentence on the rest."""
     for number, line in islice(lines.items(), _MOST_HEADER_LINES):
-        separator = max(_HARD_SEPARATORS, key=line.count)
+        separator = " " if _is_spaced_header(line, lines) else max(_HARD_SEPARATORS, key=line.count)
         header = [column_name(cell) for cell in _cells(line, separator)]
         places = [place for place, cell in enumerate(header) if _HEADINGS.fullmatch(cell)]
         # Alone on its line, "word" may be the first of the words.
-        is_a_table = name.lower().endswith((".csv", ".tsv")) and number == min(lines)
-        if len(places) == 1 and (len(header) > 1 or is_a_table) and number < max(lines):
+        is_a_table = name.lower().endswith((".csv", ".tsv")) or _starts_with_a_title(lines)
+        stands_out = len(header) > 1 or (is_a_table and number == min(lines))
+        if len(places) == 1 and stands_out and number < max(lines):
             rows = ((n, _cells(one, separator)) for n, one in lines.items() if n > number)
             words = {n: row[places[0]] for n, row in rows if len(row) > places[0]}
             return words, f"In {name}, only the words under the header {quote(line)} are played."
@@ -49,7 +51,26 @@ def under_heading(name: str, lines: Lines) -> tuple[Lines, str] | None:
     return None
 
 
+def _is_spaced_header(line: str, lines: Lines) -> bool:
+    """Such as "word pos", where "word play" is a phrase."""
+    cells = line.lower().split()
+    names_columns = all(_HEADINGS.fullmatch(cell) or cell in _OTHER_HEADINGS for cell in cells)
+    return (
+        len(cells) > 1
+        and names_columns
+        and all(len(one.split()) == len(cells) for one in lines.values())
+    )
+
+
+def _starts_with_a_title(lines: Lines) -> bool:
+    """Whether only the first line has capitals."""
+    first, *rest = islice(lines.values(), _MOST_HEADER_LINES)
+    return bool(rest) and first.istitle() and all(line.islower() for line in rest)
+
+
 def _cells(line: str, separator: str) -> list[str]:
+    if separator == " ":
+        return line.split()
     if '"' not in line:
         return line.split(separator)
     return next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True))
@@ -78,13 +99,13 @@ def without_other_columns(name: str, lines: Lines) -> tuple[Lines, str]:
 
 
 def _require_no_tags(name: str, lines: Lines, has_counts: bool) -> None:
-    """Columns of text are a grid of words, unless one repeats itself or the rows have counts."""
+    """Columns of text are a grid of words, unless they repeat, or have counts or a header."""
     for separator in _HARD_SEPARATORS:
         if len(lines) < 2 or not all(separator in line.strip(separator) for line in lines.values()):
             continue
         rows = [_cells(line.strip(separator), separator) for line in lines.values()]
         repeats = any(2 * len(set(column)) <= len(rows) for column in zip(*rows, strict=False))
-        if len(set(map(len, rows))) == 1 and (repeats or has_counts):
+        if len(set(map(len, rows))) == 1 and (repeats or has_counts or _starts_with_a_title(lines)):
             raise BadInput(
                 f"{name} seems to have tags beside its words, as in {quote(lines[max(lines)])}; "
                 "keep only the words, or head their column with `word`."
@@ -164,7 +185,8 @@ def _doubts(name: str, lines: Lines) -> list[str]:
     """Counts that stay in the words give them away, which must not happen in silence."""
     for separator in _SEPARATORS:
         for column in _numeric(_split(lines, separator)):
-            if column.lacking and len(column.lacking) * 4 <= len(lines):
+            are_gaps = all(lines[number].endswith(separator) for number in column.lacking)
+            if column.lacking and (are_gaps or len(column.lacking) * 4 <= len(lines)):
                 gap = f"{name} line {column.lacking[0]} has no number where most lines have one"
                 if separator in "\t;,":
                     raise BadInput(f"{gap}; add it, or remove the line.")

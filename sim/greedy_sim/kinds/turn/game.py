@@ -38,6 +38,7 @@ if TYPE_CHECKING:
 
 _MOST_ALWAYS, _FEW_ALWAYS = 10, 3  # In a default field.
 _FEWEST_OUTCOMES = 5_000  # What is explored for a run of very few games.
+_OUTCOMES_A_STEP = 200  # What each step of a batch costs without tables, however few its games.
 _LIMIT = "max_positions"
 _HIGHEST_LIMIT = 100_000_000
 
@@ -166,7 +167,9 @@ class Turns(Game):
         if self._games_expected is None:
             return self.explored.is_cheap(self.usual_outcomes)
         outcomes = max(1.0, fmean(game.outcomes for game in self.explored.sample))
-        return self.explored.is_cheap(max(self._games_expected * outcomes, _FEWEST_OUTCOMES))
+        overhead = _OUTCOMES_A_STEP * fmean(len(game.positions) for game in self.explored.sample)
+        cost = self._games_expected * outcomes + overhead
+        return self.explored.is_cheap(max(cost, _FEWEST_OUTCOMES))
 
     @property
     def is_slow_to_set_up(self) -> bool:

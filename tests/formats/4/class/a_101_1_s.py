@@ -1,0 +1,2 @@
+def hold(pot):
+    return pot >= 2

@@ -1,0 +1,33 @@
+"""Files that format 4 wrote. Every later release must open them, so they are never edited."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import greedy_sim
+
+
+@pytest.fixture(autouse=True)
+def stored(empty_folder):
+    shutil.copytree(Path(__file__).parent / "formats/4", ".", dirs_exist_ok=True)
+
+
+def test_a_finished_folder_with_blank_scores_and_quoted_moves():
+    results = greedy_sim.read_results("blank")
+    assert results.standings.score.isna().tolist() == [False, True]
+    assert set(results.moves.move) == {"01", "park"}
+    assert greedy_sim.report("blank").exists()
+
+
+def test_a_series_goes_on_from_a_stored_night():
+    options = {"target": 20, "games": 20, "after": "night", "out": "next"}
+    assert greedy_sim.tournament("pig", "class", **options).standings.strategy.tolist()[0] == "b"
+    assert json.loads(Path("next/run.json").read_text())["series"]["run"] == 2
+    assert greedy_sim.feedback("night", marks="0:2").grades.points.tolist() == [2, 2]
+
+
+@pytest.mark.filterwarnings("ignore:This run was begun")
+def test_an_interrupted_run_is_finished():
+    assert greedy_sim.tournament(resume="interrupted").standings.games.tolist() == [20, 20]
