@@ -17,7 +17,7 @@ def stored(empty_folder):
 def test_a_finished_folder_with_blank_scores_and_quoted_moves():
     results = greedy_sim.read_results("blank")
     assert results.standings.score.isna().tolist() == [False, True]
-    assert set(results.moves.move) == {"01", "park"}
+    assert greedy_sim.read_results("logged").moves.move.tolist() == ["2nd", "2nd", "park"]
     assert greedy_sim.report("blank").exists()
 
 

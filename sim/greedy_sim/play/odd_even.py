@@ -15,7 +15,6 @@ from greedy_sim.errors import BadInput, plural
 from greedy_sim.files.terminal import GOOD, say
 from greedy_sim.games.odd_even.engine import OddEvenMatch, Settled
 from greedy_sim.games.odd_even.rules import SIDES, OddEvenRules, is_broke
-from greedy_sim.games.odd_even.solver import OddEvenSolver
 from greedy_sim.games.odd_even.strategy import expectation_in
 from greedy_sim.games.odd_even.table import describe_mix
 from greedy_sim.play import coach, prompts
@@ -30,6 +29,8 @@ class OddEvenCoach:
     """It judges a bet against the equilibrium, not against the bet that it happened to meet."""
 
     def __init__(self, rules: OddEvenRules, seat: int) -> None:
+        from greedy_sim.games.odd_even.solver import OddEvenSolver
+
         self._solved, self._seat = OddEvenSolver(rules).solve(), seat
         self._money = [rules.money, rules.even_money]
         self.account = Account(self._value(), self._value())

@@ -8,7 +8,7 @@ class Toll(TurnGame):
         return "road"
 
     def moves(self, position):
-        return ["01", "park"]
+        return ["2nd", "park"]
 
     def outcomes(self, position, move):
         return [(1, Points(5) if move == "park" else Points(1, then="road"))]
