@@ -373,3 +373,10 @@ def test_a_star_import_is_not_taken_for_listing_the_folder(write):
     command = [*COMMAND, "tournament", "game.py", "-s", "random", "--games", "9", "--out", "run"]
     subprocess.run(command, check=True, capture_output=True)
     assert '"game:./"' not in Path("run/run.json").read_text()
+
+
+def test_a_classmates_strategy_is_in_the_copy_only_if_it_is_named(write):
+    seen = "import glob, b\nLIMIT = 5 + len(glob.glob('*.py'))\n"
+    for name, text in {"a": seen + LIMIT, "b": hold_at(2), "c": hold_at(3)}.items():
+        write(f"class/{name}.py", text)
+    assert check("coins", "class", target=12).opening[0] == SEVEN

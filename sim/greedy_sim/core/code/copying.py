@@ -9,7 +9,7 @@ import os
 import posixpath
 import re
 import shutil
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -42,28 +42,38 @@ def make_copy(source: Source, top: Path) -> None:
     (top / source.within).mkdir(parents=True)
     if not (folder := source.folder):
         return
+    made = {source.within}
     for path in dict.fromkeys([*_nearest(source), *named(source)]):
+        # Plain strings, as this is done for hundreds of files in each of hundreds of processes.
+        original, copy = os.path.join(folder.top, path), os.path.join(top, path)
         with suppress(OSError):  # The entry will find that it cannot open it.
-            if folder.is_folder(path):
-                (top / path).mkdir(parents=True, exist_ok=True)
-            elif folder.is_file(path):
-                (top / path).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(folder.top / path, top / path)
-                os.chmod(top / path, 0o755)
+            if not (is_file := os.path.isfile(original)) and not os.path.isdir(original):
+                continue
+            if (parent := posixpath.dirname(path) if is_file else path) not in made:
+                os.makedirs(os.path.join(top, parent), exist_ok=True)
+                made.add(parent)
+            if is_file:
+                with open(original, "rb") as file, open(copy, "wb", opener=_runnable) as new:
+                    shutil.copyfileobj(file, new)
+
+
+def _runnable(path: str, flags: int) -> int:
+    """An archive may have lost the permission to run a program."""
+    return os.open(path, flags, 0o755)
 
 
 def _nearest(source: Source) -> list[str]:
     assert source.folder
     if source.own is None:
-        return _as_far_as(NEARBY, source.folder, source.within)
+        return _as_far_as(NEARBY, source.folder, source.within, source.folder.strategies)
     return _as_far_as(OWN, source.folder, source.own)
 
 
-def _as_far_as(limit: Limit, folder: Folder, start: str) -> list[str]:
+def _as_far_as(limit: Limit, folder: Folder, start: str, without: Container[str] = ()) -> list[str]:
     """A file that is too large for the room that is left is passed over."""
     room, paths = limit.megabytes * 2**20, []
-    for path in islice(folder.walk(start), limit.files):
-        size = os.path.getsize(folder.top / path) if folder.is_file(path) else 0
+    for path in islice((one for one in folder.walk(start) if one not in without), limit.files):
+        size = os.path.getsize(os.path.join(folder.top, path)) if folder.is_file(path) else 0
         if size <= room:
             room -= size
             paths.append(path)

@@ -7,7 +7,7 @@ import hashlib
 import os
 import posixpath
 import weakref
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +31,8 @@ class Folder(SentOnce):
         self.top, self.name = Path(top), name
         self.is_handed_in = is_handed_in
         """Whether it was itself named as the entries, and does not just lie around a lone file."""
+        self.strategies: Collection[str] = ()
+        """In a class's folder. An entry's copy has a classmate's only if it names it."""
         self.for_a_cluster: set[str] = set()
         """The paths that another machine gets."""
         self._listings: dict[str, str] = {}  # On that machine: the stamps of the original's.
@@ -61,10 +63,10 @@ class Folder(SentOnce):
             ) from None
 
     def is_file(self, path: str) -> bool:
-        return os.path.isfile(self.top / path)
+        return os.path.isfile(os.path.join(self.top, path))
 
     def is_folder(self, path: str) -> bool:
-        return os.path.isdir(self.top / path)
+        return os.path.isdir(os.path.join(self.top, path))
 
     def paths_in(self, folder: str) -> list[str]:
         """In order, without what tools and our own runs leave there."""

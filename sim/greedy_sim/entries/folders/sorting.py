@@ -208,7 +208,7 @@ class Sorter:
     def _source(self, name: str) -> Source:
         data, within = self.files[name](MOST_SOURCE_MEGABYTES), posixpath.dirname(name)
         folder = self.on_disk if self.on_disk and self.on_disk.is_file(name) else self._gathered
-        is_shared = self._is_shared(name)
+        folder.strategies, is_shared = self._strategies, self._is_shared(name)
         source = source_in(folder, name, data, None if is_shared else self.names.is_absent_from)
         if self.is_one_students:
             return source._replace(own="")
