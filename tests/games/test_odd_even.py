@@ -1,3 +1,5 @@
+from textwrap import dedent
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -113,32 +115,34 @@ def test_a_patient_strategy_is_played_to_its_win(write):
     assert results.games.rounds.tolist() == [508] * 2000
 
 
-class Counting(OddEvenStrategy):
-    """Goes round in circles against `fixed:2` until round 300, and then bets its `last`."""
-
-    def __init__(self, last):
-        self.last, self.rows = last, 0
-
-    def bet(self, view):
-        self.rows += len(view)
-        return self.last(view) if view.rounds >= 300 else [1, 1, 1, 1, 2, 2, 2][view.rounds % 7]
-
-
-def test_games_without_luck_are_played_once():
-    board = play("odd-even", [odd := Counting(lambda view: 9), load("odd-even", "fixed:2")], 500)
-    assert winners(board) == [0] * 500 and board.tally.rounds == board.rounds.sum()
-    assert odd.rows < 500 * 101 + board.rounds[0]
+def test_games_without_luck_are_played_once(monkeypatch):
+    rows, cycle = [], load("odd-even", "cycle")
+    bet = type(cycle).bet
+    monkeypatch.setattr(
+        type(cycle), "bet", lambda *given: rows.append(len(given[1])) or bet(*given)
+    )
+    board = play("odd-even", [load("odd-even", "proportional"), cycle], 500, max_rounds=1000)
+    assert winners(board) == [-1] * 500 and board.tally.rounds == board.rounds.sum() == 500_000
+    assert sum(rows) == 500 * 100 + 1000
 
 
-def test_luck_that_comes_late_is_drawn_for_each_game():
-    late = Counting(lambda view: view.rng.integers(1, 11, len(view)))
-    board = play("odd-even", [late, load("odd-even", "fixed:2")], 500)
+def test_a_class_whose_luck_comes_late_is_not_played_once():
+    class Late(OddEvenStrategy):
+        luck = np.random.default_rng(1)
+
+        def bet(self, view):
+            if view.rounds < 300:
+                return [1, 1, 1, 1, 2, 2, 2][view.rounds % 7]
+            return self.luck.integers(1, 11, len(view))
+
+    board = play("odd-even", [Late(), load("odd-even", "fixed:2")], 500)
     assert set(winners(board)) == {0, 1} and board.rounds.min() > 300
 
 
-def test_a_function_whose_luck_comes_late_is_not_played_once(write):
-    late = PATIENT.replace("theirs = history[-4][1]", "theirs = __import__('random').randrange(2)")
-    field = [write("late.py", late.replace("500", "152")), write("steady.py", STEADY)]
+@pytest.mark.parametrize("luck", ["random", "random.Random()"])
+def test_a_function_whose_luck_comes_late_is_not_played_once(write, luck):
+    late = dedent(PATIENT).replace("history[-4][1]", "luck.randrange(2)").replace("500", "152")
+    field = [write("late.py", f"import random\nluck = {luck}\n{late}"), write("steady.py", STEADY)]
     assert min(tournament("odd-even", field, games=60, seed=1).standings.wins) > 5
 
 

@@ -103,9 +103,9 @@ class _Table:
             player.finish()
         return match.board
 
-    def _luck(self) -> str:
+    def _luck(self) -> list[bytes]:
         generators = self._chance, *(seat.rng for seat in self._seats)
-        return repr([one.bit_generator.state for one in generators])
+        return [one.bit_generator.state["state"]["state"].tobytes() for one in generators]
 
     def has_drawn_luck(self) -> bool:
         is_own = any(player.may_have_drawn_luck() for player in self._players)

@@ -196,4 +196,7 @@ class Batch:
         memory = self.doubts.memory or ("" if self.copies else self._memory.sign_of_change())
         if chance == RANDOM and self._memory.caches:
             memory = memory or "it may keep a random draw in its cache"
-        self.doubts = Doubts(memory, chance, self.doubts.unseeded or influences.unseeded)
+        unseeded, loading = self.doubts.unseeded or influences.unseeded, self._while_loading
+        self.doubts = Doubts(
+            memory, chance, unseeded, loading.chance == RANDOM or bool(loading.unseeded)
+        )

@@ -23,7 +23,7 @@ from greedy_sim.errors import OverBudget, StrategyError, TooSlow, Unshown, quote
 from greedy_sim.hosting.connection import Connection, Failure
 from greedy_sim.hosting.definitions import Definition
 from greedy_sim.hosting.limits import Budget
-from greedy_sim.hosting.messages import DRAWS_AS_IT_LOADS, Doubts, Order
+from greedy_sim.hosting.messages import Doubts, Order
 
 HOSTED_GAMES = 10_000
 """The most in a block that calls a user's code."""
@@ -214,7 +214,7 @@ class HostedFunction(Hosted):
 
     def may_have_drawn_luck(self) -> bool:
         self._simply("look")
-        return bool(self._doubts.chance) or self._handling.apart == DRAWS_AS_IT_LOADS
+        return bool(self._doubts.chance) or self._doubts.drew_as_it_loaded
 
     def finish(self) -> None:
         super().finish()

@@ -12,6 +12,8 @@ from greedy_sim.core.player import Player
 from greedy_sim.core.strategy import Strategy, Table, View
 from greedy_sim.errors import StrategyError, explain
 
+_OUR_PACKAGES = ("greedy_sim", "greedy_strategies")
+
 
 class Local(Player):
     def __init__(self, label: str, game: Game, strategy: Strategy) -> None:
@@ -50,6 +52,10 @@ class Local(Player):
         except StrategyError as error:
             self._failed = True
             raise StrategyError(error.reason, self.label) from error
+
+    def may_have_drawn_luck(self) -> bool:
+        """A plug-in's class may have a generator of its own."""
+        return type(self._strategy).__module__.partition(".")[0] not in _OUR_PACKAGES
 
     def why_not_stationary(self) -> str:
         return self._memory.sign_of_change() if self._memory else ""

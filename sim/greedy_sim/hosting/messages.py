@@ -35,6 +35,7 @@ class Doubts(NamedTuple):
     memory: str = ""
     chance: str = ""
     unseeded: str = ""
+    drew_as_it_loaded: bool = False
 
 
 class Reply(NamedTuple):

@@ -20,7 +20,7 @@ _EVENTS = {"open", "sqlite3.connect", *_LISTING}
 _OURS = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
 _INSTALLED = re.compile(
     "|".join(re.escape(folder + os.sep) for folder in (os.path.dirname(os.__file__), _OURS))
-    + r"|.*[/\\]((site|dist)-packages|greedy_strategies)[/\\]|/(dev|proc|sys)/"
+    + r"|.*[/\\]((site|dist)-packages|greedy_strategies)[/\\]|/(dev(?!/shm/)|proc|sys)/"
 )
 _lock = threading.RLock()  # A process has one working folder.
 
