@@ -128,3 +128,10 @@ def test_a_worksheet_in_any_language_keeps_every_other_byte(encoding, newline):
 def test_bad_gradebooks(text, assignment, cause):
     with pytest.raises(BadInput, match=cause):
         book(text, assignment)
+
+
+def test_a_grade_that_moodle_has_locked_is_left_and_listed():
+    sheet = book(GROUPS.replace('"Student C",Submitted,Blue,,10.00,Yes', "C,None,Blue,,10.00,No"))
+    filled, notes = sheet.filled([moodle("Blue", 12, 2)], replace=True)
+    assert table(filled).Grade.tolist() == ["2", "", "", "", ""]
+    assert "Locked in Moodle, so left as they were: C (14) earns 2." in notes

@@ -17,6 +17,7 @@ _ASSIGNMENT = re.compile(r"(.*?)\s*\((\d+)\)", re.DOTALL)
 _PARTICIPANT = re.compile(r"(\D+)(\d+)")
 _NUMBER = re.compile(r"-?\d+([.,]\d+)?")
 _NOT_IN_FILE_NAMES = re.compile(r"""[&<>"`|':\\/]""")  # Moodle drops these from a folder's name.
+_CAN_CHANGE = "grade_can_be_changed"
 _HEADER_ROWS = 10
 
 
@@ -44,6 +45,8 @@ class _Line(NamedTuple):
     group: str = ""
     pseudonym: str = ""
     """What Moodle calls everybody when marking is anonymous."""
+    is_locked: bool = False
+    """Moodle passes over such a row when the file is uploaded."""
 
     def __str__(self) -> str:
         return f"{self.name} ({self.student_id})"
@@ -137,10 +140,11 @@ class Gradebook:
             self._knows_groups = False
         self._most = self._texts(most)[0]
         columns = self._texts(identifier), self._texts(name), self._cells(grade), self._texts(group)
-        for text, person, cell, team in zip(*columns, strict=True):
+        locks = [text.casefold() == "no" for text in self._texts(self._place(_CAN_CHANGE))]
+        for text, person, cell, team, locked in zip(*columns, locks, strict=True):
             if not (participant := _PARTICIPANT.fullmatch(text)):
                 raise BadInput(f"{self._path}: {quote(text)} is not a participant's number.")
-            self._lines.append(_Line(participant[2], person, cell, team, participant[1]))
+            self._lines.append(_Line(participant[2], person, cell, team, participant[1], locked))
 
     def _grade_by_order(self) -> int:
         """In any language Moodle writes some text, the grade, its maximum, and more text."""
@@ -264,6 +268,8 @@ class Gradebook:
         points = owners[0].points if scale == 1 else round(owners[0].points * scale, 2)
         mark = spelled(points).replace(".", "," if "," in self._most else ".")
         old = plain(line.grade.text)
+        if line.is_locked and not (_NUMBER.fullmatch(old) and number(old) == points):
+            return "", "Locked in Moodle, so left as they were", f" earns {mark}"
         if not old:
             is_over = _NUMBER.fullmatch(self._most) and points > number(self._most)
             return mark, "Given more than the maximum" if is_over else "", ""
