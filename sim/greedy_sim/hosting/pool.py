@@ -63,8 +63,8 @@ class Pool(ThreadPoolExecutor):
         for worker in self._workers.values():
             worker.kill()
         super().shutdown(cancel_futures=True)
-        for worker in self._workers.values():
-            worker.close()
+        while self._workers:
+            self._workers.popitem()[1].close()
         self._scratch.close()
 
 

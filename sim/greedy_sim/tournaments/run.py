@@ -148,6 +148,7 @@ class Tournament:
             except Unbounded:
                 self.resumable = None
                 raise
+            workers.executor.shutdown()  # Writing a large field's tables needs their memory.
             for game in games:
                 if shortage := game.field.shortage(game.totals.failures):
                     self.resumable = None
