@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from greedy_sim.analysis import grids
-from greedy_sim.analysis.exact import loading_for
 from greedy_sim.analysis.grids import values_of
 from greedy_sim.analysis.measuring import Measure, Referee, method
 from greedy_sim.core.game import Game
@@ -25,11 +24,11 @@ from greedy_sim.core.scoring import Scoring
 from greedy_sim.core.seeds import chosen_seed, seed_from
 from greedy_sim.entries.entry import Entrant
 from greedy_sim.entries.loading import Loading
+from greedy_sim.entries.options import EntryOptions
 from greedy_sim.entries.specs import Spec
 from greedy_sim.errors import BadInput, StrategyError, choices, flag, quote
 from greedy_sim.files import progress
 from greedy_sim.games.registry import find_game, not_a_rule, set_rules
-from greedy_sim.hosting.limits import TIME_LIMIT
 from greedy_sim.tournaments.statistics import SAME, estimate
 
 if TYPE_CHECKING:
@@ -191,6 +190,7 @@ def _margin(measure: Measure) -> float:
     return max(max(seat.high - seat.score, seat.score - seat.low) for seat in seats)
 
 
+@EntryOptions.shown_in_help
 def balance(
     game: Any,
     strategy: Spec | None = None,
@@ -198,18 +198,15 @@ def balance(
     games: int | None = None,
     seed: int | None = None,
     out: str | os.PathLike[str] | None = None,
-    time_limit: float = TIME_LIMIT,
-    time_budget: float | None = None,
-    adapter: str | os.PathLike[str] | None = None,
-    stationary: bool | None = None,
-    **rules: Any,
+    **options: Any,
 ) -> pd.DataFrame:
     """A row for each set of rules, played by `strategy`: by default `optimal`, or else `search`.
 
     A rule option may be a range, as text, or a list of values. The table's `attrs` name the
     `fairest` rules and their `fairest_head_start`. `out` gets balance.csv and balance.png.
     """
-    loading = loading_for(find_game(game), {}, time_limit, time_budget, adapter, stationary)
+    for_entries, rules = EntryOptions.among(options)
+    loading = for_entries.loading(find_game(game))
     grid = rule_grid(loading.game, rules)
     folder = grids.free_folder(out, TABLE, PICTURE)
     survey = Survey(loading, strategy, games, chosen_seed(seed))

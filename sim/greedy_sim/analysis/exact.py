@@ -23,16 +23,14 @@ from greedy_sim.core.solver import (
     seatings_of,
 )
 from greedy_sim.core.strategy import Table
-from greedy_sim.entries.adapters import load_adapter
 from greedy_sim.entries.checking import slips_in
 from greedy_sim.entries.loading import Loading
+from greedy_sim.entries.options import EntryOptions, loading_for
 from greedy_sim.entries.specs import Spec, entries
 from greedy_sim.errors import BadInput
 from greedy_sim.files import progress
 from greedy_sim.files.notebook import as_html, figures
 from greedy_sim.files.text import check_folder, replacing, write_bytes
-from greedy_sim.games.registry import open_game
-from greedy_sim.hosting.limits import TIME_LIMIT, checked_limits
 from greedy_sim.lessons.advice import Advice, Change, advise
 from greedy_sim.lessons.study import Study
 
@@ -194,17 +192,14 @@ class Analysis:
         return as_html(title, figures(self, *names), *advice, *worst)
 
 
+@EntryOptions.shown_in_help
 def solve(
     game: Any,
     *,
     against: Spec | None = None,
     out: str | os.PathLike[str] | None = None,
     chart: str | Sequence[str] | None = None,
-    time_limit: float = TIME_LIMIT,
-    time_budget: float | None = None,
-    adapter: str | os.PathLike[str] | None = None,
-    stationary: bool | None = None,
-    **rules: Any,
+    **options: Any,
 ) -> Solution:
     """Optimal play, or the best response to `against`.
 
@@ -212,7 +207,7 @@ def solve(
     policy's axes. `game` is a name or a file, with rule options as keywords, or the rules that
     strategies get.
     """
-    loading = loading_for(game, rules, time_limit, time_budget, adapter, stationary)
+    loading = loading_for(game, options)
     if out is not None:
         check_folder(Path(out))
         for name in filter(lambda name: Path(out, name).exists(), (POLICY, LENGTHS)):
@@ -251,19 +246,16 @@ def _check_chart(game: Game, chart: str | Sequence[str]) -> None:
     axes_of(facts, chart)
 
 
+@EntryOptions.shown_in_help
 def analyse(
     game: Any,
     strategy: Spec,
     *,
     against: Spec | None = None,
-    time_limit: float = TIME_LIMIT,
-    time_budget: float | None = None,
-    adapter: str | os.PathLike[str] | None = None,
-    stationary: bool | None = None,
-    **rules: Any,
+    **options: Any,
 ) -> Analysis:
     """A stationary strategy's exact strength against `against`, which is `optimal` by default."""
-    loading = loading_for(game, rules, time_limit, time_budget, adapter, stationary)
+    loading = loading_for(game, options)
     loading.game.expect(math.inf, exact=True)
     if (against := unless_alone(loading.game, against)) is not None:
         entries(loading.game, ("", against), folder_options=loading.folder_options())
@@ -307,20 +299,6 @@ def unless_alone(game: Game, against: Spec | None) -> Spec | None:
         return against
     warnings.warn(f"{game.name} is played alone, so --against is not used.", stacklevel=1)
     return None
-
-
-def loading_for(
-    game: Any,
-    options: dict[str, Any],
-    time_limit: float,
-    time_budget: float | None,
-    adapter: Any,
-    stationary: bool | None,
-) -> Loading:
-    opened, limits = open_game(game, options), checked_limits(time_limit, time_budget)
-    return Loading(
-        opened, limits, load_adapter(opened, adapter, limits), stationary=bool(stationary)
-    )
 
 
 def table_of(loading: Loading, spec: Spec) -> tuple[str, Table]:

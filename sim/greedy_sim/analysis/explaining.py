@@ -7,12 +7,12 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from greedy_sim.analysis.exact import loading_for, table_of, unless_alone
+from greedy_sim.analysis.exact import table_of, unless_alone
+from greedy_sim.entries.options import EntryOptions, loading_for
 from greedy_sim.entries.specs import Spec
 from greedy_sim.errors import BadInput, whole_number
 from greedy_sim.files.notebook import as_html, figures
 from greedy_sim.files.text import check_folder, write_bytes
-from greedy_sim.hosting.limits import TIME_LIMIT
 from greedy_sim.lessons.study import Study
 from greedy_sim.lessons.thumb import Learner
 
@@ -45,6 +45,7 @@ class Explanation:
         return as_html(title, figures(self, "score", "full_score"), lines)
 
 
+@EntryOptions.shown_in_help
 def explain(
     game: Any,
     strategy: Spec | None = None,
@@ -52,18 +53,14 @@ def explain(
     lines: int | None = None,
     against: Spec | None = None,
     out: str | os.PathLike[str] | None = None,
-    time_limit: float = TIME_LIMIT,
-    time_budget: float | None = None,
-    adapter: str | os.PathLike[str] | None = None,
-    stationary: bool | None = None,
-    **rules: Any,
+    **options: Any,
 ) -> Explanation:
     """Optimal play, or a stationary `strategy`, as at most so many `lines` (8).
 
     With `against` and no strategy, it is the best response. `out` gets a strategy file.
     """
     most = whole_number("--lines", USUAL_LINES if lines is None else lines, 1, _MOST_LINES)
-    loading = loading_for(game, rules, time_limit, time_budget, adapter, stationary)
+    loading = loading_for(game, options)
     game, seats = loading.game, len(loading.game.seats)
     if out is not None:
         _check_free(Path(out))

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any
 
 from greedy_sim.analysis import grids
 from greedy_sim.analysis.candidates import Candidates
-from greedy_sim.analysis.exact import loading_for
 from greedy_sim.analysis.measuring import Referee, method
 from greedy_sim.analysis.search import Point
 from greedy_sim.analysis.trials import Trials
@@ -19,10 +18,10 @@ from greedy_sim.core.scoring import Scoring
 from greedy_sim.core.seeds import chosen_seed
 from greedy_sim.entries.entry import Entrant, distinct
 from greedy_sim.entries.loading import Loading
+from greedy_sim.entries.options import EntryOptions, loading_for
 from greedy_sim.entries.specs import Spec, Specs, entries, named_specs
 from greedy_sim.errors import BadInput, whole_number
 from greedy_sim.files import progress
-from greedy_sim.hosting.limits import TIME_LIMIT
 from greedy_sim.tournaments.statistics import lead_is_clear
 
 if TYPE_CHECKING:
@@ -74,6 +73,7 @@ class Tuning:
         return pd.DataFrame(self._rows)
 
 
+@EntryOptions.shown_in_help
 def tune(
     game: Any,
     strategy: Spec,
@@ -84,18 +84,14 @@ def tune(
     games: int | None = None,
     seed: int | None = None,
     out: str | os.PathLike[str] | None = None,
-    time_limit: float = TIME_LIMIT,
-    time_budget: float | None = None,
-    adapter: str | os.PathLike[str] | None = None,
-    stationary: bool | None = None,
-    **rules: Any,
+    **options: Any,
 ) -> Tuning:
     """The best parameters within a spec's ranges, against `optimal` or each of `against`.
 
     `ranges` gives parameters their values, as ranges or collections, where there is no spec to
     hold them. At most `evaluations` candidates are tried. `out` gets trials.csv and trials.png.
     """
-    loading = loading_for(game, rules, time_limit, time_budget, adapter, stationary)
+    loading = loading_for(game, options)
     most = whole_number("--evaluations", evaluations, 2, MOST_EVALUATIONS)
     referee, seed = Referee(loading.game, games), chosen_seed(seed)
     folder = grids.free_folder(out, TRIALS, PICTURE)

@@ -14,15 +14,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from greedy_sim.classroom.marks import Marks, Scheme, spelled
 from greedy_sim.core.game import Game
 from greedy_sim.core.scoring import Scoring
-from greedy_sim.entries.checking import Checked, check_each, checking
+from greedy_sim.entries.checking import Checked, check_each
 from greedy_sim.entries.entry import Entrant
-from greedy_sim.entries.folder_options import FolderOptions
 from greedy_sim.entries.loading import Loading
+from greedy_sim.entries.options import ClassOptions
 from greedy_sim.entries.specs import Spec
 from greedy_sim.errors import BadInput, listed
 from greedy_sim.files.text import check_folder, inert, printable, replacing
 from greedy_sim.games.registry import open_game
-from greedy_sim.hosting.limits import TIME_LIMIT
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -78,21 +77,15 @@ class Judged(NamedTuple):
         return [f"{self.checked.strategy}: {self.checked.status}", *body]
 
 
+@ClassOptions.shown_in_help
 def check(
     game: Any,
     strategy: Spec,
     *,
-    time_limit: float = TIME_LIMIT,
-    time_budget: float | None = None,
-    adapter: str | os.PathLike[str] | None = None,
-    entry: str | None = None,
-    by_student: bool | None = None,
-    zip_encoding: str | None = None,
-    stationary: bool | None = None,
     marks: Scheme | None = None,
     against: Spec | None = None,
     gradescope: str | os.PathLike[str] | None = None,
-    **rules: Any,
+    **options: Any,
 ) -> pd.DataFrame:
     """A row for each entrant: `strategy`, `status`, `reason`, `speed`, `opening`, `warnings`,
     the `rules` that it was checked under, the `details` of a failure, and what it `printed`.
@@ -104,11 +97,9 @@ def check(
 
     results, rows = Results(gradescope), []
     with results.whatever_happens():
-        loading = checking(open_game(game, rules), time_limit, time_budget, adapter, stationary)
-        folder_options = FolderOptions(entry, by_student, zip_encoding)
-        for one, score, points, _ in judge(
-            loading, strategy, folder_options, marks, against, results
-        ):
+        own, rules = ClassOptions.among(options)
+        judged = judge(open_game(game, rules), strategy, own, marks, against, results)
+        for one, score, points, _ in judged:
             texts = {"opening": " ".join(one.opening), "warnings": " ".join(one.warnings)}
             figures = {} if points is None else {"score": score, "points": points}
             rows.append(vars(one) | texts | {"details": "\n".join(one.details)} | figures)
@@ -116,17 +107,19 @@ def check(
 
 
 def judge(
-    loading: Loading,
+    game: Game,
     spec: Spec,
-    folder_options: FolderOptions,
+    options: ClassOptions,
     marks: Scheme | None,
     against: Spec | None,
     results: Results,
 ) -> Iterator[Judged]:
+    """It loads each entry just as a contest with the default number of games does."""
+    loading = options.loading(game, contest=(None, game.default_max_rounds()), listening=True)
+    folder_options = options.folder_options(one_student=results.is_wanted)
     is_marked = marks is not None or against is not None or results.is_wanted
     mark = _marker(loading, marks, against) if is_marked else lambda checked, _: Judged(checked)
     found = []
-    folder_options = replace(folder_options, one_student=results.is_wanted)
     for checked, entrant in check_each(loading, spec, folder_options):
         found.append(mark(checked, entrant))
         yield found[-1]

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from greedy_sim.cli import options
-from greedy_sim.cli.game_command import GameCommand, opened, split_rules
+from greedy_sim.cli.game_command import GameCommand
 from greedy_sim.errors import GreedySimError, plural
 from greedy_sim.files.terminal import BAD, GOOD, say
 from greedy_sim.system import shell_command
@@ -60,21 +60,24 @@ def strategies(game: str | None) -> None:
 @options.marks
 @options.marked_against
 @click.option("--gradescope", metavar="FILE", help="Write Gradescope's results.json here.")
-def check(game: str, spec: str, **given: Any) -> int:
+def check(
+    game: str,
+    spec: str,
+    marks: str | None,
+    against: str | None,
+    gradescope: str | None,
+    **given: Any,
+) -> int:
     """Try an entry before submitting it. Exits 0 only if a contest would accept it."""
     from greedy_sim.classroom.checks import Results, judge
-    from greedy_sim.entries.checking import checking
-    from greedy_sim.entries.folder_options import FolderOptions
+    from greedy_sim.entries.options import ClassOptions
+    from greedy_sim.games.registry import open_game
 
-    own = split_rules(given)[1]
+    own, rules = ClassOptions.among(given)
     accepted = total = 0
-    with (results := Results(own["gradescope"])).whatever_happens():
-        found, _ = opened(game, given)
-        loading = checking(
-            found, *(own[k] for k in ("time_limit", "time_budget", "adapter", "stationary"))
-        )
-        folders = FolderOptions(own["entry"], own["by_student"], own["zip_encoding"])
-        for one in judge(loading, spec, folders, own["marks"], own["against"], results):
+    with (results := Results(gradescope)).whatever_happens():
+        found = open_game(game, rules)
+        for one in judge(found, spec, own, marks, against, results):
             total, accepted = total + 1, accepted + (not one.checked.reason)
             heading, *lines = one.lines()
             say(heading, BAD if one.checked.reason else GOOD)

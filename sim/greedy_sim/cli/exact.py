@@ -96,7 +96,7 @@ def solve(game: str, as_json: bool, **given: Any) -> None:
         rest = [f"{len(never) - _MOVES_SHOWN:,} more"] if len(never) > _MOVES_SHOWN else []
         say(f"Never the best move: {listed(never[:_MOVES_SHOWN] + rest)}.")
     _point_to_rules(found, game, repeated)
-    if given["out"] is not None:
+    if "out" in given:
         names = analysis.POLICY, analysis.PICTURE, analysis.LENGTHS, analysis.LENGTHS_PLOT
         files = [name for name in names if Path(given["out"], name).exists()]
         say(f"Wrote {listed(files)} to {given['out']}")
@@ -137,7 +137,7 @@ def explain(game: str, spec: str | None, as_json: bool, **given: Any) -> None:
         _say_figure("The rules' worst case", show(result.worst_case_score, 4))
     if found.scoring.in_points:
         say(f"  {found.scoring.meaning}")
-    if given["out"] is not None:
+    if "out" in given:
         say(f"Wrote {given['out']}")
 
 

@@ -137,11 +137,11 @@ def split_rules(given: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any
 
 
 def opened(game: str, given: Mapping[str, Any]) -> tuple[Game, dict[str, Any]]:
-    """The game under its rule options, and the command's other keywords."""
+    """The game under its rule options, and those of the command's other options that were given."""
     from greedy_sim.games.registry import open_game
 
     rules, others = split_rules(given)
-    return open_game(game, rules), others
+    return open_game(game, rules), {k: v for k, v in others.items() if v is not None}
 
 
 def option_words(options: Mapping[str, Any]) -> list[str]:

@@ -14,7 +14,6 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON inste
 time_limit = click.option(
     "--time-limit",
     type=float,
-    default=5.0,
     metavar="SECONDS",
     help="For loading a user's entry, or for one call to it.  [5]",
 )
@@ -30,7 +29,6 @@ adapter = click.option(
 stationary = click.option(
     "--stationary",
     is_flag=True,
-    default=None,
     help="The rule is that a choice depends on its facts alone, so an entry is loaded only once.",
 )
 marks = click.option(

@@ -127,9 +127,8 @@ def watch(game: str, specs: tuple[str, ...], seed: int | None, pause: float, **g
     if len(specs) > 2 and given.get("players", 0) is None:
         given["players"] = len(specs)
     found, given = opened(game, given)
-    for line in watched(
-        found, specs, seed := chosen_seed(seed), given["adapter"], given["stationary"]
-    ):
+    seed = chosen_seed(seed)
+    for line in watched(found, specs, seed, given.get("adapter"), given["stationary"]):
         say(line.text, GOOD if line.kind == "result" else None)
         time.sleep(pause * (line.kind == "move"))
     say(f"Seed: {seed}")

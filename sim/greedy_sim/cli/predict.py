@@ -1,6 +1,7 @@
 """The `predict` command."""
 
 import math
+from typing import Any
 
 import click
 
@@ -35,17 +36,17 @@ def predict(
     column: tuple[str, ...],
     seed: int,
     as_json: bool,
-    time_limit: float,
-    stationary: bool | None,
+    **given: Any,
 ) -> None:
     """Replay people's recorded choices past predictors.
 
     FILE is a CSV file with the column choice, and if known player, round, opponent_choice and won.
     """
     from greedy_sim.analysis.prediction.replay import accuracies, choices_in
+    from greedy_sim.entries.options import EntryOptions
 
     read = choices_in(file, column)
-    rows = accuracies(read.people, strategies, seed, time_limit, bool(stationary))
+    rows = accuracies(read.people, strategies, seed, EntryOptions.among(given)[0])
     people, rounds = rows[0].people, rows[0].rounds
     losses = {row.strategy: row.log_loss for row in rows if not math.isnan(row.log_loss)}
     if as_json:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from greedy_sim.cli import options
-from greedy_sim.cli.game_command import GameCommand, split_rules
+from greedy_sim.cli.game_command import GameCommand
 from greedy_sim.core.scoring import Scoring
 from greedy_sim.errors import beside, plural
 from greedy_sim.files.names import short_names
@@ -47,7 +47,6 @@ if TYPE_CHECKING:
 @click.option("--per-move", is_flag=True, help="Also write moves.csv, with a row for each move.")
 @click.option(
     "--rank-by",
-    default="score",
     metavar="score|pairings",
     help="Order by the mean score, or by the number of opponents beaten.  [score]",
 )
@@ -61,11 +60,13 @@ if TYPE_CHECKING:
     "--after", metavar="DIR", help="Follow this run, and reuse its results that still hold."
 )
 def tournament(
+    game: str | None,
     strategies: tuple[str, ...],
     out: str | None,
     jobs: int | None,
     scheduler: str | None,
     resume: str | None,
+    after: str | None,
     **given: Any,
 ) -> None:
     """Rank strategies in a round robin.
@@ -73,16 +74,12 @@ def tournament(
     GAME is a name (`greedy-sim play` lists them) or a .py file. Without it, two games are played.
     Without -s, a varied built-in field is entered.
     """
-    from greedy_sim.entries.specs import named_specs
     from greedy_sim.tournaments.job import start_or_resume
     from greedy_sim.tournaments.options import Options
     from greedy_sim.tournaments.results import Finished
     from greedy_sim.tournaments.run import Tournament
 
-    rules, own = split_rules(given)
-    after = own.pop("after")
-    own["stationary"] = bool(own["stationary"])
-    chosen = Options(strategies=named_specs(strategies), rules=rules, **own)
+    chosen = Options.asked(game, strategies, given)
     contest = Tournament(jobs, scheduler)
     try:
         folder = start_or_resume(contest, chosen, out, resume, after)

@@ -32,7 +32,7 @@ _OPPONENTS_NAMED = 4
 @click.option(
     "--against", multiple=True, metavar="SPEC", help="An opponent; repeat for a field.  [optimal]"
 )
-@click.option("--evaluations", default=300, metavar="N", help="The most candidates to try.  [300]")
+@click.option("--evaluations", type=int, metavar="N", help="The most candidates to try.  [300]")
 @click.option(
     "--games", type=int, metavar="N", help="For a simulated score, against each opponent."
 )
@@ -59,7 +59,7 @@ def tune(game: str, spec: str, as_json: bool, **given: Any) -> None:
             say("Optimal play does not punish habits, so see the worst case that `analyse` gives.")
         for note in result.notes:
             say(note)
-        if given["out"] is not None:
+        if "out" in given:
             say(f"Wrote {tuning.TRIALS} and {tuning.PICTURE} to {given['out']}")
 
     try:

@@ -5,14 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
-from typing import Any
 from warnings import warn
 
 from greedy_sim.core.game import Game
 from greedy_sim.core.player import until_settled
 from greedy_sim.core.seeds import generator
 from greedy_sim.core.strategy import Table
-from greedy_sim.entries.adapters import load_adapter
 from greedy_sim.entries.course_functions import course_function
 from greedy_sim.entries.entry import Entrant, distinct
 from greedy_sim.entries.folder_options import FolderOptions
@@ -20,7 +18,7 @@ from greedy_sim.entries.loading import Loading, without_parts
 from greedy_sim.entries.specs import Spec, entries
 from greedy_sim.errors import StrategyError
 from greedy_sim.files.text import inert
-from greedy_sim.hosting.limits import checked_limits, duration
+from greedy_sim.hosting.limits import duration
 from greedy_sim.hosting.local import Local
 from greedy_sim.hosting.messages import DRAWS_AS_IT_LOADS
 
@@ -54,17 +52,6 @@ class Checked:
             more = ["  ... and more. `greedy-sim watch` shows its prints in a game."]
             lines += ["It printed:", *shown, *more * (len(printed) > len(shown))]
         return lines
-
-
-def checking(
-    game: Game, time_limit: float, time_budget: float | None, adapter: Any, stationary: bool | None
-) -> Loading:
-    """It loads an entry just as a contest with the default number of games does."""
-    limits, contest = checked_limits(time_limit, time_budget), (None, game.default_max_rounds())
-    adapted = load_adapter(game, adapter, limits)
-    return Loading(
-        game, limits, adapted, contest=contest, listening=True, stationary=bool(stationary)
-    )
 
 
 def check_each(

@@ -110,18 +110,10 @@ class Session(ExitStack):
         return computers
 
     def loading(self, game: Game) -> Loading:
-        from greedy_sim.entries.adapters import load_adapter
-        from greedy_sim.entries.loading import Loading
-        from greedy_sim.hosting.limits import Limits
+        from greedy_sim.entries.options import EntryOptions
 
-        adapter = load_adapter(game, self._adapter, Limits())
-        return Loading(
-            game,
-            adapter=adapter,
-            tabulate=False,
-            listening=self._listening,
-            stationary=self._stationary,
-        )
+        options = EntryOptions(adapter=self._adapter, stationary=self._stationary)
+        return options.loading(game, tabulate=False, listening=self._listening)
 
 
 def events_of(

@@ -10,7 +10,6 @@ from pathlib import Path
 from greedy_sim.core.compiling import compile_for_workers
 from greedy_sim.core.game import Game
 from greedy_sim.core.match import MOST_ROUNDS
-from greedy_sim.entries.adapters import load_adapter
 from greedy_sim.entries.course_functions import course_function
 from greedy_sim.entries.entry import Entrant, Entry, distinct, read_alike, told_apart
 from greedy_sim.entries.folder_options import FolderOptions
@@ -115,9 +114,7 @@ def _named(options: Options, base: Path) -> list[Field]:
     games = [find_game(name, base) for name in ([options.game] if options.game else DEFAULT_GAMES)]
     fields = []
     functions = tuple(function for game in games for function in game.asking.functions)
-    folder_options = FolderOptions(
-        options.entry, options.by_student, options.zip_encoding, also=functions
-    )
+    folder_options = options.folder_options(also=functions)
     for game in set_rules(games, options.rules, base):
         game.expect(None, options.exact)
         if options.against and len(game.seats) == 1:
@@ -127,15 +124,8 @@ def _named(options: Options, base: Path) -> list[Field]:
             max_rounds = whole_number("--max-rounds", options.max_rounds, 1, MOST_ROUNDS)
         if options.games is not None:
             game.games_to_play(options.games)
-        limits = checked_limits(options.time_limit, options.time_budget)
-        loading = Loading(
-            game,
-            limits,
-            load_adapter(game, options.adapter, limits, base),
-            move_for_move=options.per_move,
-            contest=(options.games, max_rounds),
-            stationary=options.stationary,
-        )
+        contest = options.games, max_rounds
+        loading = options.loading(game, base, move_for_move=options.per_move, contest=contest)
         fields.append(Field(game, loading, folder_options=loading.folder_options(folder_options)))
     if options.against:
         found = _in_each(fields, ("", options.against), base)

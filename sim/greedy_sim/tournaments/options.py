@@ -1,34 +1,42 @@
 """What a tournament was asked to do: everything that its results depend on."""
 
-from dataclasses import dataclass, field, fields
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, field, fields, replace
+from typing import Any, Self
 
-from greedy_sim.entries.specs import Named, Spec
+from greedy_sim.core.rules import Option
+from greedy_sim.entries.options import ClassOptions
+from greedy_sim.entries.specs import Named, Spec, Specs, named_specs, plain_spec
 from greedy_sim.errors import flag
-from greedy_sim.hosting.limits import TIME_LIMIT
+from greedy_sim.games.registry import all_games, as_named, find_game
 from greedy_sim.system import shell_command
 
 
 @dataclass(frozen=True)
-class Options:
+class Options(ClassOptions):
     game: Any = None
     strategies: list[Named] = field(default_factory=list)
-    against: Spec | None = None
     rules: dict[str, Any] = field(default_factory=dict)
+    _: KW_ONLY
+    against: Spec | None = None
     games: int | None = None
     max_rounds: int | None = None
-    time_limit: float = TIME_LIMIT
     per_game: bool = False
     exact: bool = False
     seed: int | None = None
-    time_budget: float | None = None
-    adapter: str | None = None
     per_move: bool = False
     rank_by: str = "score"
-    entry: str | None = None
-    by_student: bool | None = None
-    zip_encoding: str | None = None
-    stationary: bool = False
+
+    @classmethod
+    def asked(cls, game: Any, strategies: Specs | None, keywords: Mapping[str, Any]) -> Self:
+        """As a command or a function was given them, made into what run.json can hold."""
+        own, rules = cls.among(keywords)
+        plain = {name: _plain(value) for name, value in vars(own).items()}
+        game, rules = as_named(_plain(game), rules)
+        games = [find_game(game)] if game and rules else all_games() if rules else []
+        known = {name: option for one in games for name, option in one.options.items()}
+        rules = {name: known.get(name, Option()).typed(value) for name, value in rules.items()}
+        return replace(cls(**plain), game=game, strategies=named_specs(strategies), rules=rules)
 
     @property
     def uses_objects(self) -> bool:
@@ -76,3 +84,8 @@ class Options:
 
 def _text(spec: Spec) -> str:
     return spec if isinstance(spec, str) else f"<{getattr(spec, '__name__', type(spec).__name__)}>"
+
+
+def _plain(value: Any) -> Any:
+    """Paths and numpy's numbers as run.json can hold them."""
+    return value.item() if getattr(value, "ndim", None) == 0 else plain_spec(value)

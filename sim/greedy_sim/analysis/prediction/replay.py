@@ -16,7 +16,7 @@ from greedy_sim.core.arrays import Floats, Ints
 from greedy_sim.core.player import Player, batch_for, until_settled
 from greedy_sim.core.seeds import generator
 from greedy_sim.entries.entry import distinct
-from greedy_sim.entries.loading import Loading
+from greedy_sim.entries.options import EntryOptions
 from greedy_sim.entries.specs import Specs, entries, named_specs
 from greedy_sim.errors import BadInput
 from greedy_sim.files import progress
@@ -24,7 +24,7 @@ from greedy_sim.files.text import read_text
 from greedy_sim.games.odd_even.replay import REPLAY
 from greedy_sim.games.odd_even.strategy import OddEvenView
 from greedy_sim.games.odd_even.table import as_mixes
-from greedy_sim.hosting.limits import TIME_LIMIT, checked_limits
+from greedy_sim.hosting.limits import TIME_LIMIT
 from greedy_sim.tournaments.statistics import wilson
 
 if TYPE_CHECKING:
@@ -69,7 +69,8 @@ def predict(
         read = read_choices("The DataFrame, as CSV,", text, column)
     else:
         read = choices_in(os.fspath(file), column)
-    table = pd.DataFrame(accuracies(read.people, strategies, seed, time_limit, stationary))
+    options = EntryOptions(time_limit=time_limit, stationary=stationary)
+    table = pd.DataFrame(accuracies(read.people, strategies, seed, options))
     table.attrs["notes"] = read.notes
     return table.assign(skipped_people=read.skipped_people, skipped_rounds=read.skipped_rounds)
 
@@ -79,18 +80,9 @@ def choices_in(path: str, renames: Renames = None) -> Choices:
 
 
 def accuracies(
-    people: list[list[Round]],
-    specs: Specs | None,
-    seed: int,
-    time_limit: float,
-    stationary: bool = False,
+    people: list[list[Round]], specs: Specs | None, seed: int, options: EntryOptions
 ) -> list[Accuracy]:
-    loading = Loading(
-        REPLAY,
-        checked_limits(time_limit),
-        tabulate=False,
-        stationary=stationary,
-    )
+    loading = options.loading(REPLAY, tabulate=False)
     named = named_specs(specs) or named_specs(PREDICTORS)
     found = distinct(entry for spec in named for entry in entries(REPLAY, spec))
     entrants, rows = distinct(one for entry in found for one in loading(entry)), []
