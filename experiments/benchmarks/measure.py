@@ -133,7 +133,12 @@ def run_command(*arguments: object) -> tuple[float, float]:
         )
         while process.poll() is None:
             with suppress(psutil.Error):
-                family = [process, *process.children(recursive=True)]
+                # Until a child has begun its own program, it shows its parent's memory.
+                family = [
+                    member
+                    for member in [process, *process.children(recursive=True)]
+                    if member.cmdline() != psutil.Process(member.ppid()).cmdline()
+                ]
                 peak = max(peak, sum(member.memory_info().rss for member in family))
             time.sleep(0.03)
         if process.returncode:
