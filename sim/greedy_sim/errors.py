@@ -154,13 +154,9 @@ def explain(error: BaseException, position: str = "") -> str:
 def beside(label: str, reason: str) -> str:
     """A reason that is shown next to its entry's label, so need not name that file again."""
     rest = reason.removeprefix(f"{os.path.basename(label)} ")
-    return (
-        reason
-        if rest == reason
-        else rest
-        if rest.startswith(("line ", "code cell "))
-        else f"it {rest}"
-    )
+    if rest == reason or rest.startswith(("line ", "code cell ")):
+        return rest
+    return f"it {rest}"
 
 
 def _tidy(text: str) -> str:

@@ -244,9 +244,8 @@ def fairest_head_start(game: Game, first_seat: Callable[[Game], float]) -> dict[
     return {"options": choices[best], "first_seat_score": scores[best]}
 
 
-def rule_grid(game: Game, options: Mapping[str, Any]) -> list[dict[str, Any]]:
+def rule_grid(game: Game, given: Mapping[str, Any]) -> list[dict[str, Any]]:
     """In the order of the game's options, with the last changing fastest."""
-    given = {name: value for name, value in options.items() if value is not None}
     for name in given.keys() - game.options.keys():
         raise not_a_rule(name, [game])
     axes = {

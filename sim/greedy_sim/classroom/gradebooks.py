@@ -268,15 +268,15 @@ class Gradebook:
         points = owners[0].points if scale == 1 else round(owners[0].points * scale, 2)
         mark = spelled(points).replace(".", "," if "," in self._most else ".")
         old = plain(line.grade.text)
-        if line.is_locked and not (_NUMBER.fullmatch(old) and number(old) == points):
+        if _NUMBER.fullmatch(old) and number(old) == points:
+            return "", "", ""
+        if line.is_locked:
             return "", "Locked in Moodle, so left as they were", f" earns {mark}"
         if not old:
             is_over = _NUMBER.fullmatch(self._most) and points > number(self._most)
             return mark, "Given more than the maximum" if is_over else "", ""
         if not _NUMBER.fullmatch(old):
             return "", "Excused, or not marked in points, so left as they were", f" has {old}"
-        if number(old) == points:
-            return "", "", ""
         if replace:
             return mark, "Replaced", f" had {old}, and now has {mark}"
         remark = "Marked already, so left as they were unless you add --replace"

@@ -84,6 +84,7 @@ def _play(
     opponents: Sequence[str] = (),
     coach: bool = False,
     adapter: str | None = None,
+    stationary: bool = False,
     **given: Any,
 ) -> None:
     from greedy_sim.games.registry import find_game, open_game
@@ -94,7 +95,6 @@ def _play(
         from greedy_sim.play.cards.table import high_card
 
         return high_card(rng)
-    stationary = given.pop("stationary", None)
     dialogue = dialogue_for(find_game(name))
     own = {option: given.pop(option, None) for option in dialogue.options}
     if len(opponents) > 1 and given.get("players", 0) is None:
