@@ -6,13 +6,12 @@ from functools import cache, partial
 
 import greedy_sim
 from benchmarks.measure import Row, need, one_core, ours, timed
-from greedy_sim.games.coins.rules import ONE_DIE, TWO_DICE, Faces
-from greedy_sim.games.coins.solver import SolvedCoins
+from greedy_sim.games.coins.rules import ONE_DIE, TWO_DICE, Faces, race_of
 
 
 def _solve(target: int, faces: tuple[Faces, int] = ONE_DIE) -> float:
-    """As `greedy_sim.solve` does, but past its cache."""
-    return SolvedCoins(greedy_sim.CoinsRules(target, *faces), None).wins[0]
+    race_of.cache_clear()  # It keeps the solution.
+    return greedy_sim.solve(greedy_sim.CoinsRules(target, *faces)).first_seat_win
 
 
 @cache

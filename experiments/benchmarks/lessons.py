@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 
 import greedy_sim
 from benchmarks.measure import Row, run_command, timed
-from greedy_sim.games.coins import solver
+from greedy_sim.games.coins.rules import race_of
 
 
 def explaining() -> Iterator[Row]:
     def afresh(job: Callable[[str], object]) -> object:
-        solver._optimal.cache_clear()
+        race_of.cache_clear()
         return job("pig")
 
     greedy_sim.explain("pig", target=20, lines=1)  # Importing and compiling are not timed.

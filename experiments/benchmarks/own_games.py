@@ -50,12 +50,12 @@ def between_tables(rules: Any, specs: list[str]) -> tuple[Any, Any]:
     players = [loading.player(spec) for spec in specs]
 
     def simulate(games: int) -> Played:
-        deals = enumerate(Deal(games).split(game.batch_games))
+        deals = enumerate(Deal(games).split(game.ready().batch_games))
         boards = [play(game, players, deal, Conditions(), [number])[0] for number, deal in deals]
         return Played(games, int(sum(board.tally.wins(0) for board in boards)))
 
     tables = [player.table for player in players]
-    return simulate, lambda: game.solver().evaluate([tables, tables[::-1]])
+    return simulate, lambda: game.exact.solver().evaluate([tables, tables[::-1]])
 
 
 def playing() -> Iterator[Row]:

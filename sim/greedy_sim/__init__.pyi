@@ -22,8 +22,8 @@ from .errors import BadInput as BadInput
 from .errors import GreedySimError as GreedySimError
 from .errors import StrategyError as StrategyError
 from .games.coins.rules import CoinsRules as CoinsRules
+from .games.coins.rules import CoinsView as CoinsView
 from .games.coins.strategy import CoinsStrategy as CoinsStrategy
-from .games.coins.strategy import CoinsView as CoinsView
 from .games.odd_even.rules import OddEvenRules as OddEvenRules
 from .games.odd_even.strategy import OddEvenStrategy as OddEvenStrategy
 from .games.odd_even.strategy import OddEvenView as OddEvenView

@@ -16,7 +16,6 @@ from greedy_strategies.coins import (
     HoldAt,
     KeepPace,
     NeverHold,
-    OptimalHold,
     RandomHold,
     ScoringTurns,
 )
@@ -43,7 +42,6 @@ __all__ = [
     "MindReader",
     "NeverHold",
     "OptimalBet",
-    "OptimalHold",
     "Paroli",
     "Proportional",
     "RandomBet",

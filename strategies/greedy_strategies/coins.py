@@ -160,17 +160,3 @@ class KeepPace(_BanksToWin):
         racing = view.rules.target - np.maximum(view.score, view.opponent) <= race
         goal = np.floor(base + (view.opponent - view.score) / pace + 0.5)
         return ~racing & (view.pot >= goal)
-
-
-class OptimalHold(CoinsStrategy):
-    """Plays perfectly, by solving the rules: nothing beats it over both seats."""
-
-    name = "optimal"
-
-    def prepare(self, rules: CoinsRules) -> None:
-        from greedy_sim import solve
-
-        self.solution: CoinsStrategy = solve(rules).strategy
-
-    def hold(self, view: CoinsView) -> Bools:
-        return np.asarray(self.solution.hold(view))

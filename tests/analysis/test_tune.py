@@ -9,7 +9,7 @@ from greedy_sim.analysis.measuring import Referee
 from greedy_sim.analysis.search import search
 from greedy_sim.entries.catalogue import listings
 from greedy_sim.entries.specs import entries
-from greedy_sim.games.coins.game import Coins
+from greedy_sim.games.coins.game import _CoinsExact
 from greedy_sim.games.registry import open_game
 from greedy_strategies import HoldAt, KeepPace
 from support import load
@@ -82,7 +82,7 @@ def test_a_simulated_interval_covers_the_exact_score(monkeypatch):
     def no_solver(self):
         raise BadInput("There is no solver.")
 
-    monkeypatch.setattr(Coins, "solver", no_solver)
+    monkeypatch.setattr(_CoinsExact, "solver", no_solver)
     runs = [tune("coins", spec, seed=seed, **terms) for seed in range(20)]
     assert {(run.method, run.games) for run in runs} == {("simulated", 400)}
     assert sum(run.ci_low <= exact[run.best] <= run.ci_high for run in runs) >= 17

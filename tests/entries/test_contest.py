@@ -65,7 +65,7 @@ BROKEN = {
     "nothing.py": ("x = 1\n", "no strategy"),
     "typo.py": (
         "def hold(scor):\n    return True\n",
-        "did you mean score (choose from flips, last_turn, opponent",
+        "did you mean score (choose from flips, last_turn, moves",
     ),
     "imports.py": ("\nimport no_such_thing\n", "imports.py line 1: ModuleNotFoundError"),
     "rare.py": (

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from greedy_sim import BadInput, CoinsRules, analyse, solve
-from greedy_sim.games.coins.solver import SolvedCoins
-from greedy_sim.games.coins.table import CoinsTable
+from greedy_sim.games.coins.policy import coins_table
+from greedy_sim.games.coins.rules import race_of
 from greedy_sim.solvers.race import grid
 from reference import BEST_RESPONSES, PAIRINGS, agrees
 from support import hold_at, load, play, within_sampling_error
@@ -92,8 +92,10 @@ def chances(result):
 @given(small_rules, st.integers(0, 999))
 def test_random_rules_and_strategies_against_plain_value_iteration(rules, seed):
     cubes = np.random.default_rng(seed).choice([0, 0.3, 1], (2, *[rules.target] * 3))
-    scores = np.arange(rules.target)
-    one, other = (CoinsTable(rules, scores, scores, cube[:, None].copy()) for cube in cubes)
+    unit = race_of(rules).track.unit
+    scores = np.arange(0, rules.target, unit)
+    grids = cubes[:, ::unit, None, ::unit]
+    one, other = (coins_table(rules, scores, scores, grid) for grid in grids)
     optimal, best, played = (
         solve(rules),
         solve(rules, against=other),
@@ -112,7 +114,9 @@ def test_random_rules_and_strategies_against_plain_value_iteration(rules, seed):
 
 def test_the_fall_back_for_circling_gives_the_same_answer(monkeypatch):
     monkeypatch.setattr(grid, "_FREE_PASSES", 0)
-    assert agrees(SolvedCoins(CoinsRules(50), None).scores[0], "0.5334256800")
+    assert agrees(
+        grid.best_play(race_of(CoinsRules(50)).track.course, None).scores[0], "0.5334256800"
+    )
 
 
 def test_mean_length_is_the_simulated_one():
@@ -149,7 +153,7 @@ def test_a_students_function_is_analysed_and_its_worst_positions_come_first(writ
         (lambda: solve("odd-even", money=10_000), "the limit is 4,000"),
         (lambda: solve("word-guess"), "word-guess has no exact answers"),
         (lambda: analyse("coins", "hold-at:3..4"), "2 strategies"),
-        (lambda: solve("coins").move_values(score=19, opponent=0, pot=1), "score must be"),
+        (lambda: solve("coins").move_values(score=19, opponent=0, pot=1), "No game reaches"),
     ],
 )
 def test_refusals(call, message):

@@ -9,8 +9,9 @@ from greedy_sim import BadInput, CoinsRules, CoinsStrategy, tournament
 from greedy_sim.core.lottery import Lottery
 from greedy_sim.core.match import Conditions, Deal, Seat
 from greedy_sim.core.seeds import generator
-from greedy_sim.games.coins.engine import Chance, CoinsMatch
-from greedy_sim.games.coins.rules import coin_faces, read_faces
+from greedy_sim.games.coins.rules import coin_faces, race_of, read_faces
+from greedy_sim.kinds.race.engine import RaceMatch
+from greedy_sim.solvers.race import turn
 from reference import PAIRINGS
 from support import load, play, winners, within_sampling_error
 
@@ -18,8 +19,8 @@ from support import load, play, winners, within_sampling_error
 def scalar_twin(target, limits, starts, flips, max_turns):
     """The winner's seat (-1 if unfinished), the turns, and the totals. A flip of -1 is a wipe."""
     scores = list(starts)
-    for turn in range(max_turns):
-        mover, pot = turn % len(scores), 0
+    for number in range(max_turns):
+        mover, pot = number % len(scores), 0
         leader = max(score for seat, score in enumerate(scores) if seat != mover)
         while (points := next(flips)) > 0:
             pot += points
@@ -29,7 +30,7 @@ def scalar_twin(target, limits, starts, flips, max_turns):
         if points < 0:
             scores[mover] = 0
         if scores[mover] >= target:
-            return mover, turn + 1, scores
+            return mover, number + 1, scores
     return -1, max_turns, scores
 
 
@@ -47,9 +48,17 @@ def test_the_engine_agrees_with_a_scalar_twin(target, limits, wipe, seed, max_tu
         CoinsRules(target, wipe=wipe, players=len(limits), head_start=starts),
         iter(script),
     )
-    chance = Chance(generator(), lambda _: np.array([next(flips)]))
+    edges = race_of(rules).track.course.turn
+
+    def throw(choice):
+        if edges.only_banks[choice[0]]:
+            return edges.first_edge[choice]
+        points = next(flips)
+        ending = turn.WIPE if points else turn.BUST
+        return np.flatnonzero(edges.gains == points if points > 0 else edges.leads_to == ending)
+
     seats, terms = [Seat(generator())] * len(limits), Conditions(max_turns, per_game=True)
-    match = CoinsMatch(rules, chance, Deal(1), seats, terms)
+    match = RaceMatch(race_of(rules), generator(), Deal(1), seats, terms, throw=throw)
     while question := match.question:
         match.step(question.view.pot + question.view.opponent % 3 >= limits[question.seat])
     board = match.board
@@ -87,13 +96,14 @@ def test_the_published_outcomes_of_a_hold_at_20_turn():
     assert round(1 - sum(chances.values()), 6) == 0.624541
 
 
-def test_a_lottery_keeps_chances_smaller_than_its_cells():
+@pytest.mark.parametrize("draw", [Lottery.draw, Lottery.draw_in_numpy])
+def test_a_lottery_keeps_chances_smaller_than_its_cells(draw):
     chances = np.array([[0.0001, 0, 0.3, 0.6999], [0, 1, 0, 0]])
     lottery = Lottery(np.array([[5, 6, 7, 8]] * 2), chances)
-    drawn = Counter(lottery.draw(np.zeros(4_000_000, np.int16), generator()).tolist())
+    drawn = Counter(draw(lottery, np.zeros(4_000_000, np.int16), generator()).tolist())
     assert set(drawn) == {5, 7, 8}
     assert all(within_sampling_error(drawn[v], 4_000_000, chances[0, v - 5]) for v in drawn)
-    assert set(lottery.draw(np.ones(10_000, np.int16), generator())) == {6}
+    assert set(draw(lottery, np.ones(10_000, np.int16), generator())) == {6}
 
 
 def test_equal_rules_have_one_spelling():
@@ -123,7 +133,7 @@ def test_a_view_is_read_only_and_holds_only_its_facts():
 
     play("coins", [Spy(), Spy()], 5)
     facts = {"games", "rng", "rules", "score", "opponent", "opponents", "pot", "flips"}
-    assert set(vars(seen[0])) == facts | {"seat", "last_turn"}
+    assert set(vars(seen[0])) == facts | {"seat", "last_turn", "menu"}
     with pytest.raises(ValueError, match="read-only"):
         seen[0].pot[0] = 99
 

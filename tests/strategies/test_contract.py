@@ -6,7 +6,7 @@ import dataclasses
 import numpy as np
 import pytest
 
-from greedy_sim.core.strategy import Strategy, rows_of
+from greedy_sim.core.strategy import Mover, rows_of
 from greedy_sim.entries.catalogue import listed
 from greedy_sim.games.registry import find_game
 from support import load, play
@@ -57,7 +57,7 @@ def test_it_carries_no_memory_from_one_batch_to_the_next(game, spec):
     assert (again.totals == first.totals).all() and (again.rounds == first.rounds).all()
 
 
-class Taped(Strategy):
+class Taped(Mover):
     """Records what a strategy is shown, with chance pinned so that rows can be compared."""
 
     def __init__(self, strategy, asking):
@@ -67,18 +67,19 @@ class Taped(Strategy):
         self.rules = rules
         self.strategy.start(rules, games)
 
-    def hold(self, view):
+    def move(self, view):
         view = dataclasses.replace(view, rng=Pinned())
         answer = self.asking.ask(self.strategy, view)
         self.tape.append((view, answer))
         return answer
 
-    bet = guess = hold
-
 
 class Pinned:
     def random(self, shape, dtype=float):
         return np.full(shape, 0.4, dtype)
+
+    def integers(self, high, size):
+        return np.full(size, high // 3)
 
 
 @every_strategy

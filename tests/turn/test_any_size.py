@@ -66,7 +66,7 @@ def test_following_agrees_with_the_whole_graph(players, monkeypatch):
 
     field, options = [mixes, "always:(jump,2)", "random"], {"players": players, "jobs": 1}
     whole = tournament(Race, field, exact=True, **options).matchups
-    monkeypatch.setattr("greedy_sim.kinds.turn.game.Turns.usual_outcomes", 0)
+    monkeypatch.setattr("greedy_sim.kinds.turn.game.Turns._usual_outcomes", 0)
     followed = tournament(Race, field, exact=True, **options)
     assert "only its own positions" in followed.notes[-1]
     for column in "score", "mean_rounds":

@@ -45,8 +45,8 @@ def test_gymnasiums_own_checker(write, game, opponent, rules):
 def test_a_game_too_large_to_explore():
     env = make_env("farkle", "random", target=1001, max_positions=100)
     check_env(env, skip_render_check=True)
-    assert env.reset(seed=1)[1]["action_mask"].sum() == 1
-    assert env.step(np.int64(1))[4]["illegal_action"]
+    assert env.reset(seed=1)[1]["action_mask"].sum() == 2
+    assert env.step(np.int64(2))[4]["illegal_action"]
 
 
 @pytest.mark.parametrize("seat", [None, 1])
@@ -138,6 +138,8 @@ def test_a_dropped_copy_leaves_no_process(write):
     write("f.py", "import random\ndef hold():\n    return random.random() < 0.3\n")
     with make_env("pig", "f.py", 1) as env:
         env.reset(seed=2)
+        for _ in range(4):  # Until the opponent has surely been asked.
+            env.step(1)
         before, twin = set(psutil.Process().children()), copy.deepcopy(env)
         assert set(psutil.Process().children()) - before
         del twin
@@ -208,7 +210,7 @@ class Tolls(Circles):
     [(Circles, "always:on", [3], 0), (Tolls, None, [3], -1), (Hands, "always:rock", [0, 0, 0], 0)],
 )
 def test_a_truncated_step_pays_nothing_of_its_own(monkeypatch, game, opponent, last, reward):
-    monkeypatch.setattr("greedy_sim.kinds.turn.game.Turns.default_max_rounds", lambda _: 10)
+    monkeypatch.setattr("greedy_sim.kinds.turn.game.MOST_ROUNDS", 10)
     observation, *rest, _ = last_step(make_env(game, opponent, 0), 0)
     assert (observation.tolist(), rest) == (last, [reward, False, True])
 

@@ -21,12 +21,11 @@ from greedy_sim import (
     tournament,
     tune,
 )
-from greedy_sim.kinds.turn.game import Turns
 
 
 @pytest.fixture(autouse=True)
 def low_limit(monkeypatch):
-    monkeypatch.setattr(Turns, "default_max_rounds", lambda game: 100)
+    monkeypatch.setattr("greedy_sim.kinds.turn.game.MOST_ROUNDS", 100)
 
 
 class Roulette(TurnGame):

@@ -65,7 +65,7 @@ class Survey:
             for options in grid:
                 try:
                     game = self._game(options)
-                    task.on = game.spelled_rules
+                    task.on = game.about.rules
                     self._add(game, options)
                 except BadInput as error:
                     self.skipped.append(str(error))
@@ -87,7 +87,7 @@ class Survey:
             return loading.one(self.strategy)
         if optimal := grids.optimal(loading):
             return optimal
-        if "search" not in game.own_strategies():
+        if "search" not in game.strategies.own:
             raise grids.no_optimal(game, "name a strong one with -s")
         return loading.one("search")
 
@@ -110,16 +110,16 @@ class Survey:
         figures = scores[0], max(scores) - min(scores), even.mean_rounds, skill
         how = method(even.games + uneven.games), _margin(even)
         row = {
-            "rules": game.spelled_rules,
+            "rules": game.about.rules,
             **{
                 column_of(name): _shown(value)
                 for name, value in options.items()
-                if game.options[name].is_a_rule
+                if game.about.options[name].is_a_rule
             },
             **dict(zip(_FIGURES, (*figures, *how), strict=True)),
         }
         self.labels.append(strong.label)
-        self.units.append(game.round_name)
+        self.units.append(game.about.round_name)
         self.scoring = game.scoring
         self.options.append(options)
         self.seats.append(len(scores))
@@ -226,7 +226,8 @@ def fairest_head_start(game: Game, first_seat: Callable[[Game], float]) -> dict[
 
     Each score may take a solution. They fall almost in a line, so the secant method needs few.
     """
-    choices, scores = game.head_starts(), dict[int, float]()
+    choices = [{"head_start": f"{max(-n, 0)},{max(n, 0)}"} for n in game.ready().head_starts]
+    scores = dict[int, float]()
     ahead, behind = -1, len(choices)  # The last place known to favour the first seat, and the next.
     place = len(choices) // 2
     while behind - ahead > 1:
@@ -246,11 +247,11 @@ def fairest_head_start(game: Game, first_seat: Callable[[Game], float]) -> dict[
 
 def rule_grid(game: Game, given: Mapping[str, Any]) -> list[dict[str, Any]]:
     """In the order of the game's options, with the last changing fastest."""
-    for name in given.keys() - game.options.keys():
+    for name in given.keys() - game.about.options.keys():
         raise not_a_rule(name, [game])
     axes = {
         name: _values(name, option, given[name])
-        for name, option in game.options.items()
+        for name, option in game.about.options.items()
         if name in given
     }
     return [dict(zip(axes, row, strict=True)) for row in _combinations(list(axes.values()))]

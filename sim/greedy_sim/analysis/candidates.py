@@ -73,7 +73,7 @@ class Candidates:
                 f"function, not {quote(spec)}."
             )
         source, adapter = entry.source, None if entry.source.pickled else adapter
-        with closing(Connection(source, self._loading.limits, game.code)) as link:
+        with closing(Connection(source, self._loading.limits, game.about.code)) as link:
             try:
                 found = definitions_in(game, link, entry.selector.partition(":")[0], 0)
             except StrategyError as error:

@@ -9,8 +9,9 @@ import gymnasium
 import numpy as np
 
 from greedy_sim.core.arrays import Array, Bools
+from greedy_sim.core.asking import drawn
 from greedy_sim.core.game import Game
-from greedy_sim.core.match import Conditions, Match, Seat
+from greedy_sim.core.match import Match, Seat
 from greedy_sim.core.player import Player
 from greedy_sim.errors import BadInput, quote
 
@@ -33,7 +34,7 @@ class Episode:
     def __init__(
         self, game: Game, opponents: Sequence[Player], seat: int, rng: np.random.Generator
     ) -> None:
-        self._asking, self.seat, self._rng = game.asking, seat, rng
+        self.seat, self._rng = seat, rng
         self.script, seats = Script(seat, rng, rng.bit_generator.state, []), range(len(game.seats))
         self._players = dict(zip((n for n in seats if n != seat), opponents, strict=True))
         for player in opponents:
@@ -41,7 +42,7 @@ class Episode:
             player.start(1, rng)
         tables = {number: player.table for number, player in self._players.items()}
         deal = next(game.deals(1, 1, int(rng.integers(2**62))))
-        conditions = Conditions(game.default_max_rounds(), is_our_limit=True)
+        conditions = game.about.conditions
         self.match = game.start(deal, [Seat(rng, tables.get(n)) for n in seats], rng, conditions)
 
     @classmethod
@@ -69,7 +70,7 @@ class Episode:
         """None unless an opponent is to move."""
         if not (question := self.match.question) or question.seat == self.seat:
             return None
-        return self._asking.draw(self._players[question.seat].ask(question.view), self._rng)
+        return drawn(self._players[question.seat].ask(question.view), self._rng)
 
     def follow(self, rng: np.random.Generator) -> None:
         """Take the luck from here on from this generator."""
@@ -148,7 +149,7 @@ class Environment(gymnasium.Env[Array, np.int64]):
         self._wasted_rounds += is_illegal
         # With no question, the game was over before our first choice, and still counts.
         if match.question and not is_illegal:
-            episode.move(self._encoding.move(match.question.view, number))
+            episode.move(self._encoding.place(match.question.view, number))
         observation, info = self._until_our_turn(episode)
         info["illegal_action"] = is_illegal
         reward = 0.0 if is_illegal else self._reward(match)

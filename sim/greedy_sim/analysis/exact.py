@@ -6,13 +6,13 @@ import math
 import os
 import warnings
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
-from greedy_sim.core.game import Game
+from greedy_sim.core.game import Game, Need
 from greedy_sim.core.scoring import Scoring
 from greedy_sim.core.solver import (
     Columns,
@@ -26,7 +26,7 @@ from greedy_sim.core.strategy import Table
 from greedy_sim.entries.checking import slips_in
 from greedy_sim.entries.loading import Loading
 from greedy_sim.entries.options import EntryOptions, loading_for
-from greedy_sim.entries.specs import Spec, entries
+from greedy_sim.entries.specs import Spec
 from greedy_sim.errors import BadInput
 from greedy_sim.files import progress
 from greedy_sim.files.notebook import as_html, figures
@@ -76,14 +76,14 @@ class Solution:
     @cached_property
     def mean_rounds(self) -> float:
         """The mean length of a game, over all seats. Infinite if one may never end."""
-        return fmean(tally.rounds for tally in self._game.solver().evaluate(self._seatings))
+        return fmean(tally.rounds for tally in self._game.exact.solver().evaluate(self._seatings))
 
     @cached_property
     def lengths(self) -> pd.DataFrame:
         """The rows of lengths.csv: the chance that a game lasts just so many rounds."""
         import pandas as pd
 
-        chances = self._game.solver().lengths(self._seatings)
+        chances = self._game.exact.solver().lengths(self._seatings)
         return pd.DataFrame({"rounds": range(1, len(chances) + 1), "chance": chances})
 
     @cached_property
@@ -109,7 +109,7 @@ class Solution:
     def _picture(self, title: str, axes: Any) -> bytes | None:
         from greedy_sim.lessons.charts import NoChart, chart
 
-        picture, facts = None if axes else self._solved.picture(title), self._game.facts()
+        picture, facts = None if axes else self._solved.picture(title), self._game.exact.positions()
         if picture or not facts:
             return picture
         try:
@@ -129,7 +129,7 @@ class Solution:
             write_bytes(folder / PICTURE, picture)
         with replacing(folder / LENGTHS) as file:
             self.lengths.to_csv(file, index=False, lineterminator="\n")
-        chances, unit = self.lengths["chance"].to_numpy(), self._game.round_name
+        chances, unit = self.lengths["chance"].to_numpy(), self._game.about.round_name
         write_bytes(folder / LENGTHS_PLOT, length_plot(chances, self.mean_rounds, unit, title))
         with replacing(folder / POLICY) as file:
             for number, part in enumerate(self._solved.policy()):
@@ -214,15 +214,14 @@ def solve(
             raise BadInput(f"{out} holds a {name} already; choose another --out.")
     elif chart is not None:
         raise BadInput(f"--chart picks the axes of {PICTURE}, so it needs --out.")
-    loading.game.expect(math.inf, exact=True)
+    ready_to_solve(loading, against := unless_alone(loading.game, against))
     if chart is not None:
         _check_chart(loading.game, chart)
-    against = unless_alone(loading.game, against)
     label, opponent = (None, None) if against is None else table_of(loading, against)
-    solved = loading.game.solver().solve(opponent)
+    solved = loading.game.exact.solver().solve(opponent)
     first, second, *_ = *solved.wins, math.nan
     solution = Solution(
-        loading.game.spelled_rules,
+        loading.game.about.rules,
         label,
         first,
         second,
@@ -241,7 +240,7 @@ def solve(
 def _check_chart(game: Game, chart: str | Sequence[str]) -> None:
     from greedy_sim.lessons.charts import axes_of
 
-    if not (facts := game.facts()):
+    if not (facts := game.exact.positions()):
         raise BadInput(f"{game.name} has a picture of its own, so --chart is not for it.")
     axes_of(facts, chart)
 
@@ -256,12 +255,10 @@ def analyse(
 ) -> Analysis:
     """A stationary strategy's exact strength against `against`, which is `optimal` by default."""
     loading = loading_for(game, options)
-    loading.game.expect(math.inf, exact=True)
-    if (against := unless_alone(loading.game, against)) is not None:
-        entries(loading.game, ("", against), folder_options=loading.folder_options())
+    ready_to_solve(loading, strategy, against := unless_alone(loading.game, against))
     label, table = table_of(loading, strategy)
     opponent_label, opponent = ("optimal", None) if against is None else table_of(loading, against)
-    solver, seats = loading.game.solver(), len(loading.game.seats)
+    solver, seats = loading.game.exact.solver(), len(loading.game.seats)
     with progress.task(f"Analysing {label}"):
         is_optimal = opponent_label == "optimal"
         best = solver.solve(None if is_optimal else opponent)
@@ -271,7 +268,7 @@ def analyse(
     first, second, *_ = *(tally.wins(seat) for seat, tally in enumerate(tallies)), math.nan
     scores = tuple(tally.score(seat) for seat, tally in enumerate(tallies))
     return Analysis(
-        rules=loading.game.spelled_rules,
+        rules=loading.game.about.rules,
         strategy=label,
         against=opponent_label,
         first_seat_win=first,
@@ -290,8 +287,19 @@ def analyse(
 
 
 def _advice_for(game: Game, best: Solved, table: Table, opponent: Table | None) -> Advice:
-    facts = game.facts()
+    facts = game.exact.positions()
     return advise(Study(game, facts, best, opponent), table) if facts else Advice()
+
+
+def ready_to_solve(loading: Loading, *specs: Spec | None) -> None:
+    """A spec that names no working strategy is refused before any long work."""
+
+    def glance() -> None:
+        for spec in (one for one in specs if one is not None):
+            replace(loading, at_a_glance=True).one(spec)
+
+    loading.game.exact.require_pairings()
+    loading.game.ready(Need(math.inf, exact=True, first=glance))
 
 
 def unless_alone(game: Game, against: Spec | None) -> Spec | None:
@@ -304,7 +312,7 @@ def unless_alone(game: Game, against: Spec | None) -> Spec | None:
 def table_of(loading: Loading, spec: Spec) -> tuple[str, Table]:
     entrant = loading.one(spec)
     if not entrant.table:
-        loading.game.solver()  # The game may be to blame.
+        loading.game.exact.solver()  # The game may be to blame.
         why = entrant.move_by_move
         why = why if "table" in why else f"it has memory or chance of its own ({why})"
         raise BadInput(

@@ -1,13 +1,12 @@
 """`greedy_sim.explain`: a strategy as a few rules in plain words."""
 
-import math
 import os
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from greedy_sim.analysis.exact import table_of, unless_alone
+from greedy_sim.analysis.exact import ready_to_solve, table_of, unless_alone
 from greedy_sim.entries.options import EntryOptions, loading_for
 from greedy_sim.entries.specs import Spec
 from greedy_sim.errors import BadInput, whole_number
@@ -64,13 +63,12 @@ def explain(
     game, seats = loading.game, len(loading.game.seats)
     if out is not None:
         _check_free(Path(out))
-    game.expect(math.inf, exact=True)
-    solver = game.solver()
-    if not (facts := game.facts()):
+    ready_to_solve(loading, strategy, against := unless_alone(game, against))
+    solver = game.exact.solver()
+    if not (facts := game.exact.positions()):
         raise BadInput(
             f"{game.name} has no rules of thumb; `greedy-sim solve` prints its best play."
         )
-    against = unless_alone(game, against)
     opponent_label, opponent = ("optimal", None) if against is None else table_of(loading, against)
     label, target = (None, None) if strategy is None else table_of(loading, strategy)
     opponent = None if opponent_label == "optimal" else opponent
@@ -88,11 +86,11 @@ def explain(
     name = label or (f"the best response to {opponent_label}" if opponent else "optimal play")
     versus = f" against {opponent_label}" if seats > 1 else ""
     about = (
-        f"Fitted to {name} in {game.name} ({game.spelled_rules}). "
+        f"Fitted to {name} in {game.name} ({game.about.rules}). "
         f"It scores {game.scoring.show(score)}{versus}."
     )
     explanation = Explanation(
-        rules=game.spelled_rules,
+        rules=game.about.rules,
         strategy=name,
         against=opponent_label if seats > 1 else None,
         lines=rule.words(most),

@@ -57,7 +57,7 @@ def optimal(loading: Loading) -> Entrant | None:
 
 def no_optimal(game: Game, instead: str) -> BadInput:
     return BadInput(
-        f"{game.name} has no optimal strategy for the rules '{game.spelled_rules}'; {instead}."
+        f"{game.name} has no optimal strategy for the rules '{game.about.rules}'; {instead}."
     )
 
 

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property, reduce
 from typing import NamedTuple
 
-from greedy_sim.core.game import Game
-from greedy_sim.core.match import Conditions
+from greedy_sim.core.game import Game, checked_games
 from greedy_sim.core.scoreboard import Tally
 from greedy_sim.entries.entry import Entrant, distinct
 from greedy_sim.errors import BadInput, StrategyError
@@ -47,7 +46,7 @@ class Referee:
         self.game, self._asked = game, games
         self._has_warned = False
         if games is not None:
-            game.games_to_play(games)
+            checked_games(game, games)
 
     def usual_games(self, entrants: Sequence[Entrant]) -> int:
         return games_for(self.game, self._asked, [one.player for one in entrants if one.player])
@@ -79,7 +78,7 @@ class Referee:
     ) -> dict[Seating, Result]:
         game, seats = self.game, len(self.game.seats)
         members = {one.label: Member(one.player, "") for one in (opponent, entrant) if one.player}
-        conditions = Conditions(game.default_max_rounds(), is_our_limit=True)
+        conditions = game.about.conditions
         games = -(-games // seats) * seats
         exact = bool(entrant.table and opponent.table) and self._can_solve
         labels = [entrant.label], opponent.label
@@ -87,20 +86,18 @@ class Referee:
         totals = runner.play(schedule.with_the_same_luck())
         for label, reason in totals.failures.items():
             raise StrategyError(reason, label)
-        if stopped := unfinished_games(schedule, totals):
+        if stopped := unfinished_games(schedule, totals, with_advice=False):
             if game.scoring.in_points:
                 raise BadInput(
                     f"{entrant.label} has no mean points, as some of its games do not end within "
-                    f"{conditions.max_rounds:,} {game.round_name}; try `tournament --max-rounds N`."
+                    f"{conditions.max_rounds:,} {game.about.round_name}; try "
+                    "`tournament --max-rounds N`."
                 )
             if not self._has_warned:
-                warnings.warn(stopped.partition("; --max")[0] + ".", stacklevel=1)
+                warnings.warn(stopped, stacklevel=1)
             self._has_warned = True
         return totals.results()
 
     @cached_property
     def _can_solve(self) -> bool:
-        try:
-            return bool(self.game.solver())
-        except BadInput:
-            return False
+        return self.game.exact.is_possible

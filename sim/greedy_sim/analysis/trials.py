@@ -94,7 +94,7 @@ class Trials:
         if not measure:
             return -math.inf
         # Games that are drawn from a list may be the same ones again, and must not count twice.
-        if before and self.referee.game.games_to_play(MOST_GAMES) == MOST_GAMES:
+        if before and self.referee.game.ready().most_games == MOST_GAMES:
             measure = measure._replace(cells=[*map(_pooled, before.measure.cells, measure.cells)])
         self.tried[point] = trial = Trial(
             measure, measure.estimate.by_aim(self.referee.game.scoring), rounds + 1

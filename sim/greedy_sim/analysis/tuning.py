@@ -134,7 +134,7 @@ def _perfect_score(loading: Loading, opponents: Sequence[Entrant]) -> float | No
         is_shared = only_optimal and not loading.game.scoring.in_points
         return 1 / len(loading.game.seats) if is_shared else None
     try:
-        return loading.game.solver().solve().scores[0]
+        return loading.game.exact.solver().solve().scores[0]
     except BadInput:
         return None
 
@@ -146,7 +146,7 @@ def _finished(trials: Trials, perfect: float | None, folder: Path | None) -> Tun
     final = trials.final or trials.tried[best].measure
     (score, low, high, _), scoring = final.estimate, trials.referee.game.scoring
     tuning = Tuning(
-        rules=trials.referee.game.spelled_rules,
+        rules=trials.referee.game.about.rules,
         against=tuple(one.label for one in trials.field),
         best=candidates.spec(best),
         parameters=candidates.setting(best),

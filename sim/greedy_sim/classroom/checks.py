@@ -115,7 +115,7 @@ def judge(
     results: Results,
 ) -> Iterator[Judged]:
     """It loads each entry just as a contest with the default number of games does."""
-    loading = options.loading(game, contest=(None, game.default_max_rounds()), listening=True)
+    loading = options.loading(game, contest=(None, game.about.max_rounds), listening=True)
     folder_options = options.folder_options(one_student=results.is_wanted)
     is_marked = marks is not None or against is not None or results.is_wanted
     mark = _marker(loading, marks, against) if is_marked else lambda checked, _: Judged(checked)
@@ -169,5 +169,5 @@ def _report(game: Game, found: list[Judged], results: Results) -> None:
         names = listed(one.checked.strategy for one in found)
         raise BadInput(f"--gradescope marks one student's one strategy, not {names}.")
     [judged] = found
-    lines = [*judged.lines(), f"Checked in {game.name} ({game.spelled_rules})."]
+    lines = [*judged.lines(), f"Checked in {game.name} ({game.about.rules})."]
     results.write(judged.points or 0, lines, leaderboard(judged.score, game.scoring))

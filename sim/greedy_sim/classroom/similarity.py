@@ -18,8 +18,9 @@ from scipy.sparse import csr_array
 
 from greedy_sim.classroom.rereading import Reread
 from greedy_sim.core.arrays import Array, Floats, Ints
+from greedy_sim.core.asking import drawn
 from greedy_sim.core.code.notebooks import without_magics
-from greedy_sim.core.game import Game
+from greedy_sim.core.game import Game, games_to_play
 from greedy_sim.core.match import Conditions
 from greedy_sim.core.player import Player, batch_for, until_settled
 from greedy_sim.core.playing import Step, play
@@ -226,7 +227,7 @@ def _games(game: Game, players: Sequence[Player], seed: int) -> Iterator[Shown]:
                 stack.callback(player.close)
                 player.forget()
                 player.expect("a few games", 0)
-            deals = game.deals(game.games_to_play(_GAMES), _GAMES, seed + number)
+            deals = game.deals(games_to_play(game, _GAMES), _GAMES, seed + number)
             for part, deal in enumerate(deals):
                 logs: list[list[Step]] = []
                 boards = play(
@@ -250,7 +251,7 @@ def _moves(game: Game, player: Player, shown: Sequence[Shown], seed: int) -> Arr
                 if len(rows):
                     some = view if batch == games else rows_of(view, rows)
                     own = vars(some) | {"games": some.games - first, "rng": rng}
-                    moves.append(game.asking.draw(player.ask(view_of(type(view), **own)), rng))
+                    moves.append(drawn(player.ask(view_of(type(view), **own)), rng))
                     places.append(start + rows)
             player.finish()
         asked = starts[-1]

@@ -59,7 +59,7 @@ def strengths(again: Reread, options: Options, workers: Workers) -> Strengths | 
         return None
     game, entrants = home.game, again.playing
     try:
-        solved = game.solver().solve()
+        solved = game.exact.solver().solve()
     except BadInput:
         return None
     scores, failures = scores_against(home, optimal_entrant(game), entrants, options, workers)
@@ -68,7 +68,7 @@ def strengths(again: Reread, options: Options, workers: Workers) -> Strengths | 
 
 
 def optimal_entrant(game: Game) -> Entrant:
-    player = Local("optimal", game, game.solver().solve().table)
+    player = Local("optimal", game, game.exact.solver().solve().table)
     return Entrant("optimal", "optimal", "optimal", player=player)
 
 
@@ -93,7 +93,7 @@ def scores_against(
     else:
         opponent = None
     contest = replace(home, entrants=list(entrants.values()), opponent=opponent)
-    options = replace(options, exact=has_exact_answers(game), per_game=False, seed=0)
+    options = replace(options, exact=game.exact.is_possible, per_game=False, seed=0)
     schedule = schedule_for(contest, options, Logs({})).with_the_same_luck()
     totals = runner.play(schedule, workers, title="Measuring the entries")
     if opponent and opponent.label in totals.failures:
@@ -101,13 +101,6 @@ def scores_against(
     rows = tables.matchups(game, totals.results())
     ranked = tables.standings(contest, rows, False, "score") if rows else ()
     return {row.strategy: row for row in ranked}, totals.failures
-
-
-def has_exact_answers(game: Game) -> bool:
-    try:
-        return bool(game.solver())
-    except BadInput:
-        return False
 
 
 def opponent_for_marks(loading: Loading, against: Spec | None) -> Entrant | None:
@@ -149,8 +142,8 @@ class _Studies(SentOnce):
 
     @cached_property
     def study(self) -> Study | None:
-        facts = self.game.facts()
-        return Study(self.game, facts, self.game.solver().solve()) if facts else None
+        facts = self.game.exact.positions()
+        return Study(self.game, facts, self.game.exact.solver().solve()) if facts else None
 
 
 def _chart(study: Study, table: Table) -> bytes | None:
@@ -165,7 +158,7 @@ def _chart(study: Study, table: Table) -> bytes | None:
 
 def _mistakes(studies: _Studies, entrant: tuple[str, Table]) -> MistakesShown:
     """As `analyse` finds them. A solver keeps its optimal play, so each worker solves once."""
-    solver, study, (_, table) = studies.game.solver(), studies.study, entrant
+    solver, study, (_, table) = studies.game.exact.solver(), studies.study, entrant
     mistakes = ranked_mistakes(solver, solver.solve(), table)
     against = "the opponent that exploits it best" if mistakes.punished else "optimal play"
     costliest = mistakes.costliest(_MISTAKES_SHOWN)

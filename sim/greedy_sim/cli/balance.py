@@ -40,7 +40,9 @@ class RangesCommand(GameCommand):
         from greedy_sim.games.registry import find_game
 
         for word in self._words(args):
-            switches = {flag(k) for k, one in find_game(word).options.items() if one.kind is bool}
+            switches = {
+                flag(k) for k, one in find_game(word).about.options.items() if one.kind is bool
+            }
             pairs = zip(args, [*args[1:], ""], strict=True)
             args = [
                 f"{arg}=true" if arg in switches and then == word else arg for arg, then in pairs

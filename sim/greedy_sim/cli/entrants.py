@@ -85,7 +85,7 @@ def check(
                 say(line)
     if total > 1:
         say(f"{accepted} of {plural(total, 'entry', 'entries')} would be accepted.")
-    say(f"Checked in {found.name} ({found.spelled_rules}). Under other rules, check again.")
+    say(f"Checked in {found.name} ({found.about.rules}). Under other rules, check again.")
     return int(accepted < total)
 
 

@@ -48,14 +48,14 @@ def _say_chances(game: Game, result: Solution | Analysis) -> None:
 
 def _say_length(game: Game, mean_rounds: float) -> None:
     length = "endless" if math.isinf(mean_rounds) else f"{mean_rounds:,.2f}"
-    _say_figure("Mean game length", length, game.round_name * math.isfinite(mean_rounds))
+    _say_figure("Mean game length", length, game.about.round_name * math.isfinite(mean_rounds))
 
 
 def _point_to_rules(game: Game, typed: str, options: dict[str, Any]) -> None:
     from greedy_sim.entries.catalogue import listings
     from greedy_sim.system import shell_command
 
-    if game.facts():
+    if game.exact.positions():
         command = shell_command(["greedy-sim", "explain", typed, *option_words(options)])
         say(f"For a few rules that are easier to remember, try: {command}")
     for listing in [one for one in listings(game) if hasattr(one.maker, "in_words")][:1]:

@@ -27,7 +27,7 @@ class GameCommand(click.Command):
     """
 
     def options_of(self, game: Game) -> Mapping[str, Option]:
-        return game.options
+        return game.about.options
 
     def kind_of(self, option: Option) -> Any:
         """What click makes of an option's text."""
@@ -51,7 +51,7 @@ class GameCommand(click.Command):
             if any(registry.is_only_an_attribute(name, game) for game in named):
                 raise registry.not_a_rule(name, named) from None
             for other in registry.all_games() if named else ():
-                if name in other.options:
+                if name in other.about.options:
                     raise registry.not_a_rule(name, named) from None
                 if name in self.options_of(other):
                     raise BadInput(
@@ -96,7 +96,7 @@ class GameCommand(click.Command):
 
     def _spellings(self, name: str, owners: list[Game], name_them: bool) -> list[click.Option]:
         option = self.options_of(owners[0])[name]
-        usual = {game.name: game.usual_value(name) for game in owners}
+        usual = {game.name: _usual_value(self.options_of(game)[name]) for game in owners}
         values = dict.fromkeys(filter(None, usual.values()))
         default = "; ".join(values if len(values) < 2 else map(": ".join, usual.items()))
         text = (
@@ -116,6 +116,11 @@ class GameCommand(click.Command):
             help=text,
         )
         return [valued]
+
+
+def _usual_value(option: Option) -> str:
+    """Or "" if there is nothing short to say."""
+    return "" if option.value is None or option.reads_file else str(option.typed(option.value))
 
 
 def _last_value(ctx: click.Context, option: click.Parameter, values: tuple[Any, ...]) -> Any:

@@ -28,7 +28,7 @@ class PlayCommand(GameCommand):
     def options_of(self, game: Game) -> Mapping[str, Option]:
         from greedy_sim.play.dialogues import dialogue_for
 
-        return {**dialogue_for(game).options, **game.options}
+        return {**dialogue_for(game).options, **game.about.options}
 
 
 @click.command(
@@ -67,7 +67,7 @@ def play(game: str | None, seed: int | None, **given: Any) -> None:
 def _list_games() -> list[str]:
     from greedy_sim.games.registry import all_games
 
-    rows = [[game.name, game.summary] for game in all_games()]
+    rows = [[game.name, game.about.summary] for game in all_games()]
     rows.append([HIGH_CARD, "two people draw a card each"])
     print_table(["game", ""], rows, "<<")
     return [name for name, _ in rows]
@@ -101,7 +101,7 @@ def _play(
         given["players"] = len(opponents) + 1
     game = open_game(name, given)
     if coach:
-        game.solver()
+        game.exact.solver()
     with Session(game, opponents, rng, adapter, coach, stationary=stationary) as session:
         dialogue.play(session, **own)
     return None

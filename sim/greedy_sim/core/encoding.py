@@ -1,35 +1,32 @@
 """A game's views and moves as numbers, for an agent that is being trained."""
 
-from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from greedy_sim.core.arrays import Array, Bools
+from greedy_sim.core.arrays import Array, Bools, Ints
 
 
-class Encoding(ABC):
-    """Each method is for a view of one game."""
+class Encoding:
+    """An action is a place in one list of moves. Each method is for a view of one game."""
 
-    facts: list[str]
-    """What each number of an observation is."""
-    lowest: Array
-    highest: Array
-    """The limits of those numbers, whose type they have."""
-    actions: list[Any]
-    """The move that each action makes."""
+    def __init__(
+        self,
+        limits: Mapping[str, tuple[int, int]],
+        numbers: Callable[[Any], Sequence[Any]],
+        actions: Sequence[Any],
+    ) -> None:
+        """`limits` has the least and the most of each number. `numbers` gives them, in parts."""
+        self.facts, self.actions, self._numbers = list(limits), list(actions), numbers
+        self.lowest, self.highest = np.array(list(limits.values())).T
 
-    @abstractmethod
     def observe(self, view: Any) -> Array:
-        """The numbers."""
+        return np.concatenate(self._numbers(view))
 
     def legal(self, view: Any) -> Bools:
         return np.ones(len(self.actions), bool)
 
-    def move(self, view: Any, action: int) -> Array:
+    def place(self, view: Any, action: int) -> Ints:
         """For `Match.step`."""
-        return np.array([self.actions[action]])
-
-    def limit(self, **limits: tuple[int, int]) -> None:
-        """Set the facts, with the least and the most of each."""
-        self.facts, (self.lowest, self.highest) = list(limits), np.array(list(limits.values())).T
+        return np.array([action])

@@ -59,6 +59,19 @@ class Lottery:
         kernel().draw(np.require(rows, np.int32, ["C", "W"]), drawn, self.arrays, random_key(rng))
         return drawn
 
+    def draw_in_numpy(self, rows: Ints, rng: np.random.Generator) -> Ints:
+        """The same, for games that need no other compiled code and should not wait for it."""
+        random_bytes = rng.bit_generator.random_raw(len(rows) // 8 + 1).view(np.uint8)
+        cells = rows.astype(np.intp, copy=False) << self._bits
+        cells |= random_bytes[: len(rows)] >> _MOST_BITS - self._bits
+        drawn = self._cells.take(cells).astype(np.intp)
+        (split,) = (drawn < 0).nonzero()
+        if len(split):
+            more_bits = rng.integers(2**self._spare_bits, size=len(split))
+            tickets = cells[split] << self._spare_bits | more_bits
+            drawn[split] = self._values[self._ends.searchsorted(tickets, "right")]
+        return drawn
+
 
 def random_key(rng: np.random.Generator) -> np.uint64:
     """The kernel makes all its random bits from one."""

@@ -61,18 +61,14 @@ Steps: TypeAlias = Generator[Question, Array, None]
 
 
 class Match(ABC):
-    """While there is a `question`, give `step` that seat's move for each row of its view."""
+    """While there is a `question`, give `step` the place of that seat's move in each row."""
 
     def __init__(self, deal: Deal, seats: Sequence[Seat], conditions: Conditions) -> None:
         self.deal, self.seats, self.conditions = deal, seats, conditions
-        self.board = Scoreboard(deal.games, len(seats), conditions.per_game, self.if_unfinished)
+        self.board = Scoreboard(deal.games, len(seats), conditions.per_game)
         self.events: list[Event] = []
         self._steps = self.steps()
         self.question = next(self._steps, None)
-
-    @property
-    def if_unfinished(self) -> float:
-        return 1 / max(len(self.seats), 2)
 
     @abstractmethod
     def steps(self) -> Steps:

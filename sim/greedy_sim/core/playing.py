@@ -3,12 +3,16 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+import numpy as np
+
 from greedy_sim.core.arrays import Array
+from greedy_sim.core.asking import Asking, as_mixes, drawn
 from greedy_sim.core.game import Game
 from greedy_sim.core.match import Conditions, Deal, Question, Seat
 from greedy_sim.core.player import Player, batch_for, until_settled
 from greedy_sim.core.scoreboard import Scoreboard
 from greedy_sim.core.seeds import generator
+from greedy_sim.core.strategy import View
 
 _LONG_GAME = 100  # Steps. A shorter one costs too little to be worth playing only once.
 
@@ -33,6 +37,27 @@ def play(
         assert log
         log(steps)
     return [board for board, _ in batches]
+
+
+def first_question(game: Game, rng: np.random.Generator) -> Question | None:
+    """Of one game, with nothing explored. None if nobody seems ever to have a choice."""
+    seats, conditions = [Seat(rng)] * len(game.seats), Conditions(_LONG_GAME, narrated=True)
+    matches = (game.start(next(game.deals(1, 1, n)), seats, rng, conditions) for n in range(20))
+    return next((match.question for match in matches if match.question), None)
+
+
+def first_move(asking: Asking, player: Player, view: View) -> str:
+    """Words such as "(score=0) its move is 4", for a view of one game."""
+    player.start(1, view.rng)
+    menus = asking.menus(view)
+    moves = menus[0] if isinstance(menus, np.ndarray) else menus
+    [mix] = as_mixes(player.ask(view), len(moves)).tolist()
+    if max(mix) == 1:
+        does = f"its move is {moves[mix.index(1)]!r}"
+    else:
+        chances = zip(mix, moves, strict=True)
+        does = "it mixes " + ", ".join(f"{one:.0%} {move!r}" for one, move in chances if one)
+    return f"({asking.position(view, 0)}) {does}"
 
 
 def _play(
@@ -90,7 +115,7 @@ class _Table:
         match = self._game.start(deal, seats, self._chance, self._conditions)
         while question := match.question:
             answer = players[question.seat].ask(question.view)
-            moves = self._game.asking.draw(answer, seats[question.seat].rng)
+            moves = drawn(answer, seats[question.seat].rng)
             if self._logged:
                 self.steps.append((question, moves))
             if self._are_alike:

@@ -38,6 +38,8 @@ class Option:
     """How the command line spells a Python value, if not as a list between commas."""
     spelled: Callable[[Any], str] | None = None
     """Its place in `rules`, from the whole rules, if that is not `name=value`."""
+    value: Any = None
+    """What it is set to in one game, if anything."""
 
     @property
     def placeholder(self) -> str:
@@ -78,15 +80,18 @@ def rule(default: Any, help: str, kind: type = int, **details: Any) -> Any:
 
 
 def options_of(rules: Any) -> dict[str, Option]:
-    fields = dataclasses.fields(rules)
-    return {field.name: field.metadata["option"] for field in fields if "option" in field.metadata}
+    return {
+        field.name: dataclasses.replace(field.metadata["option"], value=getattr(rules, field.name))
+        for field in dataclasses.fields(rules)
+        if "option" in field.metadata
+    }
 
 
 def spell_rules(rules: Any) -> str:
     """The `rules` column of results and policies."""
     words = []
     for name, option in options_of(rules).items():
-        value = getattr(rules, name)
+        value = option.value
         if not (option.quiet and value == getattr(type(rules), name, None)):
             words.append(
                 option.spelled(rules) if option.spelled else f"{name}={option.typed(value)}"

@@ -42,6 +42,11 @@ def best_totals(totals: Array) -> Ints:
     return np.asarray(2 ** np.arange(len(totals)) @ (totals == totals.max(axis=0)))
 
 
+def unfinished_share(seats: int) -> float:
+    """What an unfinished game of wins pays each seat. A solitaire counts as lost."""
+    return 1 / seats if seats > 1 else 0.0
+
+
 def shares_of(endings: Ints, seats: int) -> Floats:
     """Each seat's, of these games."""
     return np.array(
@@ -64,11 +69,9 @@ class Tally(NamedTuple):
     """For points: each seat's share of the unfinished games, by who was ahead in them."""
 
     @classmethod
-    def of_wins(
-        cls, endings: dict[int, float], rounds: float, seats: int = 2, if_unfinished: float = 0.5
-    ) -> "Tally":
+    def of_wins(cls, endings: dict[int, float], rounds: float, seats: int = 2) -> "Tally":
         """A win pays 1, which a tie splits evenly."""
-        counts = sorted(endings.items())
+        counts, if_unfinished = sorted(endings.items()), unfinished_share(seats)
         payoffs = [
             sum(count * _share(ending, seat, if_unfinished) for ending, count in counts)
             for seat in range(seats)
@@ -89,7 +92,8 @@ class Tally(NamedTuple):
     def draws(self, seat: int) -> float:
         return sum(n for end, n in self.endings.items() if end >> seat & 1 and end != won_by(seat))
 
-    def win_share(self, seat: int, if_unfinished: float) -> float:
+    def win_share(self, seat: int) -> float:
+        if_unfinished = unfinished_share(len(self.payoffs))
         if self.leading and self.unfinished:
             if_unfinished = self.leading[seat] / self.unfinished
         shares = (n * _share(end, seat, if_unfinished) for end, n in sorted(self.endings.items()))
@@ -116,7 +120,7 @@ def _share(ending: int, seat: int, if_unfinished: float) -> float:
 class Scoreboard:
     """Counts games as they end and, if `per_game`, keeps a row for each."""
 
-    def __init__(self, games: int, seats: int, per_game: bool, if_unfinished: float) -> None:
+    def __init__(self, games: int, seats: int, per_game: bool) -> None:
         self.games, self.per_game = games, per_game
         kept = games if per_game else 0
         self.ending = np.zeros(kept, np.int16)
@@ -129,7 +133,7 @@ class Scoreboard:
         """Whether our own limit has stopped a game for points, whose total is then unknown."""
         self.extra: dict[str, Array] = {}  # Columns that only one game has.
         self._endings: Counter[int] = Counter()
-        self._rounds, self._seats, self._if_unfinished = 0, seats, if_unfinished
+        self._rounds, self._seats = 0, seats
 
     def record(
         self, ending: int, rounds: int | Ints, ended: Bools, games: Ints, totals: Sequence[Ints]
@@ -168,7 +172,7 @@ class Scoreboard:
     @property
     def tally(self) -> Tally:
         if self.points is None:
-            return Tally.of_wins({**self._endings}, self._rounds, self._seats, self._if_unfinished)
+            return Tally.of_wins({**self._endings}, self._rounds, self._seats)
         # fsum rounds the same way on every processor.
         sums = [[math.fsum(row) for row in one.tolist()] for one in (self.points, self.points**2)]
         if self.has_no_mean:

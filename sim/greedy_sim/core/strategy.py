@@ -87,6 +87,19 @@ class Strategy(ABC):  # noqa: B024
         """Set up fresh memory for a batch of `games` games, a row for each."""
 
 
+class Mover(Strategy):
+    """One of our own strategies, which gives a checked answer itself."""
+
+    needs_every_position: ClassVar[bool] = False
+
+    def meet(self, explored: Any) -> None:
+        """In place of `prepare`, where the rules alone do not hold the positions."""
+
+    @abstractmethod
+    def move(self, view: Any) -> Array:
+        """For each game, the place of its move among the legal ones, or a row of their chances."""
+
+
 class Table(Strategy):
     """A stationary strategy, written out for every position."""
 

@@ -4,14 +4,16 @@
 things by them. Numbers of equal value, such as 1 and 1.0, are the same to everyone.
 """
 
+import math
 import re
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from enum import Enum
 from functools import cache, cached_property
 from numbers import Number
 from typing import Any, NamedTuple
 
 PLAIN = {bool, int, float, str, type(None)}
+_LEAST_SHARE = 1e-300
 
 
 def fields_of(value: Any) -> tuple[str, ...]:
@@ -123,3 +125,25 @@ def move_or_mix(answer: Any) -> Any:
 
 def _weight(weight: Any) -> Any:
     return weight if type(weight).__module__ in ("fractions", "decimal") else plain_value(weight)
+
+
+def as_floats(weights: Sequence[Any]) -> list[float]:
+    """In the same proportions, however large or small they are. All must be above 0."""
+    try:
+        floats = list(map(float, weights))
+        if min(floats) > 1e-100 and max(floats) < 1e100:
+            return floats
+    except OverflowError:
+        pass
+    from fractions import Fraction  # An entry's process is spared the wait for it.
+
+    exact = [Fraction(one.item() if hasattr(one, "item") else one) for one in weights]
+    largest = max(exact)
+    return [max(float(one / largest), _LEAST_SHARE) for one in exact]
+
+
+def is_a_weight(weight: Any) -> bool:
+    try:
+        return hasattr(weight, "__float__") and bool(0 <= weight < math.inf)
+    except (TypeError, ValueError, ArithmeticError):
+        return False

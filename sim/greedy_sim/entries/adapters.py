@@ -68,7 +68,7 @@ def load_adapter(
         return None
     source = source_at(path := base / os.path.expanduser(file))
     name, function = source.filename, game.asking.functions[0]
-    with closing(Connection(source, limits, game.code)) as link:
+    with closing(Connection(source, limits, game.about.code)) as link:
         try:
             found = [one for one in definitions_in(game, link, "", 0) if one.role]
         except StrategyError as error:

@@ -35,7 +35,7 @@ class Answers:
         return table
 
     def table(self, game: Game) -> Table:
-        file, sweep = io.BytesIO(zlib.decompress(self.data)), game.sweep(self.facts)
+        file, sweep = io.BytesIO(zlib.decompress(self.data)), game.exact.sweep(self.facts)
 
         def answer(view: View) -> Array:
             found = np.load(file, allow_pickle=False)

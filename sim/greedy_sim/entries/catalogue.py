@@ -67,11 +67,11 @@ def _offered() -> list[tuple[str, Any]]:
 
 def listings(game: Game) -> list[Listing]:
     functions = {function.name: function for function in game.asking.functions}
-    own, found = game.own_strategies(), []
+    own, found = game.strategies.own, []
     for name, maker in [*own.items(), *(pair for pair in _offered() if pair[0] not in own)]:
         function = functions.get(getattr(maker, "__name__", ""))
         if isinstance(maker, type):
-            if issubclass(maker, game.asking.strategy_class):
+            if name in own or (game.asking.batch and issubclass(maker, game.asking.batch.base)):
                 found.append(Listing(name, maker, _parameters(maker)))
         elif function := function or (game.asking.functions[0] if name in own else None):
             tunable = [p for p in _parameters(maker) if p.name not in function.facts]

@@ -7,7 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from warnings import warn
 
-from greedy_sim.core.game import Game
+from greedy_sim.core.game import Game, Remark
 from greedy_sim.core.player import until_settled
 from greedy_sim.core.seeds import generator
 from greedy_sim.core.strategy import Table
@@ -64,7 +64,7 @@ def check_each(
     entrants = without_parts(named, [entrant for one in named for entrant in loading(one)])
     for entrant in entrants:
         checked = _check(loading, entrant, code.get(entrant.entry_label, ""))
-        yield replace(checked, rules=game.spelled_rules, printed=entrant.printed), entrant
+        yield replace(checked, rules=game.about.rules, printed=entrant.printed), entrant
     if len(named) > 1 and adapted:
         adapted.require_working(entrants)
     elif len(named) > 1 and (own := course_function(game, named, entrants)):
@@ -75,14 +75,21 @@ def _check(loading: Loading, entrant: Entrant, code: str) -> Checked:
     game, player = loading.game, entrant.player
     if not player:
         return Checked(entrant.label, "disqualified", entrant.reason, details=entrant.details)
-    opening, warnings = [], []
+    remarks: list[Remark] = []
+
+    def review() -> None:
+        remarks.clear()
+        for remark in game.review(player, generator(), code):
+            remarks.append(remark)  # One by one, to keep those from before a failure.
+
     with closing(player):
         player.forget()
         try:
-            opening = until_settled(lambda: game.opening(player, generator()))
-            warnings = until_settled(lambda: game.warnings(player, generator(), code))
+            until_settled(review)
         except StrategyError as error:  # No game may ever go there, so a contest lets it pass.
-            warnings = [f"It could fail in a contest: {inert(error.reason)}."]
+            remarks.append(Remark(f"It could fail in a contest: {inert(error.reason)}.", True))
+    opening = [one.sentence for one in remarks if not one.is_a_warning]
+    warnings = [one.sentence for one in remarks if one.is_a_warning]
     for name in entrant.unused_defaults:
         warnings.append(
             f"`{name}` is a fact of the game, so its default is never used. If you meant a "
@@ -106,4 +113,5 @@ def _check(loading: Loading, entrant: Entrant, code: str) -> Checked:
 
 def slips_in(game: Game, table: Table) -> list[str]:
     """What `check` would warn of in the way that a table plays."""
-    return game.warnings(Local("", game, table), generator(), "")
+    remarks = game.review(Local("", game, table), generator(), "")
+    return [one.sentence for one in remarks if one.is_a_warning]

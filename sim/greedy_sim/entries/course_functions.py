@@ -39,7 +39,7 @@ class CourseFunction(NamedTuple):
     def error(self) -> BadInputWithHelp:
         """With an adapter to start from."""
         name, parameters, _ = self.signature
-        functions = self.game.asking.functions
+        functions = self.game.asking.functions[:-1] or self.game.asking.functions  # Its own names.
         likely = [one for one in functions if one.name in name] or functions
         function, title = likely[0], "_or_".join(one.name for one in likely)
         facts = _likeliest_facts(parameters, function.facts)

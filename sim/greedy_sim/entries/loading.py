@@ -9,10 +9,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from greedy_sim.core.code.sources import ENTRY, used_by
-from greedy_sim.core.game import Game
+from greedy_sim.core.game import Game, games_to_play
 from greedy_sim.core.player import Player, until_settled
 from greedy_sim.core.seeds import generator, seed_from
-from greedy_sim.core.strategy import Strategy
+from greedy_sim.core.strategy import Mover, Strategy
 from greedy_sim.entries.adapters import Adapter
 from greedy_sim.entries.answers import Answers, Tabled
 from greedy_sim.entries.entry import Entrant, Entry
@@ -94,7 +94,7 @@ class Loading:
             raise BadInput(
                 f"{spec} is {len(found)} strategies; name one, such as {found[0].label}."
             )
-        if not found[0].player:
+        if found[0].reason:
             label = found[0].label
             raise BadInput(f"{label} cannot play: {beside(label, found[0].reason)}.")
         return found[0]
@@ -109,7 +109,10 @@ class Loading:
     def _load_trusted(self, entrant: Entrant, strategy: Strategy) -> Entrant:
         strategy = copy.deepcopy(strategy, {id(self.game.rules): self.game.rules})
         try:
-            self.game.prepare(strategy)
+            if isinstance(strategy, Mover):
+                strategy.meet(self.game.strategies.explored)
+            else:
+                strategy.prepare(self.game.rules)
         except GreedySimError:
             raise
         except Exception as error:
@@ -130,7 +133,11 @@ class Loading:
         source = entry.source
         wanted, seed = entry.selector.partition(":")[0], seed_from(entry.digest)
         link = Connection(
-            source, self.limits, self.game.code, self.listening, adapter.source if adapter else None
+            source,
+            self.limits,
+            self.game.about.code,
+            self.listening,
+            adapter.source if adapter else None,
         )
         with closing(link):
             try:
@@ -196,7 +203,7 @@ class Loading:
     def _tried(
         self, entrant: Entrant, player: Hosted, asked: int | None, max_rounds: int
     ) -> Entrant:
-        games = self.game.games_to_play(asked, hosted=True)
+        games = games_to_play(self.game, asked, hosted=True)
         rehearsal = Rehearsal(self.game, games, max_rounds, lambda: copy.copy(self._sparring))
         calls = rehearsal.calls_a_game()
         repeats = rehearsal.run(player, calls)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count
 
-from greedy_sim.core.game import Game
+from greedy_sim.core.game import Game, games_to_play
 from greedy_sim.core.match import Conditions
 from greedy_sim.core.player import Player
 from greedy_sim.core.playing import Step, play
@@ -28,7 +28,7 @@ class Rehearsal:
         """How often a seat is asked, when all play at random."""
         asked: list[Step] = []
         players = [self.sparring() for _ in self.game.seats]
-        deal = next(self.game.deals(self.game.games_to_play(_FEW_GAMES), _FEW_GAMES, 0))
+        deal = next(self.game.deals(games_to_play(self.game, _FEW_GAMES), _FEW_GAMES, 0))
         play(self.game, players, deal, self._conditions, ["trial"], asked.extend)
         return sum(len(moves) for _, moves in asked) / deal.games / len(players)
 

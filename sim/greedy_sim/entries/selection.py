@@ -28,8 +28,9 @@ class Selected(NamedTuple):
 
 def definitions_in(game: Game, link: Connection, wanted: str, seed: int) -> list[Definition]:
     """Runs the file. StrategyError if that fails."""
-    base, roles = game.asking.strategy_class, [role.name for role in game.asking.functions]
-    request = "find", seed, (base.__module__, base.__name__), roles, wanted
+    batch, roles = game.asking.batch, [role.name for role in game.asking.functions]
+    base = (batch.base.__module__, batch.base.__name__) if batch else ("", "")
+    request = "find", seed, base, roles, wanted
     try:
         reply = until_settled(lambda: link.call(*request))
         if reply.failure:
@@ -96,8 +97,8 @@ def why_none(game: Game, source: Source) -> str:
     function, defined = game.asking.functions[0], _defined(source)
     instead = f", only {', '.join(defined[:4])}" if defined else ""
     example = f"{function.name}({', '.join(function.facts[:3])})"
-    base = game.asking.strategy_class
-    or_a_class = f", or a subclass of {base.__name__}" if game.asking.takes_classes else ""
+    batch = game.asking.batch
+    or_a_class = f", or a subclass of {batch.base.__name__}" if batch else ""
     skipped = _NOT_WRITTEN if source.writes_files else ""
     return (
         f"{source.filename} has no strategy for {game.name}{instead}; it needs a "

@@ -142,7 +142,7 @@ def _from_text(
     for file in name + ".py", name + ".ipynb":
         if _exists(base, file):
             raise BadInput(f"There is no strategy called {quote(name)}; did you mean {file}?")
-    if why := game.refused_strategies.get(name.lower()):
+    if why := game.strategies.refused.get(name.lower()):
         raise WrongGame(f"{name} cannot play {game.name}, as {why}.")
     if homes := [other.name for other in all_games() if catalogue.find(other, name)]:
         raise WrongGame(f"{name} is a strategy for {' and '.join(homes)}, not for {game.name}.")
@@ -180,7 +180,7 @@ def _from_folder(
 
 def _policy(game: Game, name: str, text: str) -> Table:
     try:
-        return policies.read_policy(name, text, game.policy_format(), game.spelled_rules)
+        return policies.read_policy(name, text, game.exact.policy_format(), game.about.rules)
     except policies.OtherRules as error:
         raise WrongGame(str(error)) from None
 
@@ -220,15 +220,15 @@ def _from_object(game: Game, thing: Any) -> Entry:
     label = getattr(thing, "__name__", cls.__name__)
     identity = f"{label}@{id(thing)}"
     if issubclass(cls, Strategy):
-        if not issubclass(cls, game.asking.strategy_class):
-            raise WrongGame(f"{label} is not a strategy for {game.name}.")
         if isinstance(thing, Table):
             if type(thing.rules) is not type(game.rules):
                 raise WrongGame(f"The solution is for another game than this {game.name}.")
-            theirs, ours = game.with_rules(thing.rules).spelled_rules, game.spelled_rules
+            theirs, ours = replace(game, rules=thing.rules).about.rules, game.about.rules
             if theirs != ours:
                 raise WrongGame(f"A solution for the rules '{theirs}' cannot play '{ours}'.")
             return Entry("solution", identity, thing)
+        if not (game.asking.batch and issubclass(cls, game.asking.batch.base)):
+            raise WrongGame(f"{label} is not a strategy for {game.name}.")
         listing = next((one for one in catalogue.listings(game) if one.maker is cls), None)
         if listing and thing is cls:
             return _from_listing(game, listing, "")[0]

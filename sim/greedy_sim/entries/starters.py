@@ -5,6 +5,9 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+from greedy_sim.core.game import Game
+from greedy_sim.core.playing import first_question
+from greedy_sim.core.seeds import generator
 from greedy_sim.errors import BadInput, choices, quote
 from greedy_sim.files.text import check_folder, printable, replacing
 from greedy_sim.games.registry import find_game
@@ -48,7 +51,27 @@ def _strategy(game: Any, path: Path) -> str:
         f"A strategy for {found.name}. Try it with:",
         *(f"    {c}" for c in first_steps(game, path)),
     ]
-    return "".join(f"# {line}\n" for line in lines) + "\n" + found.starter()
+    return "".join(f"# {line}\n" for line in lines) + "\n" + _function(found)
+
+
+def _function(game: Game) -> str:
+    asking = game.asking
+    facts, docstring, body = asking.example
+    lines = [f'"""{docstring}"""', *_on_facts(game), *body.splitlines()]
+    return f"def {asking.functions[0].name}({facts}):\n" + "".join(f"    {x}\n" for x in lines)
+
+
+def _on_facts(game: Game) -> list[str]:
+    """Comments. A fact that has no help is shown with its value at the start of a game."""
+    facts = {name: fact.help for name, fact in game.asking.facts.items() if name != "game"}
+    if not all(facts.values()) and (question := first_question(game, generator())):
+        values = game.asking.values_at(question.view, 0, [k for k in facts if not facts[k]])
+        facts |= {name: f"such as {quote(value)[:60]}" for name, value in values.items()}
+    width = max(map(len, facts))
+    return [
+        "# Name the facts that you want between the brackets above, in any order:",
+        *(f"#   {name:<{width}}  {text}" for name, text in facts.items()),
+    ]
 
 
 def _game(path: Path, form: str) -> str:

@@ -7,10 +7,12 @@ has its moment to show. Then it is asked again in another order, for whatever le
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 
 from greedy_sim.core.arrays import Array
+from greedy_sim.core.asking import Fact
 from greedy_sim.core.game import Game
 from greedy_sim.core.player import STATIONARY_RULE, Player
 from greedy_sim.core.seeds import generator
@@ -20,20 +22,27 @@ from greedy_sim.errors import NotStationary, OverBudget, StrategyError, Unshown,
 from greedy_sim.files import progress
 
 _LEAST_DOUBTED_ANSWERS = 1_000
+_OF_ANY_VIEW = "position", "moves", "menu"  # Whatever a game calls them.
 
 
 def tabulate(
     game: Game, player: Player, move_for_move: bool = False, kept: Answers | None = None
 ) -> Table:
     """For a player that has been started. NotStationary, with the reason, if it has no table."""
-    facts, allowed = player.named_facts(), game.position_facts(move_for_move)
+    listed_facts, facts = game.asking.facts, player.named_facts()
+    allowed = {
+        name
+        for name in (*listed_facts, *_OF_ANY_VIEW)
+        if listed_facts.get(name, Fact()).in_position
+    }
     if beyond := sorted(facts.difference(allowed)):
         raise NotStationary("it predicts" if beyond == ["rng"] else f"it asks for {beyond[0]}")
+    sweep = partial(game.exact.sweep, facts, move_for_move)
     while True:  # A class shows what it needs by reading it.
         try:
             if player.declared_stationary:
-                return _held_to_its_word(game, game.sweep(facts), player, facts, kept)
-            return _swept(game.sweep(facts), player, facts, kept)
+                return _held_to_its_word(game, sweep(), player, facts, kept)
+            return _swept(sweep(), player, facts, kept)
         except Unshown as fact:
             if player.declared_stationary and str(fact) in ("games", "rng"):
                 raise StrategyError(f"reads view.{fact}, but {STATIONARY_RULE}") from None
@@ -47,9 +56,7 @@ def tabulate(
             # can the time for a table that there will not be.
             _require_none(player.sign_of_memory())
             if isinstance(error, OverBudget):
-                _require_none(
-                    player.why_not_stationary() or _doubt_afresh(game.sweep(facts), player, facts)
-                )
+                _require_none(player.why_not_stationary() or _doubt_afresh(sweep(), player, facts))
             raise
 
 

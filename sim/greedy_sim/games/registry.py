@@ -4,6 +4,7 @@ import os
 import re
 import warnings
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -70,8 +71,7 @@ def find_game(game: Any, base: Path = Path()) -> Game:
     if not isinstance(game, str | os.PathLike):
         return _from_rules(game)
     if (game := os.fspath(game)) in _BUILT_IN or game in _plug_ins():
-        found = _named(game)
-        return found.with_rules(found.rules)  # A game of this run's own, with nothing explored.
+        return _named(game)
     if file := _FILE.fullmatch(game):
         from greedy_sim.kinds.finding import game_in_file
 
@@ -81,8 +81,8 @@ def find_game(game: Any, base: Path = Path()) -> Game:
     raise BadInput(f"There is no game called {game!r}; {choices(game, [*_BUILT_IN, *_plug_ins()])}")
 
 
-@cache
 def _named(name: str) -> Game:
+    """A game of this run's own, with nothing explored."""
     if name in _BUILT_IN:
         module, _, attribute = _BUILT_IN[name].partition(":")
         found = getattr(import_module(f"{__package__}.{module}"), attribute)
@@ -92,7 +92,7 @@ def _named(name: str) -> Game:
         except Exception as error:
             raise BadInput(f"The game {name} cannot load: {explain(error)}.") from None
     if isinstance(found, Game):
-        return found
+        return replace(found)
     from greedy_sim.kinds.finding import game_of
 
     return game_of(found, name)
@@ -100,15 +100,26 @@ def _named(name: str) -> Game:
 
 def _from_rules(rules: Any) -> Game:
     if owners := [one for one in all_games() if type(rules) is type(one.rules)]:
-        return min(owners, key=lambda one: len(one.options_for(rules))).with_rules(rules)
+        return replace(min(owners, key=lambda one: len(_options_for(one, rules))), rules=rules)
     from greedy_sim.kinds.finding import game_of
 
     return game_of(rules)
 
 
+def _options_for(game: Game, rules: Any) -> dict[str, Any]:
+    """Those that turn a game's rules into these."""
+    wanted = {name: one.value for name, one in replace(game, rules=rules).about.options.items()}
+
+    def unlike(other: Game) -> dict[str, Any]:
+        return {k: wanted[k] for k, one in other.about.options.items() if one.value != wanted[k]}
+
+    # One option may set another too, which then has to be set back.
+    return (options := unlike(game)) | unlike(game.with_options(options))
+
+
 def set_rules(games: Sequence[Game], options: Mapping[str, Any], base: Path = Path()) -> list[Game]:
     """Each game with its own of the options. One that is not None must belong to some game."""
-    known = {name: option for game in games for name, option in game.options.items()}
+    known = {name: option for game in games for name, option in game.about.options.items()}
     given = {name: value for name, value in options.items() if value is not None}
     for name, value in given.items():
         if name not in known:
@@ -116,13 +127,16 @@ def set_rules(games: Sequence[Game], options: Mapping[str, Any], base: Path = Pa
         if known[name].reads_file and isinstance(value, str | os.PathLike):
             given[name] = ListFile(str(value), read_bytes(base / value, _MOST_LIST_MEGABYTES))
     return [
-        game.with_options({k: v for k, v in given.items() if k in game.options}) for game in games
+        game.with_options({k: v for k, v in given.items() if k in game.about.options})
+        for game in games
     ]
 
 
 def not_a_rule(option: str, games: Sequence[Game]) -> BadInput:
     owners = " or ".join(game.name for game in games)
-    valid = ", ".join(flag(k) for game in games for k, one in game.options.items() if one.is_a_rule)
+    valid = ", ".join(
+        flag(k) for game in games for k, one in game.about.options.items() if one.is_a_rule
+    )
     rest = f"whose rules are {valid}" if valid else "which has no rule options"
     how = f" To make it one, use @dataclass, and give it a type, as in `{option}: int = 5`."
     how *= any(is_only_an_attribute(option, game) for game in games)
@@ -131,8 +145,11 @@ def not_a_rule(option: str, games: Sequence[Game]) -> BadInput:
 
 def is_only_an_attribute(name: str, game: Game) -> bool:
     """Whether a user's class sets it, but not as a field."""
-    own = vars(type(getattr(game, "author", None))) if game.code else {}
-    return name not in game.options and isinstance(own.get(name), int | float | str | tuple)
+    from greedy_sim.kinds.race.rules import Race
+
+    author = game.rules.game if isinstance(game.rules, Race) else game.rules
+    own = vars(type(author)) if game.about.code else {}
+    return name not in game.about.options and isinstance(own.get(name), int | float | str | tuple)
 
 
 def as_named(game: Any, options: Mapping[str, Any]) -> tuple[Any, dict[str, Any]]:
@@ -141,11 +158,11 @@ def as_named(game: Any, options: Mapping[str, Any]) -> tuple[Any, dict[str, Any]
     if game is None or isinstance(game, str | os.PathLike | type | Game):
         return game, given
     found = find_game(game)
-    if any(found.options.get(name, Option()).is_a_rule for name in given):
+    if any(found.about.options.get(name, Option()).is_a_rule for name in given):
         raise BadInput("Give a game's name with rule options, or its rules alone.")
     if not names_a_game(found.name) or type(find_game(found.name).rules) is not type(game):
         return game, given
-    return found.name, find_game(found.name).options_for(game) | given
+    return found.name, _options_for(find_game(found.name), game) | given
 
 
 def open_game(game: Any, options: Mapping[str, Any]) -> Game:

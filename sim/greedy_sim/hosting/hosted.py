@@ -14,11 +14,10 @@ from typing import Any
 import numpy as np
 
 from greedy_sim.core.arrays import Array
-from greedy_sim.core.asking import IllegalMove, first_of
+from greedy_sim.core.asking import MOVE, IllegalMove, checked_answers, first_of
 from greedy_sim.core.game import Game
 from greedy_sim.core.player import STATIONARY_RULE, Player, StartOver
 from greedy_sim.core.strategy import View, rows_of
-from greedy_sim.core.values import Other
 from greedy_sim.errors import OverBudget, StrategyError, TooSlow, Unshown, quote
 from greedy_sim.hosting.connection import Connection, Failure
 from greedy_sim.hosting.definitions import Definition
@@ -201,7 +200,7 @@ class HostedFunction(Hosted):
 
     def _order(self, order: Order) -> Order:
         history = self._game.asking.history
-        any_move = not self._game.asking.function(self._definition.role).answers
+        any_move = self._definition.role == MOVE
         return order._replace(
             any_move=any_move, facts=self._facts, history=history if history in self._facts else ""
         )
@@ -233,27 +232,24 @@ class HostedFunction(Hosted):
     def _ask(self, view: View, games: list[int] | None) -> Array:
         self._begin()
         asking, name, names = self._game.asking, self._definition.name, self._facts
-        facts = asking.facts(view, names)
+        facts = asking.values(view, names)
         try:
             apart = bool(games and self._handling.apart)
             answers = self._call("ask_function", len(view), facts, games, apart, rows=len(view))
-            self._check_types(answers)
+            checked = checked_answers(asking.function(self._definition.role), answers, view)
             if games and self.declared_stationary and asking.history not in names:
                 self._check_against_earlier(facts, answers)
-            return asking.from_function(self._definition.role, answers, view)
+            return checked
         except Failure as failure:
-            blamed, where = failure, ", at {}"
+            blamed = failure
+            row = min(failure.row, len(view) - 1)
+            where = f", at {asking.position(view, row)}"
         except IllegalMove as move:
-            blamed, where = Failure(f"{name}() {move.answer}", row=move.row), " at {}"
-            where += f", but {move.rule}".replace("{", "{{").replace("}", "}}")
-        except _WrongType as wrong:
-            blamed = Failure(f"{name}() {wrong.answer}", row=wrong.row)
-            where = " at {}; " + wrong.advice
-        row = min(blamed.row, len(view) - 1)
-        values = (fact[row] if type(fact) is list else fact for fact in facts)
-        given = ", ".join(f"{k}={quote(v)}" for k, v in zip(names, values, strict=True))
+            blamed, row = Failure(f"{name}() {move.answer}"), move.row
+            where = f" at {asking.position(view, row)}{move.why}"
+        given = ", ".join(f"{k}={quote(v)}" for k, v in asking.values_at(view, row, names).items())
         call = "" if asking.history in names or self._definition.adapter else f"{name}({given})"
-        raise self._blame(blamed, where.format(asking.where(view, row, bool(games))), call)
+        raise self._blame(blamed, where, call)
 
     def _check_against_earlier(self, facts: list[Any], answers: list[Any]) -> None:
         """Where there are too many questions for a table, those of a batch must still agree."""
@@ -265,24 +261,6 @@ class HostedFunction(Hosted):
             if before != answer:
                 both = f"answered both {quote(before)} and {quote(answer)}"
                 raise IllegalMove(both, row, STATIONARY_RULE)
-
-    def _check_types(self, answers: list[Any]) -> None:
-        function = self._game.asking.function(self._definition.role)
-        if not function.answers or set(map(type, answers)) <= set(function.answers):
-            return
-        row = next(i for i, answer in enumerate(answers) if type(answer) not in function.answers)
-        answer, advice = answers[row], f"it needs {function.returns}"
-        if answer is None:
-            given = {answer for answer in answers if isinstance(answer, bool)}
-            lacking = f"`return {not given.pop()}`" if len(given) == 1 else function.returns
-            advice = f"a path through it lacks {lacking}"
-        shown = answer.shown[:200] if isinstance(answer, Other) else quote(answer)
-        raise _WrongType(f"returned {shown}", row, advice)
-
-
-class _WrongType(Exception):
-    def __init__(self, answer: str, row: int, advice: str) -> None:
-        self.answer, self.row, self.advice = answer, row, advice
 
 
 class HostedClass(Hosted):
@@ -317,7 +295,7 @@ class HostedClass(Hosted):
     def _blame_for(
         self, failure: Failure, view: View, only: Collection[str] | None
     ) -> StrategyError:
-        where = self._game.asking.where(view, 0, only is None) + first_of(len(view))
+        where = self._game.asking.position(view, 0) + first_of(len(view))
         return self._blame(failure, f", at {where}" if failure.stopped else "")
 
     def _time_in_pieces(self, view: View, only: Collection[str] | None) -> None:

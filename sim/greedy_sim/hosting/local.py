@@ -18,7 +18,7 @@ _OUR_PACKAGES = ("greedy_sim", "greedy_strategies")
 class Local(Player):
     def __init__(self, label: str, game: Game, strategy: Strategy) -> None:
         """`strategy` is already prepared."""
-        self.label, self._asking, self._rules = label, game.asking, game.rules
+        self.label, self._game, self._rules = label, game, game.rules
         self.table = strategy if isinstance(strategy, Table) else None
         self._original = self._strategy = strategy
         self._memory: Memory | None = None
@@ -48,7 +48,7 @@ class Local(Player):
 
     def _ask(self, view: View, only: Collection[str] | None) -> Array:
         try:
-            return self._asking.ask(self._strategy, view, only)
+            return self._game.asking.ask(self._strategy, view, only)
         except StrategyError as error:
             self._failed = True
             raise StrategyError(error.reason, self.label) from error

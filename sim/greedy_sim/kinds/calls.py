@@ -4,14 +4,13 @@ import inspect
 import math
 import os
 import random
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from fractions import Fraction
+from collections.abc import Callable, Iterable, Iterator
 from numbers import Integral, Number
 from typing import Any, NamedTuple
 
 from greedy_sim.core.code.running import running
 from greedy_sim.core.scoreboard import won_by
-from greedy_sim.core.values import identity, spelled
+from greedy_sim.core.values import as_floats, identity, is_a_weight, spelled
 from greedy_sim.errors import BadInput, explain, plural, quote
 from greedy_sim.kinds.protocol import (
     DRAW,
@@ -29,7 +28,6 @@ MOST_POINTS = 1e100
 NO_POSITION = (Winners, NextPlayer, Points, Chance, type(None))
 _NOWHERE: Any = object()
 _HASHABLE = "use numbers, text, tuples, NamedTuples or frozen dataclasses, not lists or dicts"
-_LEAST_SHARE = 1e-300
 
 
 Call = tuple[str, tuple[Any, ...]]
@@ -81,26 +79,6 @@ def in_order(items: Iterable[Any]) -> tuple[Any, ...]:
     return tuple(sorted(items, key=repr) if isinstance(items, set | frozenset) else items)
 
 
-def as_floats(weights: Sequence[Any]) -> list[float]:
-    """In the same proportions, however large or small they are. All must be above 0."""
-    try:
-        floats = list(map(float, weights))
-        if min(floats) > 1e-100 and max(floats) < 1e100:
-            return floats
-    except OverflowError:
-        pass
-    exact = [Fraction(one.item() if hasattr(one, "item") else one) for one in weights]
-    largest = max(exact)
-    return [max(float(one / largest), _LEAST_SHARE) for one in exact]
-
-
-def is_a_weight(weight: Any) -> bool:
-    try:
-        return hasattr(weight, "__float__") and bool(0 <= weight < math.inf)
-    except (TypeError, ValueError, ArithmeticError):
-        return False
-
-
 class Step(NamedTuple):
     """An outcome, taken apart."""
 
@@ -146,6 +124,13 @@ class Caller:
             if step.position is not None:
                 return step.position
         raise slip(self.rules, "start", "gave a Chance with no position; nobody would ever move")
+
+    def movers(self, position: Any, turn: int = 0) -> tuple[int, ...]:
+        """`turn` is the seat that the turn has come to."""
+        return (turn,)
+
+    def sees(self, position: Any, seat: int) -> Any:
+        return position
 
     def moves(self, position: Any) -> tuple[Any, ...]:
         moves = self._listed("moves", guarded(self.rules.moves, position), position)

@@ -1,7 +1,6 @@
 """Finding the game in a user's file, and bringing it to other processes."""
 
 import copyreg
-import dataclasses
 import hashlib
 import inspect
 import io
@@ -18,6 +17,7 @@ from greedy_sim.core.code.running import entered, running
 from greedy_sim.core.code.sources import Source, Used, source_at
 from greedy_sim.core.code.workspace import PACKAGES, Workspace, owner_of
 from greedy_sim.errors import BadInput, choices, explain, listed
+from greedy_sim.kinds.options import values_in
 from greedy_sim.kinds.protocol import KINDS
 
 
@@ -37,7 +37,7 @@ class GameFile(Workspace):
             raise BadInput(f"{explain(error)}, while loading the game.") from None
         for kind in _games_in(self.module).values():
             copyreg.pickle(
-                kind, lambda rules: (_rebuild, (self, type(rules).__name__, _set(rules)))
+                kind, lambda rules: (_rebuild, (self, type(rules).__name__, values_in(rules)))
             )
 
     @classmethod
@@ -69,7 +69,7 @@ class GameFile(Workspace):
         spare = GameFile(self.source, f"{self.package}_{len(PACKAGES)}", quietly=True)
         kind = spare.game_class(type(rules).__name__)
         with running(kind):
-            return kind(**_set(rules))
+            return kind(**values_in(rules))
 
     def game_class(self, wanted: str) -> Any:
         found = _games_in(self.module)
@@ -106,11 +106,6 @@ def _arrive(source: Source, package: str, used: Used) -> Workspace:
     known = PACKAGES.get(package) or GameFile(source, package)
     known.used = used | known.used
     return known
-
-
-def _set(rules: Any) -> dict[str, Any]:
-    fields = dataclasses.fields(rules) if dataclasses.is_dataclass(rules) else ()
-    return {field.name: getattr(rules, field.name) for field in fields if field.init}
 
 
 def _rebuild(file: GameFile, name: str, fields: dict[str, Any]) -> Any:

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
+from greedy_sim.core.game import Game
 from greedy_sim.errors import BadInput, quote
 from greedy_sim.kinds.files import GameFile, send_by_value
 from greedy_sim.kinds.hidden.game import Hidden
@@ -14,12 +15,12 @@ from greedy_sim.kinds.race.rules import Race
 from greedy_sim.kinds.turn.game import Turns
 
 
-def game_in_file(path: Path, wanted: str) -> Turns:
+def game_in_file(path: Path, wanted: str) -> Game:
     file = GameFile.at(path)
     return _game(_as_name(wanted or path.stem), made(file.game_class(wanted), {}), file, True)
 
 
-def game_of(thing: Any, name: str = "") -> Turns:
+def game_of(thing: Any, name: str = "") -> Game:
     """From a subclass of one of the kinds of game, or an instance of one."""
     kind: Any = thing if isinstance(thing, type) else type(thing)
     if not issubclass(kind, KINDS):
@@ -30,11 +31,11 @@ def game_of(thing: Any, name: str = "") -> Turns:
     return _game(name or _as_name(kind.__name__.lower()), rules, GameFile.of(kind), thing is kind)
 
 
-def _game(name: str, rules: Any, file: GameFile | None, is_ours: bool) -> Turns:
+def _game(name: str, rules: Any, file: GameFile | None, is_ours: bool) -> Game:
     if isinstance(rules, RaceGame):
         return Races(name, Race(rules, file=file), file)
     kind = Hidden if isinstance(rules, HiddenGame) else Turns
-    return kind(name, rules, file, is_ours=is_ours)
+    return kind(name, rules, file, our_rules=rules if is_ours else None)
 
 
 def _as_name(text: str) -> str:

@@ -3,12 +3,13 @@
 import dataclasses
 import inspect
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
 from greedy_sim.core.code.running import running
-from greedy_sim.core.game import ORDINALS
+from greedy_sim.core.game import ORDINALS, About
+from greedy_sim.core.parameters import show
 from greedy_sim.core.rules import Option
 from greedy_sim.errors import BadInput, explain, flag, quote, whole_number
 from greedy_sim.kinds.protocol import TurnGame
@@ -22,6 +23,7 @@ TAKEN = frozenset(
     """.split()  # noqa: SIM905
 )
 """The commands' own options and keywords, and the game's methods."""
+MOST_POSITIONS, _HIGHEST_LIMIT = 5_000_000, 100_000_000
 _COLLECTIONS = (tuple, frozenset, list, set)
 _KINDS = {kind.__name__: kind for kind in (bool, float, int, str, dict, *_COLLECTIONS)}
 
@@ -39,7 +41,7 @@ def _kind(field: dataclasses.Field[Any], usual: Any) -> type:
     return next((_KINDS[word] for word in words if word in _KINDS), object)
 
 
-def turn_options(usual: object) -> dict[str, Option]:
+def options_in(usual: object) -> dict[str, Option]:
     """A comment beside a field is its help."""
     source = ""
     with suppress(OSError, TypeError):
@@ -50,10 +52,40 @@ def turn_options(usual: object) -> dict[str, Option]:
         text = comment[1].strip().removesuffix(".") if comment else "a rule of the game"
         text, kind = text[:1].lower() + text[1:], _kind(field, getattr(usual, field.name))
         typed = kind in (int, float, bool, str)
-        options[field.name] = (
-            Option(text, kind) if typed else Option(text, str, "LIST", as_text=_as_text)
-        )
+        option = Option(text, kind) if typed else Option(text, str, "LIST", as_text=_as_text)
+        options[field.name] = dataclasses.replace(option, value=getattr(usual, field.name))
     return options
+
+
+def values_in(author: object) -> dict[str, Any]:
+    return {field.name: getattr(author, field.name) for field in fields(type(author))}
+
+
+def about_author(
+    author: object, options: Mapping[str, Option], left_out: Collection[str] = (), **more: Any
+) -> About:
+    """Of any game in one file. `left_out` are the options that its `rules` need not name."""
+    text = inspect.cleandoc(type(author).__doc__ or "")
+    if text.startswith(f"{type(author).__name__}("):  # A dataclass makes that up.
+        text = ""
+    summary = text.partition("\n")[0].removesuffix(".")
+    words = [f"{k}={show(one.typed(one.value))}" for k, one in options.items() if k not in left_out]
+    limit = Option(f"the most positions to explore, if not {MOST_POSITIONS:,}", is_a_rule=False)
+    return About(
+        summary[:1].lower() + summary[1:],
+        " ".join(words) or "standard",
+        {**options, "max_positions": limit},
+        description=text,
+        **more,
+    )
+
+
+def limit_among(options: Mapping[str, Any], usual: int | None) -> tuple[dict[str, Any], int | None]:
+    """The rule options, and --max-positions."""
+    given = dict(options)
+    if "max_positions" in given:
+        usual = whole_number("--max-positions", given.pop("max_positions"), 1, _HIGHEST_LIMIT)
+    return given, usual
 
 
 def _as_text(items: Iterable[Any]) -> str:

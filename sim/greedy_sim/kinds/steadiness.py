@@ -171,6 +171,19 @@ class Watch:
         return slip(self._caller.rules, call[0], f"{problem}; {_ADVICE}", *call[1])
 
 
+class Trust(Watch):
+    """In place of a watch, for our own code."""
+
+    def __init__(self) -> None:
+        self._batches = 0
+
+    def check(self, position: Any) -> None:
+        pass
+
+    def review(self, positions: Sequence[Any]) -> None:
+        pass
+
+
 def _called(caller: Caller, call: Call) -> Any:
     return getattr(caller, call[0])(*call[1])
 

@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 
 from greedy_sim.core.arrays import Array, Floats
-from greedy_sim.core.facts import MOVES, Facts, widened
+from greedy_sim.core.asking import widened
 from greedy_sim.core.game import Game
 from greedy_sim.core.parameters import parameters_of
+from greedy_sim.core.positions import MOVES, Positions
 from greedy_sim.core.strategy import Table, View
 from greedy_sim.core.values import identity, spelled
 from greedy_sim.entries.loading import Loading
@@ -35,7 +36,7 @@ class Action:
     """Whether it is one move wherever it is legal."""
 
 
-def named(facts: Facts, move: Any) -> Action | None:
+def named(facts: Positions, move: Any) -> Action | None:
     """None for a move that a strategy's file cannot spell."""
     menus, legal, words = facts.values(MOVES), facts.legal, move
     if not (code := literal(move)):
@@ -58,16 +59,16 @@ def _place(move: Any, moves: Sequence[Any]) -> int:
     return equal[0] if equal else -1
 
 
-def menus_vary(facts: Facts) -> bool:
+def menus_vary(facts: Positions) -> bool:
     menus = (moves for moves in facts.values(MOVES) if moves[1:])
     return len({frozenset(map(identity, moves)) for moves in menus}) > 1
 
 
-def has_few_moves(facts: Facts) -> bool:
+def has_few_moves(facts: Positions) -> bool:
     return len({identity(move) for menu in facts.values(MOVES) for move in menu}) <= _FEW_MOVES
 
 
-def by_place(facts: Facts) -> list[Action]:
+def by_place(facts: Positions) -> list[Action]:
     """These are always legal."""
     if not facts.legal:
         return []
@@ -78,13 +79,13 @@ def by_place(facts: Facts) -> list[Action]:
     ]
 
 
-def deferrals(game: Game, facts: Facts) -> list[Action]:
+def deferrals(game: Game, facts: Positions) -> list[Action]:
     """The game's own strategies, where there are too many moves for rules to name them."""
     if has_few_moves(facts) or not menus_vary(facts):
         return []
     found, offered = [], game.asking.functions[0]
-    for name in game.named_strategies():
-        function = game.own_strategies()[name]
+    for name in game.strategies.authors:
+        function = game.strategies.own[name]
         try:
             table = Loading(game).one(name).table
         except BadInput:
@@ -96,14 +97,14 @@ def deferrals(game: Game, facts: Facts) -> list[Action]:
     return found
 
 
-def following(table: Table, facts: Facts) -> Action:
+def following(table: Table, facts: Positions) -> Action:
     return Action("", "play as before", tuple(facts.used_by(table)), None, table)
 
 
 class Sheet:
     """Some positions, with what can be read and done in them."""
 
-    def __init__(self, facts: Facts, view: View) -> None:
+    def __init__(self, facts: Positions, view: View) -> None:
         self.facts, self.view = facts, view
         self._codes, self._mixes = dict[str, Array](), dict[Action, Floats]()
         self._values = dict[Reading, Floats]()
@@ -138,8 +139,12 @@ class Sheet:
         if action.places is not None:
             return np.eye(self.width + 1, self.width).take(action.places[self.codes(MOVES)], axis=0)
         if action not in self._mixes:
-            self._mixes[action] = widened(self.facts.mixes(action.table, self.view), self.width)
+            self._mixes[action] = self.made_by(action.table)
         return self._mixes[action]
+
+    def made_by(self, table: Any) -> Floats:
+        """(row, place): the chance that a table makes each move."""
+        return widened(table.mixes(self.view), self.width)
 
 
 def _distinct(codes: Array) -> tuple[Array, Array]:

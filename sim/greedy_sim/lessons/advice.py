@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from greedy_sim.core.arrays import Floats
-from greedy_sim.core.facts import Facts
+from greedy_sim.core.positions import Positions
 from greedy_sim.files.text import printable
 from greedy_sim.lessons.actions import Action, Sheet, by_place, following, has_few_moves, menus_vary
 from greedy_sim.lessons.fitting import Fits, Fitter
@@ -56,7 +56,9 @@ class _Trial(NamedTuple):
     may_be_illegal: bool
 
 
-def actions_for(facts: Facts, keep: Action, best: Decisions, others: list[Action]) -> list[Action]:
+def actions_for(
+    facts: Positions, keep: Action, best: Decisions, others: list[Action]
+) -> list[Action]:
     are_many = menus_vary(facts) and not has_few_moves(facts)
     return [keep, *best.commonest_moves(), *[*by_place(facts), *others] * are_many]
 

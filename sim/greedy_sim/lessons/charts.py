@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from greedy_sim.core.arrays import Array, Floats, Ints
-from greedy_sim.core.facts import MOVES, Facts, widened
+from greedy_sim.core.asking import widened
+from greedy_sim.core.positions import MOVES, Positions
 from greedy_sim.core.solver import Solved
 from greedy_sim.core.strategy import rows_of
 from greedy_sim.core.values import spelled
@@ -24,7 +25,7 @@ class NoChart(BadInput):
     """It says how to get one."""
 
 
-def _numbers(facts: Facts) -> dict[str, int]:
+def _numbers(facts: Positions) -> dict[str, int]:
     """The numeric facts, each with how many values it has. True and false count as 1 and 0."""
     found = {}
     for name in facts.names:
@@ -34,11 +35,11 @@ def _numbers(facts: Facts) -> dict[str, int]:
     return found
 
 
-def _is_yes_or_no(facts: Facts, name: str) -> bool:
+def _is_yes_or_no(facts: Positions, name: str) -> bool:
     return any(isinstance(value, bool) for value in facts.values(name)[:2])
 
 
-def axes_of(facts: Facts, asked: str | Sequence[str] | None) -> tuple[str, str]:
+def axes_of(facts: Positions, asked: str | Sequence[str] | None) -> tuple[str, str]:
     """Across and down."""
     numbers = _numbers(facts)
     if len(numbers) < 2:
@@ -117,7 +118,7 @@ def _moves(sheet: Sheet, mixes: Floats, best: Solved | None) -> list[Any]:
 
 
 def chart(
-    facts: Facts,
+    facts: Positions,
     tables: Mapping[str, Any],
     title: str,
     asked: str | Sequence[str] | None = None,
@@ -139,7 +140,7 @@ def chart(
     for name, rows in parts:
         some = Sheet(facts, rows_of(sheet.view, rows))
         for label, table in tables.items():
-            mixes = widened(facts.mixes(table, some.view), some.width)
+            mixes = some.made_by(table)
             moves = _moves(some, mixes, best if best and table is best.table else None)
             heading = "\n".join(filter(None, [label, name]))
             panels.append(Panel(heading, across[rows], down[rows], moves, mixes.max(axis=1)))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from greedy_sim.core.facts import MOVES, widened
+from greedy_sim.core.positions import MOVES
 from greedy_sim.core.strategy import View
 from greedy_sim.lessons.actions import Action, Sheet, following
 from greedy_sim.lessons.advice import Change, Idea, actions_for, next_idea
@@ -27,7 +27,7 @@ def lessons_of(study: Study, made: Sequence[tuple[View, int]]) -> list[Change]:
     own = []
     for view, place in made:
         sheet = Sheet(facts, view)
-        wanted = widened(facts.mixes(keep.table, view), sheet.width)
+        wanted = sheet.made_by(keep.table)
         decision = Decisions(sheet, np.ones(1), Decisions.worths_in(sheet, study.best), wanted)
         did = Action("", "", places=np.full(len(facts.values(MOVES)), place))
         own.append((sheet, decision.costs([did, *actions[1:]], did, 0)))

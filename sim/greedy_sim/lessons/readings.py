@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from greedy_sim.core.arrays import Floats
-from greedy_sim.core.facts import MOVES, Facts
+from greedy_sim.core.positions import MOVES, Positions
 from greedy_sim.core.values import identity, spelled
 
 _MOST_KINDS, _MOST_ITEMS, _MOST_PAIRED, _MOST_CALLS = 24, 16, 6, 3_000_000
@@ -94,7 +94,7 @@ def literal(value: Any) -> str | None:
         return None
 
 
-def readings_of(facts: Facts) -> list[Reading]:
+def readings_of(facts: Positions) -> list[Reading]:
     """The simplest come first."""
     plain: list[Plain] = []
     for name in (*facts.names, *([MOVES] if facts.legal else [])):

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from greedy_sim.core.arrays import Array, Floats, Ints
-from greedy_sim.core.facts import MOVES, Facts, widened
+from greedy_sim.core.asking import widened
+from greedy_sim.core.positions import MOVES, Positions
 from greedy_sim.core.solver import Solved
 from greedy_sim.core.strategy import View, rows_of
 from greedy_sim.core.values import identity
@@ -31,7 +32,7 @@ class Decisions:
 
     @classmethod
     def met(
-        cls, facts: Facts, best: Solved, target: Any, met: tuple[View, Floats], most: int
+        cls, facts: Positions, best: Solved, target: Any, met: tuple[View, Floats], most: int
     ) -> "Decisions | None":
         """About `most` of the situations that offer a choice."""
         view, arises = met
@@ -43,7 +44,7 @@ class Decisions:
         spread = np.ptp(worths, axis=1)
         rows, times = thinned(arises * np.sqrt(spread + spread.mean() / 20 + 1e-300), most)
         sheet = Sheet(facts, rows_of(view, rows))
-        wanted = widened(facts.mixes(target, sheet.view), sheet.width)
+        wanted = sheet.made_by(target)
         return cls(sheet, arises[rows] * times, worths[rows, : sheet.width], wanted)
 
     @staticmethod

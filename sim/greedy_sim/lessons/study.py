@@ -6,8 +6,8 @@ from functools import cached_property
 from statistics import fmean
 from typing import Any
 
-from greedy_sim.core.facts import MOVES, Facts
 from greedy_sim.core.game import Game
+from greedy_sim.core.positions import MOVES, Positions
 from greedy_sim.core.solver import Solved, in_each_seat
 from greedy_sim.errors import NotStationary, Unbounded
 from greedy_sim.lessons.actions import Action, deferrals
@@ -18,7 +18,7 @@ _USUAL_ROWS, _MOST_WORK = 3_000, 140_000_000
 
 
 class Study:
-    def __init__(self, game: Game, facts: Facts, best: Solved, opponent: Any = None) -> None:
+    def __init__(self, game: Game, facts: Positions, best: Solved, opponent: Any = None) -> None:
         """`best` is the best response to `opponent`, or optimal play if there is none."""
         self.game, self.facts, self.best, self.opponent = game, facts, best, opponent or best.table
         self._sizes = dict[frozenset[str], float]()
@@ -64,7 +64,7 @@ class Study:
         """Over all seats."""
         seatings: Sequence[Any] = in_each_seat(table, self.opponent, len(self.game.seats))
         try:
-            tallies = self.game.solver().evaluate(seatings)
+            tallies = self.game.exact.solver().evaluate(seatings)
         except Unbounded:
             return -self.game.scoring.sign * math.inf
         return fmean(tally.score(seat) for seat, tally in enumerate(tallies))

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from greedy_sim.core.arrays import Bools, Floats
-from greedy_sim.core.facts import Facts
+from greedy_sim.core.positions import Positions
 from greedy_sim.core.strategy import Table, View
 from greedy_sim.lessons.actions import Action, Sheet
 from greedy_sim.lessons.readings import Reading
@@ -88,7 +88,7 @@ def facts_in(parts: Sequence[tuple[Region, Choice]]) -> set[str]:
 
 
 def table_of(
-    facts: Facts, parts: Sequence[tuple[Region, Choice]], fallback: Action
+    facts: Positions, parts: Sequence[tuple[Region, Choice]], fallback: Action
 ) -> tuple[Table, bool]:
     """The first part that applies is used. With it comes whether a choice needed the fallback."""
     needed = False

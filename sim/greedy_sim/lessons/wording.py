@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from greedy_sim.core.facts import MOVES, Facts
+from greedy_sim.core.positions import MOVES, Positions
 from greedy_sim.files.text import printable
 from greedy_sim.lessons.actions import Action
 from greedy_sim.lessons.readings import Plain, Reading, Sum, Tilted, added
@@ -102,7 +102,7 @@ def _upright(line: Tree) -> Tree:
 
 @dataclass(frozen=True, eq=False)
 class Rule:
-    facts: Facts
+    facts: Positions
     tree: Tree
     fallback: Action
     needs_fallback: bool

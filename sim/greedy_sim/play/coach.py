@@ -78,8 +78,8 @@ def advise(game: Game, account: Account) -> None:
     from greedy_sim.lessons.hindsight import lessons_of
     from greedy_sim.lessons.study import Study
 
-    if account.own_errors and (facts := game.facts()):
-        for change in lessons_of(Study(game, facts, game.solver().solve()), account.made):
+    if account.own_errors and (facts := game.exact.positions()):
+        for change in lessons_of(Study(game, facts, game.exact.solver().solve()), account.made):
             when = f" when {change.when}" if change.when != "always" else ""
             saved = account.scoring.show(change.gain)
             say(f"Advice: the better move is {change.move}{when}. That would have saved {saved}.")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import deque
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
 
@@ -13,18 +13,15 @@ from greedy_sim.core.arrays import Ints
 from greedy_sim.core.match import Conditions, Deal, Event, Question, Seat
 from greedy_sim.errors import BadInput, quote
 from greedy_sim.files.terminal import BAD, GOOD, say
-from greedy_sim.games.coins.engine import Chance, CoinsMatch
-from greedy_sim.games.coins.rules import ONE_DIE, TWO_DICE, WIPE, CoinsRules, verb
-from greedy_sim.games.coins.wording import Chose, Flipped, TurnBegins, describe_rules
+from greedy_sim.games.coins.rules import ONE_DIE, TWO_DICE, WIPE, CoinsRules, race_of, verb
+from greedy_sim.games.coins.wording import Chose, Flipped, TurnBegins, describe_rules, narrate
+from greedy_sim.kinds.race.engine import RaceMatch
 from greedy_sim.play import coach, prompts
 from greedy_sim.play.coach import Account, Mistake
 from greedy_sim.play.session import Computer, Session, events_of
+from greedy_sim.solvers.race import turn
 
-if TYPE_CHECKING:
-    from greedy_sim.core.solver import Solved
-
-_POSITION = ("score", "opponent", "pot", "seat")
-_HOLDS = {"f": False, "r": False, "flip": False, "roll": False, "h": True, "hold": True}
+_PLACES = {"f": 0, "r": 0, "flip": 0, "roll": 0, "h": 1, "hold": 1}
 
 
 class Cup:
@@ -53,10 +50,18 @@ class Cup:
             return "".join(self._rng.choice(["H", "T"], self._rules.coins))
         return str(self._rng.choice(list(self._faces), p=self._chances))
 
-    def throw(self, flips: int) -> Ints:
+    def throw(self, choice: Ints) -> Ints:
+        """The edge of the race's turn that one flip, or holding, comes to."""
+        track = race_of(self._rules).track
+        edges = track.course.turn
+        if edges.only_banks[choice[0]]:
+            return edges.first_edge[choice]
         flip = self._script.popleft() if self._script else self._random()
         self.thrown.append(f"{self._title} : {flip.replace('+', ' ')}")
-        return np.full(flips, flip.count("H") if self._rules.coins else self._faces[flip])
+        points = flip.count("H") if self._rules.coins else self._faces[flip]
+        if points > 0:
+            return np.flatnonzero(edges.gains * track.unit == points)
+        return np.flatnonzero(edges.leads_to == (turn.WIPE if points == WIPE else turn.BUST))
 
 
 def _looks(rules: CoinsRules) -> tuple[str, list[tuple[str, int, int]]]:
@@ -103,15 +108,16 @@ class _OneGame:
         rng, conditions = self._session.rng, Conditions(per_game=True, narrated=True)
         computers = {self._seat_of[n]: one for n, one in enumerate(self._computers, 1)}
         seats = [Seat(self._computers[p - 1].rng if p else rng) for p in self._player_in]
-        match = CoinsMatch(self._rules, Chance(rng, self._cup.throw), Deal(1), seats, conditions)
+        race, throw = race_of(self._rules), self._cup.throw
+        match = RaceMatch(race, rng, Deal(1), seats, conditions, narrate, throw)
         for event in events_of(self._game, match, computers, self._ask):
             self._tell(event)
         return self._close(match.board.totals[:, 0].tolist())
 
-    def _ask(self, question: Question) -> bool:
+    def _ask(self, question: Question) -> int:
         again = "(F)lip" if self._rules.coins else "(R)oll"
         prompt = f"{self._showing} Pot : {question.view.pot[0]} {again} Again or (H)old?"
-        return prompts.choose(prompt, _HOLDS)
+        return prompts.choose(prompt, _PLACES)
 
     def _scores(self, by_seat: list[int] | tuple[int, ...], mark: str) -> str:
         pairs = zip(self._names, self._seat_of, strict=True)
@@ -149,9 +155,9 @@ class _OneGame:
         )
 
     @cached_property
-    def _solved(self) -> Solved:
+    def _solved(self) -> Any:
         """Only when first needed, so that solving does not delay the first prompt."""
-        return self._game.solver().solve()
+        return self._game.exact.solver().solve()
 
     @cached_property
     def _account(self) -> Account:
@@ -160,9 +166,8 @@ class _OneGame:
 
     def _judge(self, choice: Chose) -> None:
         view, persons = choice.view, not self._player_in[choice.seat]
-        position = {name: int(getattr(view, name)[0]) for name in _POSITION}
-        values = self._solved.move_values(**position)
-        cost = self._account.charge(persons, values, "hold" if choice.holds else "flip")
+        values = dict(enumerate(self._solved.values_in(view)))
+        cost = self._account.charge(persons, values, int(choice.holds))
         self._account.made += [(view, int(choice.holds))] * persons
         if persons and cost:
             coach.point_out(Mistake(verb(self._rules) if choice.holds else "hold", cost))

@@ -94,7 +94,9 @@ def _games_by_side(session: Session, computer_money: int | None) -> list[Game]:
     if rules.even_money != rules.money:
         raise BadInput("--computer-money and --even-money both set a purse; give only one.")
     purse = rules.check_purse("--computer-money", computer_money)
-    return [game.with_rules(replace(rules, **{side: purse})) for side in ("even_money", "money")]
+    return [
+        replace(game, rules=replace(rules, **{side: purse})) for side in ("even_money", "money")
+    ]
 
 
 class _OneGame:
@@ -144,7 +146,7 @@ class _OneGame:
         most = self._rules.max_bet
         return prompts.choose(
             f"Your bet (1 to {most}, or 0 to quit)?",
-            {str(bet): bet or None for bet in range(most + 1)},
+            {str(bet): bet - 1 for bet in range(1, most + 1)} | {"0": None},
             f"A bet is a whole number from 1 to {most}.",
         )
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from greedy_sim.core.arrays import Array
+from greedy_sim.core.asking import drawn
 from greedy_sim.core.game import Game
 from greedy_sim.core.match import Event, Match, Question
 from greedy_sim.core.player import Player, StartOver
@@ -32,7 +33,7 @@ class Computer:
     @property
     def spec(self) -> Spec:
         """The game's usual opponent may take work to choose, so that waits until it is needed."""
-        return self._session.game.usual_opponent if self._spec is None else self._spec
+        return self._session.game.strategies.opponent() if self._spec is None else self._spec
 
     def check(self, possible: Sequence[Game]) -> None:
         """A bare name has only to exist. A file or a parameter can be wrong in more ways."""
@@ -51,10 +52,10 @@ class Computer:
 
     def player(self, game: Game) -> Player:
         """Loaded only when it is needed, so that the first prompt is quick."""
-        if game.spelled_rules not in self._players:
+        if game.about.rules not in self._players:
             player = self._session.loading(game).player(self.spec)
-            self._players[game.spelled_rules] = self._session.enter_context(closing(player))
-        return self._players[game.spelled_rules]
+            self._players[game.about.rules] = self._session.enter_context(closing(player))
+        return self._players[game.about.rules]
 
     def new_game(self) -> None:
         self._playing = None
@@ -69,7 +70,7 @@ class Computer:
             answer = self._playing.ask(question.view)
         except StartOver:  # Its memory of the game has gone with its process.
             raise StrategyError("crashed or ended its process", self._playing.label) from None
-        return game.asking.draw(answer, self.rng)
+        return drawn(answer, self.rng)
 
 
 class Session(ExitStack):
@@ -94,7 +95,9 @@ class Session(ExitStack):
         """The opponents that were named, checked at once. One name fills every seat."""
         if len(self.specs) not in (0, 1, count):
             advice = (
-                "; --players sets the number of seats" if "players" in self.game.options else ""
+                "; --players sets the number of seats"
+                if "players" in self.game.about.options
+                else ""
             )
             raise BadInput(
                 f"This game has room for {count} --opponent, not {len(self.specs)}{advice}."

@@ -2,20 +2,19 @@
 
 import warnings
 from collections import Counter
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from greedy_sim.core.match import Conditions, Deal, Event, Question, Seat
+from greedy_sim.core.match import Deal, Event, Question, Seat
 from greedy_sim.core.scoreboard import Tally
 from greedy_sim.errors import BadInput, listed
 from greedy_sim.files.terminal import GOOD, say
 from greedy_sim.kinds.calls import guarded
-from greedy_sim.kinds.hidden.engine import Announced
 from greedy_sim.kinds.hidden.game import Hidden
 from greedy_sim.kinds.protocol import TurnGame
 from greedy_sim.kinds.turn.any_game import loosely
-from greedy_sim.kinds.turn.engine import Moved
-from greedy_sim.kinds.turn.game import Turns
+from greedy_sim.kinds.turn.engine import Announced, Moved
 from greedy_sim.play import coach, prompts
 from greedy_sim.play.coach import Account, Mistake
 from greedy_sim.play.session import Computer, Session, events_of
@@ -29,10 +28,10 @@ def play(session: Session) -> None:
     if session.specs and rules.players == 1:
         warnings.warn(f"{game.name} is played alone, so --opponent is not used.", stacklevel=1)
     computers, results = session.computers(rules.players - 1), Counter[str]()
-    assert isinstance(game, Turns)
     if session.coached:
-        game.solver().solve()  # So that a refusal comes before the game, and not after a move.
-    with prompts.explaining([*game.about.splitlines(), f"Rules: {game.spelled_rules}"]):
+        game.exact.solver().solve()  # So that a refusal comes before the game begins.
+    about = game.about
+    with prompts.explaining([*about.description.splitlines(), f"Rules: {about.rules}"]):
         say(f"WELCOME TO {game.name.upper()}")
         prompts.introduce()
         while True:
@@ -65,7 +64,7 @@ class _OneGame:
             Deal(1),
             seats,
             rng,
-            Conditions(game.default_max_rounds(), is_our_limit=True, narrated=True),
+            replace(game.about.conditions, narrated=True),
         )
         for event in events_of(game, match, self._computers, self._ask):
             if self._is_news(event):
@@ -81,7 +80,7 @@ class _OneGame:
         """Where things are hidden, even a payment could give one away."""
         if isinstance(self._session.game, Hidden):
             return isinstance(event, Announced)
-        return not isinstance(event, Moved) or event.seat != self._seat
+        return not isinstance(event, Moved) or event.seat != self._seat or not event.was_asked
 
     def _ask(self, question: Question) -> int:
         position, moves = question.view.position[0], question.view.moves[0]
@@ -105,7 +104,7 @@ class _OneGame:
 
     @cached_property
     def _solved(self) -> Any:
-        return self._session.game.solver().solve()
+        return self._session.game.exact.solver().solve()
 
     @cached_property
     def _account(self) -> Account:

@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from greedy_sim.core.game import Game
-from greedy_sim.core.match import Conditions, Match, Seat
+from greedy_sim.core.match import Match, Seat
 from greedy_sim.core.scoreboard import UNFINISHED
 from greedy_sim.core.seeds import chosen_seed, generator
 from greedy_sim.entries.specs import Spec, Specs, named_specs
@@ -71,8 +72,8 @@ def watched(
             f"{label} ({seat})" if labels.count(label) > 1 else label
             for label, seat in zip(labels, game.seats, strict=True)
         ]
-        yield Line("title", f"{' v '.join(labels)} in {game.name} ({game.spelled_rules})")
-        conditions = Conditions(game.default_max_rounds(), is_our_limit=True, narrated=True)
+        yield Line("title", f"{' v '.join(labels)} in {game.name} ({game.about.rules})")
+        conditions = replace(game.about.conditions, narrated=True)
         seats = [Seat(computer.rng) for computer in computers]
         match = game.start(next(game.deals(1, 1, seed)), seats, session.rng, conditions)
 
@@ -94,7 +95,7 @@ def watched(
 
 def _result(game: Game, match: Match, names: Sequence[str]) -> str:
     (ending,), rounds = match.board.tally.endings, match.board.tally.rounds
-    after = f"({game.round_name}: {rounds:,})"
+    after = f"({game.about.round_name}: {rounds:,})"
     winners = [name for seat, name in enumerate(names) if ending >> seat & 1]
     if ending == UNFINISHED:
         return f"The game is stopped, unfinished {after}."

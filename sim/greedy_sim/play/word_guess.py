@@ -68,7 +68,7 @@ def _between_people(game: Game, secret: str) -> Game:
     if words[0] in rules.words or set(alphabet) <= set(rules.alphabet):
         return game
     lives = min(rules.lives, len(alphabet)) if _is_limited(rules) else len(alphabet)
-    return game.with_rules(replace(rules, words=words, lives=lives))
+    return replace(game, rules=replace(rules, words=words, lives=lives))
 
 
 def _play_for(secret: str, game: Game, rng: np.random.Generator, computer: Computer | None) -> bool:
@@ -87,7 +87,9 @@ def _play_for(secret: str, game: Game, rng: np.random.Generator, computer: Compu
     match = game.start(Deal(1, (word,)), seats, rng, Conditions(narrated=True))
     show("".join(hide(spell([word], len(word)), rules.alphabet)[0]), rules.lives)
     computers = {0: computer} if computer else {}
-    for guess in events_of(game, match, computers, lambda _: _ask(rules, guessed)):
+    for guess in events_of(
+        game, match, computers, lambda _: rules.alphabet.index(_ask(rules, guessed))
+    ):
         assert isinstance(guess, Guessed)
         guessed.append(guess.letter)
         if computer:

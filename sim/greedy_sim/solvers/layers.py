@@ -212,7 +212,7 @@ class Layers:
             seen = by_seat(self.endings, seat, self.players).tolist()
             for ending, chance in zip(seen, ends.tolist(), strict=True):
                 endings[ending] = min(endings.get(ending, 0) + chance, 1.0)
-        return Tally.of_wins(endings, rounds, self.seats, self.if_endless)
+        return Tally.of_wins(endings, rounds, self.seats)
 
     def _points(
         self, picks: Sequence[Picks], made: list[Floats], stuck: Floats, aim: Floats

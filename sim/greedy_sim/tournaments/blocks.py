@@ -133,7 +133,7 @@ def play_block(task: Task, block: Block, players: Sequence[Player]) -> Outcome:
 
 def files_of(game: Game) -> dict[str, str]:
     """The stamp of each that it has used so far."""
-    used = game.code.used if game.code else {}
+    used = game.about.code.used if game.about.code else {}
     return {f"{GAME}:{path}": stamp for path, stamp in sorted(used.items())}
 
 
@@ -153,7 +153,7 @@ def _solve(task: Task) -> dict[str, Outcome]:
     exact = [b for b in task.blocks if not b.deal and all(players[k].table for k in b.labels)]
     orders = list(dict.fromkeys(one.labels for block in exact for one in block.seatings))
     seatings = [[players[label] for label in order] for order in orders]
-    tallies = dict(zip(orders, task.game.evaluate(seatings) if exact else (), strict=True))
+    tallies = dict(zip(orders, task.game.exact.evaluate(seatings) if exact else (), strict=True))
     used = _newly_used(task, [])
     return {one.key: Outcome([tallies[s.labels] for s in one.seatings], used=used) for one in exact}
 
@@ -162,7 +162,7 @@ def _follow(task: Task, block: Block, players: Sequence[Player]) -> Outcome:
     """An exact block with a player that has no table. Wavers if it cannot have an exact value."""
     player_of = dict(zip(block.labels, players, strict=True))
     seatings = [[player_of[label] for label in one.labels] for one in block.seatings]
-    return Outcome(task.game.evaluate(seatings))
+    return Outcome(task.game.exact.evaluate(seatings))
 
 
 class Result(NamedTuple):

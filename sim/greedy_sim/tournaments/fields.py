@@ -4,11 +4,11 @@ import math
 import warnings
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from greedy_sim.core.compiling import compile_for_workers
-from greedy_sim.core.game import Game
+from greedy_sim.core.game import Game, Need, checked_games, games_to_play
 from greedy_sim.core.match import MOST_ROUNDS
 from greedy_sim.entries.course_functions import course_function
 from greedy_sim.entries.entry import Entrant, Entry, distinct, read_alike, told_apart
@@ -82,15 +82,17 @@ def _set_up(field: Field, options: Options, glance: bool) -> Field:
     line_ups = (
         count if options.against else min(math.comb(count, len(game.seats)), count * MEETINGS)
     )
-    game.expect(options.games and options.games * max(line_ups, 1), options.exact)
+    trusted = [entry.strategy for entry in field.named if entry.strategy]
+    first = partial(_glance_at, field) if glance and options.strategies else None
+    games = options.games and options.games * max(line_ups, 1)
+    if options.exact:
+        game.exact.require_pairings()
+    game.ready(Need(games, options.exact, trusted, first))
     if not options.strategies:
         field = replace(field, entries=_default_entries(field))
-    elif glance and game.is_slow_to_set_up:
-        _glance_at(field)
-    for module in game.kernels:
+    for module in game.about.kernels:
         compile_for_workers(module)
-    game.set_up(entry.strategy for entry in field.named if entry.strategy)
-    scale = max(1, game.games_to_play(options.games) / game.games_to_play(None))
+    scale = max(1, games_to_play(game, options.games) / games_to_play(game, None))
     limits = checked_limits(options.time_limit, options.time_budget, scale)
     return replace(field, loading=replace(field.loading, limits=limits))
 
@@ -116,14 +118,13 @@ def _named(options: Options, base: Path) -> list[Field]:
     functions = tuple(function for game in games for function in game.asking.functions)
     folder_options = options.folder_options(also=functions)
     for game in set_rules(games, options.rules, base):
-        game.expect(None, options.exact)
         if options.against and len(game.seats) == 1:
             raise BadInput(f"{game.name} is played alone, so it takes no --against.")
-        max_rounds = game.default_max_rounds()
+        max_rounds = game.about.max_rounds
         if options.max_rounds is not None:
             max_rounds = whole_number("--max-rounds", options.max_rounds, 1, MOST_ROUNDS)
         if options.games is not None:
-            game.games_to_play(options.games)
+            checked_games(game, options.games)
         contest = options.games, max_rounds
         loading = options.loading(game, base, move_for_move=options.per_move, contest=contest)
         fields.append(Field(game, loading, folder_options=loading.folder_options(folder_options)))
@@ -163,7 +164,7 @@ def _in_each(fields: Sequence[Field], named: Named, base: Path) -> list[list[Ent
 
 
 def _default_entries(field: Field) -> list[Entry]:
-    specs = field.game.default_field()
+    specs = field.game.strategies.field()
     found = (entry for spec in specs for entry in entries(field.game, ("", spec)))
     taken = field.opponent_entry and field.opponent_entry.identity
     return [replace(entry, optional=True) for entry in found if entry.identity != taken]

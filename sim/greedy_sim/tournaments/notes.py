@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
+from greedy_sim.core.game import games_to_play
 from greedy_sim.errors import listed, plural, some_of
 from greedy_sim.tournaments.blocks import Totals
 from greedy_sim.tournaments.fields import Field
@@ -32,16 +33,16 @@ def notes(games: Sequence[Played], options: Options) -> Iterator[str]:
         if schedule.is_brief:
             yield (
                 f"In {game}, each line-up plays about {COSTLY_GAMES} games, to save time. With "
-                f"--games {field.game.default_games} or more, the sample is larger too."
+                f"--games {field.game.ready().games} or more, the sample is larger too."
             )
-        yield from field.game.notes(schedule.exact)
+        yield from field.game.ready().notes
     if options.per_move:
         yield (
             "--per-move plays each move singly, so its luck differs from the same seed without it."
         )
 
 
-def unfinished_games(schedule: Schedule, totals: Totals) -> str:
+def unfinished_games(schedule: Schedule, totals: Totals, with_advice: bool = True) -> str:
     """How many games a limit has stopped, whose they were, and how they were scored."""
     game, conditions, stopped = schedule.game, schedule.conditions, Counter[str]()
     for seating, (tally, is_exact) in totals.results().items():
@@ -50,12 +51,12 @@ def unfinished_games(schedule: Schedule, totals: Totals) -> str:
     if not stopped:
         return ""
     whose = some_of([f"{count:,} of {who}" for who, count in stopped.most_common()], _NAMES_SHOWN)
-    limit = f"the limit of {conditions.max_rounds:,} {game.round_name}"
+    limit = f"the limit of {conditions.max_rounds:,} {game.about.round_name}"
     if conditions.is_our_limit:
         limit += ", or sooner if sure never to end"
     if not game.scoring.in_points:
         scored = "is shared evenly" if len(game.seats) > 1 else "counts as lost"
-        scored = f"Each {scored}; --max-rounds sets the limit."
+        scored = f"Each {scored}{'; --max-rounds sets the limit' if with_advice else ''}."
     elif conditions.is_our_limit:
         scored = "Their mean points are left blank; give --max-rounds to play on, or to score them."
     else:
@@ -69,7 +70,7 @@ def _on_entrants(field: Field, schedule: Schedule, totals: Totals) -> Iterator[s
     out = totals.failures
     playing = {k: one for k, one in sorted(field.everyone.items()) if one.player and k not in out}
     hosted = [label for label, one in playing.items() if one.player and one.player.hosted]
-    usual, fewer = game.games_to_play(asked), game.games_to_play(asked, hosted=True)
+    usual, fewer = games_to_play(game, asked), games_to_play(game, asked, hosted=True)
     if hosted and fewer < usual:
         yield (
             f"pairings with {some_of(hosted, _NAMES_SHOWN, 'or')} have {fewer:,} games rather "

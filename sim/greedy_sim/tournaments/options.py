@@ -34,7 +34,7 @@ class Options(ClassOptions):
         plain = {name: _plain(value) for name, value in vars(own).items()}
         game, rules = as_named(_plain(game), rules)
         games = [find_game(game)] if game and rules else all_games() if rules else []
-        known = {name: option for one in games for name, option in one.options.items()}
+        known = {name: option for one in games for name, option in one.about.options.items()}
         rules = {name: known.get(name, Option()).typed(value) for name, value in rules.items()}
         return replace(cls(**plain), game=game, strategies=named_specs(strategies), rules=rules)
 

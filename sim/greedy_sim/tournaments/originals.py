@@ -13,7 +13,7 @@ from greedy_sim.tournaments.fields import Field
 
 def sources_for(field: Field, entry: Source | None) -> dict[str, Source]:
     """By owner: all the code that runs when the entry plays."""
-    code, adapter = field.game.code, field.loading.adapter
+    code, adapter = field.game.about.code, field.loading.adapter
     sources = {ENTRY: entry, ADAPTER: adapter and adapter.source, GAME: code and code.source}
     return {owner: source for owner, source in sources.items() if source and source.folder}
 

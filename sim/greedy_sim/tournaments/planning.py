@@ -24,7 +24,7 @@ def schedule_for(field: Field, options: Options, logs: Logs, out: Collection[str
     }
     if options.exact:
         _match_twins(members)
-    max_rounds = int(options.max_rounds or field.game.default_max_rounds())
+    max_rounds = int(options.max_rounds or field.game.about.max_rounds)
     return Schedule(
         field.game,
         members,
@@ -40,7 +40,7 @@ def schedule_for(field: Field, options: Options, logs: Logs, out: Collection[str
 
 
 def _setting(field: Field) -> str:
-    code, adapter, loading = field.game.code, field.loading.adapter, field.loading
+    code, adapter, loading = field.game.about.code, field.loading.adapter, field.loading
     return _digest(
         *versions().items(),
         *([code.source.digest, *code.used.items()] if code else []),
@@ -55,7 +55,7 @@ def table_key(field: Field, entry: Entry) -> str:
     game, loading = field.game, field.loading
     hides = sorted(entry.source.hides) if entry.source else []
     return _digest(
-        (game.name, game.spelled_rules, game.is_explored, loading.move_for_move),
+        (game.name, game.about.rules, game.ready().is_explored, loading.move_for_move),
         (entry.label, entry.digest, entry.selector, entry.renamed, bool(entry.file), hides),
         _setting(field),
     )

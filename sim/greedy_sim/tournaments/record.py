@@ -46,7 +46,7 @@ def describe(
         "complete": False,
         "seed": options.seed,
         "command": options.command(),
-        "rules": {field.game.name: field.game.spelled_rules for field in fields},
+        "rules": {field.game.name: field.game.about.rules for field in fields},
         "entrants": [
             _entrant(field.game.name, field.everyone[label])
             | students.get(field.everyone[label].entry_label, {})
@@ -69,9 +69,9 @@ def _game(field: Field) -> dict[str, Any]:
     game, adapter = field.game, field.loading.adapter
     return {
         "seats": game.seats,
-        "round_name": game.round_name,
+        "round_name": game.about.round_name,
         "scoring": game.scoring.value,
-        "source_hash": game.code.source.digest if game.code else "",
+        "source_hash": game.about.code.source.digest if game.about.code else "",
         "adapter_hash": adapter.source.digest if adapter else "",
         "files": files_of(game),
     }
@@ -160,7 +160,7 @@ def check_game(field: Field, run: dict[str, Any]) -> None:
         raise BadInput("The adapter's file has changed since the run began; put it back.")
     for source, path in changed(sources_for(field, None), stored.get("files", {})):
         raise has_changed(source, path)
-    if field.game.spelled_rules != run["rules"][name]:
+    if field.game.about.rules != run["rules"][name]:
         raise BadInput("A file of the rules has changed since the run began; put it back.")
 
 

@@ -116,7 +116,7 @@ class Finished:
         for name, rules in self.run["rules"].items():
             try:
                 if self.run["format_version"] == 1:  # Its games were all built in.
-                    seats, unit = find_game(name).seats, find_game(name).round_name
+                    seats, unit = find_game(name).seats, find_game(name).about.round_name
                 else:
                     seats, unit = (self.run["games"][name][key] for key in ("seats", "round_name"))
                 found.append(Described(name, rules, tuple(seats), unit))

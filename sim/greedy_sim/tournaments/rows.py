@@ -46,8 +46,8 @@ class Logs:
     def of(cls, games: Sequence[Game], per_game: bool, per_move: bool) -> "Logs":
         seats = ORDINALS[: max(2, *(len(game.seats) for game in games))]
         more = [f"{seat}_{what}" for seat in seats[2:] for what in ("strategy", "total")]
-        extra = [name for game in games for name in game.extra_columns]
-        facts = dict.fromkeys(_fact_column(name) for g in games for name in g.asking.logged_facts)
+        extra = [name for game in games for name in game.about.extra_columns]
+        facts = dict.fromkeys(_fact_column(name) for g in games for name in g.asking.logged)
         who = [f"{seat}_strategy" for seat in seats]
         columns = {
             GAMES: ([*GAME_COLUMNS, *extra, *more] if per_game else []),
@@ -88,7 +88,7 @@ class Logs:
 def _games(game: Game, board: Scoreboard) -> dict[str, Array]:
     names = [*game.seats, HOUSE]
     winners = [_winner(ending, names) for ending in range(2 ** len(board.totals))]
-    figures: Any = board.totals if game.has_totals else ()
+    figures: Any = board.totals if game.ready().has_totals else ()
     if board.points is not None:
         figures = [_whole_if_so(points.round(9)) for points in board.points]
     totals = zip(ORDINALS, figures, strict=False)
@@ -114,11 +114,11 @@ def _winner(ending: int, names: Sequence[str]) -> str:
 def _moves(game: Game, steps: Sequence[Step]) -> dict[str, Array]:
     """Game by game, and each game's moves in order."""
     asking = game.asking
-    names = ["game_number", "round", "seat", *map(_fact_column, asking.logged_facts), "move"]
+    names = ["game_number", "round", "seat", *map(_fact_column, asking.logged), "move"]
     columns: dict[str, list[Any]] = {name: [] for name in names}
     for (seat, view, number), moves in steps:
         rounds = np.broadcast_to(number, len(view)).tolist()
-        facts = asking.facts(view, asking.logged_facts)
+        facts = asking.values(view, asking.logged)
         values = (
             view.games.tolist(),
             rounds,

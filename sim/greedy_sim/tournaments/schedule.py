@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from greedy_sim.core.game import Game
+from greedy_sim.core.game import Game, games_to_play
 from greedy_sim.core.match import Conditions, Deal
 from greedy_sim.core.player import Player
 from greedy_sim.hosting.hosted import HOSTED_GAMES
@@ -24,7 +24,7 @@ _BLOCK_OVERHEAD = 0.3
 
 def games_for(game: Game, asked: int | None, players: Sequence[Player]) -> int:
     """In a pairing. Unless a number is asked for, it is lower the more that their moves cost."""
-    games = game.games_to_play(asked, any(player.hosted for player in players))
+    games = games_to_play(game, asked, any(player.hosted for player in players))
     return min([games, *(one.usual_games for one in players if one.usual_games and not asked)])
 
 
@@ -56,7 +56,7 @@ class Schedule:
 
     @property
     def meetings(self) -> int:
-        is_small = self.game.is_costly and (self.games or 0) < self.game.default_games
+        is_small = self.game.ready().is_costly and (self.games or 0) < self.game.ready().games
         return line_ups.COSTLY_MEETINGS if is_small else line_ups.MEETINGS
 
     @property
@@ -66,7 +66,7 @@ class Schedule:
 
     @property
     def is_brief(self) -> bool:
-        return self.games is None and self.game.is_costly and self.is_sampled
+        return self.games is None and self.game.ready().is_costly and self.is_sampled
 
     def _line_ups(self) -> Iterable[LineUp]:
         seats = len(self.game.seats)
@@ -94,7 +94,7 @@ class Schedule:
         limits += filter(None, (self.members[label].player.usual_games for label in line_up))
         if self.logs.per_move:
             limits += [2_000, max(10, _LOGGED_ROUNDS // self.conditions.max_rounds)]
-        return min([self.game.batch_games, *limits])
+        return min([self.game.ready().batch_games, *limits])
 
     def blocks(self) -> Iterator[Block]:
         for line_up in self._line_ups():
@@ -129,7 +129,7 @@ class Schedule:
 
     @cached_property
     def _shared(self) -> str:
-        game = self.game.name, self.game.spelled_rules, self.game.is_explored
+        game = self.game.name, self.game.about.rules, self.game.ready().is_explored
         return repr([game, self.seed, self.conditions, self.logs, self.setting])
 
     def size(self, block: Block) -> int:

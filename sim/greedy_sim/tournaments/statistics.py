@@ -53,7 +53,7 @@ def cell_of(game: Game, tally: Tally, seat: int, exact: bool) -> Cell:
         return cell(score, games, int(tally.wins(seat)))
     freedom = max(games - 1, 1)
     seen = max(0.0, tally.squares[seat] / games - score**2) / freedom
-    unseen = (Z * game.largest_swing / games) ** 2
+    unseen = (Z * game.ready().largest_swing / games) ** 2
     return Cell(score, games, (_student(freedom) / Z) ** 2 * (seen + unseen), game.scoring)
 
 

@@ -94,7 +94,7 @@ def _rounded(*figures: float) -> list[float]:
 
 
 def matchups(game: Game, results: Mapping[Seating, Result]) -> list[Matchup]:
-    rules, rows = game.spelled_rules, []
+    rules, rows = game.about.rules, []
     for (labels, side), (tally, exact) in results.items():
         lengths = tally.rounds / tally.games, tally.unfinished / tally.games
         for seat in range(len(labels)) if side is None else [side]:
@@ -105,7 +105,7 @@ def matchups(game: Game, results: Mapping[Seating, Result]) -> list[Matchup]:
             who = labels[seat], others, game.seats[seat], "exact" if exact else "simulated"
             counts = games, wins, games - wins - unfinished - draws, unfinished
             figures: list[Any] = _rounded(*statistics.estimate([cell])[:3], *lengths)
-            share = tally.win_share(seat, game.unfinished_score)
+            share = tally.win_share(seat)
             figures += (
                 draws,
                 game.scoring.value,

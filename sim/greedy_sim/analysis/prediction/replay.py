@@ -13,6 +13,7 @@ import numpy as np
 from greedy_sim.analysis.prediction.choices import MOST_MEGABYTES, Choices, Round, read_choices
 from greedy_sim.analysis.prediction.columns import Renames
 from greedy_sim.core.arrays import Floats, Ints
+from greedy_sim.core.asking import as_mixes
 from greedy_sim.core.player import Player, batch_for, until_settled
 from greedy_sim.core.seeds import generator
 from greedy_sim.entries.entry import distinct
@@ -23,7 +24,6 @@ from greedy_sim.files import progress
 from greedy_sim.files.text import read_text
 from greedy_sim.games.odd_even.replay import REPLAY
 from greedy_sim.games.odd_even.strategy import OddEvenView
-from greedy_sim.games.odd_even.table import as_mixes
 from greedy_sim.hosting.limits import TIME_LIMIT
 from greedy_sim.tournaments.statistics import wilson
 

@@ -197,9 +197,12 @@ class Sorter:
                 if filename != "__init__.py" or self.names.is_defined_in(source.text):
                     return replace(entry, source=source, digest=source.digest)
             elif filename.lower().endswith(".csv"):
-                data, form = self.files[name](MOST_POLICY_MEGABYTES), self.game.policy_format()
+                data, form = (
+                    self.files[name](MOST_POLICY_MEGABYTES),
+                    self.game.exact.policy_format(),
+                )
                 if looks_like_policy(text := decode(name, data), form):
-                    table = read_policy(name, text, form, self.game.spelled_rules)
+                    table = read_policy(name, text, form, self.game.about.rules)
                     return replace(entry, strategy=table, digest=hashlib.sha256(data).hexdigest())
         except BadInput as error:
             return replace(entry, reason=str(error).removesuffix("."))

@@ -1,84 +1,86 @@
-"""Greedy Coins and Pig, as the rest of the package sees them."""
+"""Greedy Coins and the pigs: races, with rules and words of their own."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from greedy_sim.core.arrays import Array, Ints
+from greedy_sim.core.asking import Asking, as_mixes
 from greedy_sim.core.encoding import Encoding
-from greedy_sim.core.facts import Facts
-from greedy_sim.core.game import ORDINALS, Game
+from greedy_sim.core.game import About, Exact, Remark, Roster
 from greedy_sim.core.match import MOST_ROUNDS, Conditions, Deal, Seat
 from greedy_sim.core.player import Player
-from greedy_sim.core.rules import Option
+from greedy_sim.core.rules import Option, options_of
 from greedy_sim.errors import BadInput
-from greedy_sim.games.coins.engine import CoinsMatch, fair_chance
 from greedy_sim.games.coins.rules import (
-    MOST_POINTS,
     ONE_DIE,
     TWO_DICE,
     CoinsRules,
+    CoinsView,
     choices_at,
     coin_faces,
     one_turn_chance,
-    possible_scores,
+    race_of,
     read_faces,
     spell_faces,
     verb,
 )
-from greedy_sim.games.coins.strategy import CoinsAsking, CoinsView
-from greedy_sim.games.coins.wording import describe_plan
-from greedy_sim.kinds.race.options import unbanked_win
+from greedy_sim.games.coins.strategy import coins_asking
+from greedy_sim.games.coins.wording import describe_plan, narrate
+from greedy_sim.kinds.race.engine import RaceMatch
+from greedy_sim.kinds.race.game import KERNELS, RaceExact, RaceOptimal, Races
+from greedy_sim.kinds.race.rules import SpelledOut
+from greedy_sim.kinds.turn.any_game import Search
 
 if TYPE_CHECKING:
     from greedy_sim.core.policies import PolicyFormat
-    from greedy_sim.games.coins.solver import CoinsSolver
-    from greedy_sim.games.coins.sweep import CoinsSweep
+    from greedy_sim.kinds.race.solver import RaceSolver
 
 _PATIENCE = 40  # Multiples of a slow game's mean length.
 _LONGEST_WAIT_FOR_LUCK = 200_000
-_STARTER = '''\
-def hold(score, opponent, pot):
-    """Return True to hold and bank the pot, or False to {go} again."""
-    # Name the facts that you want between the brackets above, in any order:
-    #   score      the points that you have banked
-    #   opponent   your opponent's banked points (among several, the highest)
-    #   opponents  every opponent's banked points, in turn order
-    #   pot        the points of this turn, which a bust would lose
-    #   flips      how many {go}s you have made in this turn
-    #   target     the score that wins
-    #   seat       your place in the order of play, from 0
-    #   last_turn  True if somebody has banked the target, and this is your last chance
-    if pot >= {pot}:
-        return True
-    return False
-'''
+_GAMES = {  # With each one's summary and usual opponent.
+    "coins": ("Greedy Coins: flip for heads, and hold before a bust", "hold-at:8"),
+    "pig": ("roll a die, and hold before a 1", "hold-at:20"),
+    "two-dice-pig": ("Pig with two dice: two 1s wipe out your score", "hold-at:18"),
+}
 
 
-class Coins(Game):
+@dataclass(eq=False)
+class Coins(Races):
     rules: CoinsRules
-    asking = CoinsAsking()
-    round_name = "turns"
-    default_games = 100_000
-    fewer_games = 4_000
-    batch_games = 200_000
-    kernels = ("greedy_sim.core.kernel", "greedy_sim.solvers.race.kernel")
 
-    def __init__(self, name: str, rules: CoinsRules, summary: str, usual_opponent: str) -> None:
-        super().__init__(name, rules, summary)
-        self.usual_opponent = usual_opponent
+    @cached_property
+    def explored(self) -> SpelledOut:
+        return SpelledOut(race_of(self.rules))
 
-    @property
-    def options(self) -> dict[str, Option]:
-        return super().options | {
-            "coins": Option("how many coins are flipped, in place of --faces")
-        }
+    @cached_property
+    def about(self) -> About:
+        rules, options = self.rules, options_of(self.rules)
+        options["faces"] = replace(options["faces"], value=spell_faces(rules.faces, rules.wipe))
+        options["coins"] = Option("how many coins are flipped, in place of --faces")
+        summary, most_turns = _GAMES[self.name][0], _most_turns(rules)
+        return About(summary, str(rules), options, "turns", most_turns, kernels=KERNELS)
 
-    def fields_from(self, options: Mapping[str, Any]) -> dict[str, Any]:
+    @cached_property
+    def asking(self) -> Asking:
+        return coins_asking(self.rules)
+
+    @cached_property
+    def strategies(self) -> Roster:
+        own = {"optimal": RaceOptimal, "search": Search}
+        field, opponent = partial(_varied_field, self.rules), _GAMES[self.name][1]
+        return Roster(field, lambda: opponent, own, explored=self.explored)
+
+    @cached_property
+    def exact(self) -> Exact:
+        return _CoinsExact(self)
+
+    def with_options(self, options: Mapping[str, Any]) -> Self:
         fields = dict(options)
         if "coins" in fields and "faces" in fields:
             raise BadInput("--coins and --faces both say what a flip shows; give only one.")
@@ -86,107 +88,24 @@ class Coins(Game):
             fields["faces"], fields["wipe"] = read_faces(fields["faces"])
         if "coins" in fields:
             fields["faces"], fields["wipe"] = coin_faces(fields.pop("coins")), 0
-        return fields
-
-    def options_for(self, rules: CoinsRules) -> dict[str, Any]:
-        options = super().options_for(rules)
-        if "faces" in options or rules.wipe != self.rules.wipe:
-            options["faces"] = spell_faces(rules.faces, rules.wipe)
-        return options
-
-    def usual_value(self, option: str) -> str:
-        rules = self.rules
-        return (
-            spell_faces(rules.faces, rules.wipe)
-            if option == "faces"
-            else super().usual_value(option)
-        )
-
-    def head_starts(self) -> list[dict[str, str]]:
-        leads = range(1 - self.rules.target, self.rules.target) if self.rules.players == 2 else ()
-        return [{"head_start": f"{max(-lead, 0)},{max(lead, 0)}"} for lead in leads]
-
-    @property
-    def seats(self) -> tuple[str, ...]:
-        return ORDINALS[: self.rules.players]
+        return replace(self, rules=replace(self.rules, **fields))
 
     def start(
         self, deal: Deal, seats: Sequence[Seat], chance: np.random.Generator, conditions: Conditions
-    ) -> CoinsMatch:
-        return CoinsMatch(self.rules, fair_chance(self.rules, chance), deal, seats, conditions)
-
-    def default_field(self) -> list[str]:
-        pot = min(self.rules.break_even_pot, self.rules.target)
-        limits = {8} | {max(1, round(pot * share)) for share in (1 / 3, 1, 5 / 4)}
-        turns = max(2, round(self.rules.target / pot * 0.8))
-        return [
-            *(f"hold-at:{limit}" for limit in sorted(limits)),
-            *("never-hold", "flips:5", "random", f"scoring-turns:{turns}", "keep-pace"),
-            "optimal",
-        ]
-
-    def own_strategies(self) -> dict[str, Callable[..., Any]]:
-        from greedy_sim.games.coins.search import Search
-
-        return {"search": Search}
-
-    def default_max_rounds(self) -> int:
-        # The slowest players hold after every flip, or wait for one lucky turn.
-        rules = self.rules
-        scoring = float(rules.chances.sum())
-        mean_gain = float(rules.chances @ rules.points)
-        holds = rules.target * scoring / mean_gain  # To win by timid turns.
-        timid = holds / scoring + 1
-        if rules.wipe:  # They must come in a run with no wipe, which can take for ever.
-            run = math.expm1(min(holds * math.log1p(rules.wipe_chance / scoring), 100))
-            timid = max(timid, min(run / rules.wipe_chance, _LONGEST_WAIT_FOR_LUCK / _PATIENCE / 2))
-        reckless = 1 / max(one_turn_chance(rules), _PATIENCE / _LONGEST_WAIT_FOR_LUCK)
-        turns = max(rules.players * max(timid, 1 / scoring), reckless)
-        return min(MOST_ROUNDS, max(1000, round(_PATIENCE * turns)))
+    ) -> RaceMatch:
+        return RaceMatch(self.explored.rules, chance, deal, seats, conditions, narrate)
 
     def encoding(self) -> Encoding:
-        from greedy_sim.games.coins.encoding import CoinsEncoding
-
-        return CoinsEncoding(self.rules)
-
-    def starter(self) -> str:
-        go, pot = verb(self.rules), max(1, round(self.rules.break_even_pot * 0.6))
-        return _STARTER.format(go=go, pot=pot)
-
-    def opening(self, player: Player, rng: np.random.Generator) -> list[str]:
-        pots, holds = self._opening_holds(player, rng)
-        if not len(pots):
-            return ["It has no choice to make before it reaches the target."]
-        scores = "-".join(map(str, self.rules.starting_scores))
-        return [f"At {scores} it {describe_plan(self.rules, pots, holds)}."]
-
-    def warnings(self, player: Player, rng: np.random.Generator, code: str) -> list[str]:
-        pots, holds = self._opening_holds(player, rng)
-        if len(pots) and holds[0] > 0.5 > holds[-1] and (np.diff(holds) <= 0).all():
-            again = verb(self.rules)
-            return [
-                f"It looks backwards: it holds small pots and {again}s large ones. "
-                f"hold() returns True to hold, and roll() returns True to {again} again."
-            ]
-        return self._unbanked_win(player, rng) if self.rules.ending != "first" else []
-
-    def _unbanked_win(self, player: Player, rng: np.random.Generator) -> list[str]:
-        """Asks about the smallest winning pot, from the highest score that there can be."""
         rules = self.rules
-        score, is_last = int(possible_scores(rules, rules.target)[-1]), rules.ending != "bank"
-        other = rules.target * is_last
-        pots = choices_at(rules, score, 2 * rules.target + 2 * MOST_POINTS)
-        pot = pots[score + pots >= max(rules.target, other + 1)][:1]
-        others = np.array([[0] * (rules.players - 2) + [other]])
-        facts = 0 * pot + score, 0 * pot + other, pot, -(-pot // rules.points[-1]), others
-        seat = 0 * pot + (rules.players - 1) * is_last
-        player.start(1, rng)
-        if player.ask(view := CoinsView(0 * pot, rng, rules, *facts, seat))[0] == 1:
-            return []
-        return [unbanked_win(self.asking.position(view, 0), rules.ending)]
+        more = [f"opponent_{number}" for number in range(2, rules.players)]
+        most = rules.target if rules.ending == "first" else 2**31 - 1  # Play may pass the target.
+        limits = dict.fromkeys(["score", "opponent", *more, "pot"], (0, most))
+        if rules.ending == "round":  # The seat then says who has a turn left.
+            limits["seat"] = 0, rules.players - 1
+        return Encoding(limits, _numbers, [verb(rules), "hold"])
 
-    def _opening_holds(self, player: Player, rng: np.random.Generator) -> tuple[Ints, Array]:
-        """The player's answers as one opening turn climbs through every pot in the fewest flips."""
+    def review(self, player: Player, rng: np.random.Generator, code: str) -> Iterator[Remark]:
+        """By its answers as one opening turn climbs through every pot in the fewest flips."""
         rules, game = self.rules, np.zeros(1, np.int64)
         score, *others = rules.starting_scores
         pots, scores = choices_at(rules, score, rules.target), (game + score, game + max(others))
@@ -197,44 +116,65 @@ class Coins(Game):
             )
             for pot in pots[:, None]
         )
-        return pots, np.array([player.ask(view)[0] for view in views], float)
+        holds = np.array([as_mixes(player.ask(view), 2)[0, 1] for view in views])
+        if not len(pots):
+            yield Remark("It has no choice to make before it reaches the target.")
+        else:
+            start = "-".join(map(str, rules.starting_scores))
+            yield Remark(f"At {start} it {describe_plan(rules, pots, holds)}.")
+        if len(pots) and holds[0] > 0.5 > holds[-1] and (np.diff(holds) <= 0).all():
+            backwards = (
+                f"It looks backwards: it holds small pots and {verb(rules)}s large ones. "
+                f"hold() returns True to hold, and roll() returns True to {verb(rules)} again."
+            )
+            yield Remark(backwards, is_a_warning=True)
+        else:
+            yield from self._unbanked_win(player, rng)
 
-    def position_facts(self, move_for_move: bool) -> Collection[str]:
-        facts = ["score", "opponent", "pot", "target", "last_turn", "seat"]
-        return (
-            facts
-            + (["flips"] if not move_for_move else [])
-            + (["opponents"] if self.rules.players == 2 else [])
-        )
 
-    def sweep(self, facts: Collection[str]) -> CoinsSweep:
-        from greedy_sim.games.coins.sweep import CoinsSweep
+class _CoinsExact(RaceExact):
+    """Only its policy.csv is its own."""
 
-        return CoinsSweep(self.rules, facts)
+    def solver(self) -> RaceSolver:
+        from greedy_sim.games.coins.policy import SolvedCoins
+        from greedy_sim.kinds.race.solver import RaceSolver
 
-    def facts(self) -> Facts:
-        from greedy_sim.games.coins.facts import CoinsFacts
-
-        return CoinsFacts(self.rules)
-
-    def solver(self) -> CoinsSolver:
-        from greedy_sim.games.coins.solver import CoinsSolver
-
-        return CoinsSolver(self.rules)
+        return RaceSolver(self.game.explored, SolvedCoins)
 
     def policy_format(self) -> PolicyFormat:
         from greedy_sim.games.coins.policy import CoinsPolicy
 
-        return CoinsPolicy(self.rules)
+        return CoinsPolicy(self.game.rules)
 
 
-COINS = Coins(
-    "coins", CoinsRules(), "Greedy Coins: flip for heads, and hold before a bust", "hold-at:8"
-)
-PIG = Coins("pig", CoinsRules(100, *ONE_DIE), "roll a die, and hold before a 1", "hold-at:20")
-TWO_DICE_PIG = Coins(
-    "two-dice-pig",
-    CoinsRules(100, *TWO_DICE),
-    "Pig with two dice: two 1s wipe out your score",
-    "hold-at:18",
-)
+def _numbers(view: CoinsView) -> list[Any]:
+    return [view.score, view.opponents[0], view.pot, *[view.seat] * (view.rules.ending == "round")]
+
+
+def _varied_field(rules: CoinsRules) -> list[str]:
+    pot = min(rules.break_even_pot, rules.target)
+    limits = {8} | {max(1, round(pot * share)) for share in (1 / 3, 1, 5 / 4)}
+    turns = max(2, round(rules.target / pot * 0.8))
+    return [
+        *(f"hold-at:{limit}" for limit in sorted(limits)),
+        *("never-hold", "flips:5", "random", f"scoring-turns:{turns}", "keep-pace", "optimal"),
+    ]
+
+
+def _most_turns(rules: CoinsRules) -> int:
+    """The slowest players hold after every flip, or wait for one lucky turn."""
+    scoring = float(rules.chances.sum())
+    mean_gain = float(rules.chances @ rules.points)
+    holds = rules.target * scoring / mean_gain  # To win by timid turns.
+    timid = holds / scoring + 1
+    if rules.wipe:  # They must come in a run with no wipe, which can take for ever.
+        run = math.expm1(min(holds * math.log1p(rules.wipe_chance / scoring), 100))
+        timid = max(timid, min(run / rules.wipe_chance, _LONGEST_WAIT_FOR_LUCK / _PATIENCE / 2))
+    reckless = 1 / max(one_turn_chance(rules), _PATIENCE / _LONGEST_WAIT_FOR_LUCK)
+    turns = max(rules.players * max(timid, 1 / scoring), reckless)
+    return min(MOST_ROUNDS, max(1000, round(_PATIENCE * turns)))
+
+
+COINS = Coins("coins", CoinsRules())
+PIG = Coins("pig", CoinsRules(100, *ONE_DIE))
+TWO_DICE_PIG = Coins("two-dice-pig", CoinsRules(100, *TWO_DICE))

@@ -1,4 +1,4 @@
-"""The rules of Greedy Coins, as pure functions on arrays."""
+"""The rules of Greedy Coins, and the race that they amount to."""
 
 import math
 from collections import Counter
@@ -10,14 +10,17 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from greedy_sim.core.arrays import Bools, Floats, Ints
+from greedy_sim.core.arrays import Floats, Ints
 from greedy_sim.core.rules import head_start, rule, spell_rules
 from greedy_sim.errors import BadInput, quote, whole_number
+from greedy_sim.kinds.protocol import BANK, BUST, Gain, RaceGame, TurnEnd
 from greedy_sim.kinds.race.options import OPTIONS, opening_and_ending
-from greedy_sim.solvers.race import turn
-from greedy_sim.solvers.race.course import Course
+from greedy_sim.kinds.race.rules import Race
+from greedy_sim.kinds.race.view import RaceView
+from greedy_sim.kinds.steadiness import Trust
 
-HIGHEST_TARGET = 10_000
+HIGHEST_TARGET, HIGHEST_EXACT_TARGET = 10_000, 400
+_LEAST_CHANCE = 1e-250
 MOST_COINS = 20
 MOST_PLAYERS = 8
 MOST_FACES = 100
@@ -189,30 +192,64 @@ def verb(rules: CoinsRules) -> str:
     return "flip" if rules.coins else "roll"
 
 
-def flip(rules: CoinsRules, score: Ints, pot: Ints, points: Ints) -> tuple[Ints, Bools, Bools]:
-    """The pot after a flip that shows `points`, whether it lost the pot, and whether it won."""
-    scored = points > 0
-    pot = (pot + points) * scored
-    return pot, ~scored, score + pot >= (rules.target if rules.ending == "first" else 2**30)
+class _Turn(RaceGame):
+    """It has one state, whose moves are to flip and to hold."""
+
+    def __init__(self, rules: CoinsRules) -> None:
+        self._rules = rules
+
+    def start(self) -> int:
+        return 0
+
+    def moves(self, turn: int) -> list[str]:
+        return [verb(self._rules), "hold"]
+
+    def outcomes(self, turn: int, move: str) -> list[tuple[int, Any]]:
+        if move == "hold":
+            return [(1, BANK)]
+        faces = [(n, Gain(points, 0) if points else BUST) for points, n in self._rules.faces]
+        return [*faces, (self._rules.wipe, TurnEnd.WIPE)]
 
 
-def end_turn(rules: CoinsRules, score: Ints, pot: Ints, last_points: Ints) -> Ints:
-    """The score once the pot is banked, or once a wipe has taken all."""
-    return (score + pot) * (last_points != WIPE) if rules.wipe else score + pot
+@dataclass(frozen=True, eq=False)
+class CoinsView(RaceView):
+    """Games in which the player has just flipped, and may now hold or flip again."""
+
+    rules: CoinsRules
+
+    @property
+    def race(self) -> "CoinsRace":
+        return race_of(self.rules)
 
 
-@lru_cache(maxsize=8)
-def course_of(rules: CoinsRules) -> Course:
-    """The race. Its turn has one state, whose moves are to flip and to hold."""
-    faces = [
-        (0, points, chance) for points, chance in zip(rules.points, rules.chances, strict=True)
-    ]
-    faces += [(turn.BUST, 0, rules.bust_chance), (turn.WIPE, 0, rules.wipe_chance)]
-    edges = [*(face for face in faces if face[2]), (turn.BANK, 0, 1.0)]
-    leads_to, gains, chances = map(np.array, zip(*edges, strict=True))
-    firsts = np.array([0, 2]), np.array([0, len(edges) - 1, len(edges)])
-    one = turn.Turn(np.zeros(1, int), np.ones(1), *firsts, leads_to, gains, chances)
-    return Course(one, rules.target, rules.opening, rules.ending, rules.starting_scores)
+class CoinsRace(Race):
+    view_class, counts_flips = CoinsView, True
+
+    def __init__(self, rules: CoinsRules) -> None:
+        self._rules = rules
+        super().__init__(_Turn(rules), {name: getattr(rules, name) for name in OPTIONS})
+
+    @property
+    def rules(self) -> CoinsRules:
+        return self._rules
+
+    def watch_over(self, caller: object) -> Trust:
+        return Trust()
+
+    @cached_property
+    def why_unsolvable(self) -> str:
+        """Its policy has a row for every position, which sets a lower limit than a race's."""
+        if self.players == 2 and self.target > HIGHEST_EXACT_TARGET:
+            return f"the target is too large to solve; the limit is {HIGHEST_EXACT_TARGET}"
+        if self.players == 2 and one_turn_chance(self._rules) < _LEAST_CHANCE:
+            return (
+                "these faces bust too often: the chance of reaching the target in one turn is "
+                f"below the limit of {_LEAST_CHANCE:g}; lower --target"
+            )
+        return super().why_unsolvable
+
+
+race_of = lru_cache(maxsize=8)(CoinsRace)
 
 
 @lru_cache(maxsize=8)

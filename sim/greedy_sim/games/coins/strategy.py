@@ -1,46 +1,30 @@
-"""What a Greedy Coins strategy sees, and what it must answer."""
+"""What a Greedy Coins strategy may ask for, and what it must answer."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from greedy_sim.core.arrays import Array, Bools, Ints
-from greedy_sim.core.asking import Asking, PlainFunction, as_array, one_each, require
-from greedy_sim.core.strategy import Strategy, View
-from greedy_sim.games.coins.rules import CoinsRules, verb
+from greedy_sim.core.arrays import Array, Ints
+from greedy_sim.core.asking import (
+    Asking,
+    BatchClass,
+    Example,
+    Fact,
+    PlainFunction,
+    as_array,
+    constant,
+    move_among,
+    one_each,
+    require,
+)
+from greedy_sim.core.strategy import Strategy
+from greedy_sim.games.coins.rules import CoinsRules, CoinsView, verb
+from greedy_sim.kinds.race.view import score_facts
 
-
-@dataclass(frozen=True, eq=False)
-class CoinsView(View):
-    """Games in which the player has just flipped, and may now hold or flip again."""
-
-    rules: CoinsRules
-    score: Ints
-    """The player's banked points."""
-    opponent: Ints
-    """The opponent's banked points; among several, the highest."""
-    pot: Ints
-    flips: Ints
-    """The flips made so far in this turn."""
-    opponents: Ints = field(default_factory=lambda: np.zeros((0, 0), np.int64))
-    """(game, opponent): the others' banked points, from the next to play."""
-    seat: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
-    """The player's seat, from 0."""
-    last_turn: Bools = field(default_factory=lambda: np.zeros(0, bool))
-    """Whether somebody has banked the target already."""
-
-    def __post_init__(self) -> None:
-        if not self.opponents.size:
-            vars(self)["opponents"] = np.reshape(self.opponent, (-1, 1))
-        if not self.seat.size:
-            vars(self)["seat"] = np.zeros(np.shape(self.opponent), np.int64)
-        if not self.last_turn.size:
-            vars(self)["last_turn"] = np.asarray(self.opponent) >= self.rules.target
-        super().__post_init__()
+_MOVES = "roll", "hold"
 
 
 class CoinsStrategy(Strategy):
@@ -51,49 +35,49 @@ class CoinsStrategy(Strategy):
         """For each game, True to hold, False to flip again, or the chance of holding."""
 
 
-_FACTS = ("score", "opponent", "pot", "target", "flips", "opponents", "last_turn", "seat")
+def _checked(view: CoinsView, answer: Array) -> Array:
+    rule = "the answer must be True, False or a chance of holding from 0 to 1"
+    answer = one_each(view, answer, "biuf", rule)
+    if answer.dtype != bool:
+        require((answer >= 0) & (answer <= 1), answer, rule)
+    if answer.dtype.kind == "f":
+        return np.column_stack([1 - answer.astype(float), answer])
+    return answer.astype(np.int8)
+
+
+def _holds_if(meaning: bool, answers: list[Any], view: CoinsView) -> Ints:
+    answer = as_array(answers)
+    require((answer == 0) | (answer == 1), answer, "it must return True or False")
+    return np.asarray(answer == meaning, np.int8)
 
 
 def _function(name: str, returns: str) -> PlainFunction:
-    return PlainFunction(name, _FACTS, (bool, int), returns)
+    return PlainFunction(name, returns, partial(_holds_if, name == "hold"), (bool, int))
 
 
-class CoinsAsking(Asking):
-    strategy_class = CoinsStrategy
+def coins_asking(rules: CoinsRules) -> Asking:
+    go, limit = verb(rules), max(1, round(rules.break_even_pot * 0.6))
+    own = {
+        "target": constant(rules.target, "the score that wins"),
+        "flips": Fact(f"how many {go}s you have made in this turn"),
+        "moves": constant(_MOVES, '"roll" and "hold", one of which a function called move returns'),
+    }
     functions = (
         _function("hold", "`return True` (hold) or `return False` (go on)"),
         _function("roll", "`return True` (go on) or `return False` (hold)"),
+        move_among(lambda view: _MOVES),
     )
-    logged_facts = ("score", "opponent", "pot", "flips")
-
-    def put(self, strategy: CoinsStrategy, view: CoinsView) -> ArrayLike:
-        return strategy.hold(view)
-
-    def checked(self, view: CoinsView, answer: Array) -> Array:
-        rule = "the answer must be True, False or a chance of holding from 0 to 1"
-        answer = one_each(view, answer, "biuf", rule)
-        if answer.dtype == bool:
-            return answer
-        require((answer >= 0) & (answer <= 1), answer, rule)
-        return answer.astype(np.float64 if answer.dtype.kind == "f" else bool)
-
-    def position(self, view: CoinsView, row: int) -> str:
-        return f"score={view.score[row]} opponent={view.opponent[row]} pot={view.pot[row]}"
-
-    def facts(self, view: CoinsView, names: Sequence[str]) -> list[Any]:
-        def fact(name: str) -> Any:
-            values: Any = view.rules.target if name == "target" else getattr(view, name).tolist()
-            return list(map(tuple, values)) if name == "opponents" else values
-
-        return [fact(name) for name in names]
-
-    def from_function(self, function: str, answers: list[Any], view: CoinsView) -> Array:
-        answer = as_array(answers)
-        require((answer == 0) | (answer == 1), answer, "it must return True or False")
-        return np.asarray(answer == (function != "roll"))
-
-    def draw(self, answer: Array, rng: np.random.Generator) -> Array:
-        return answer if answer.dtype == bool else rng.random(len(answer)) < answer
-
-    def move_names(self, view: CoinsView, moves: Array) -> list[Any]:
-        return list(np.where(moves, "hold", verb(view.rules)).tolist())
+    example = Example(
+        "score, opponent, pot",
+        f"Return True to hold and bank the pot, or False to {go} again.",
+        f"if pot >= {limit}:\n    return True\nreturn False",
+    )
+    return Asking(
+        score_facts(rules.players) | own,
+        functions,
+        lambda view: (go, "hold"),
+        lambda view, n: f"score={view.score[n]} opponent={view.opponent[n]} pot={view.pot[n]}",
+        ("score", "opponent", "pot", "flips"),
+        example,
+        BatchClass(CoinsStrategy, lambda strategy, view: strategy.hold(view), _checked),
+    )

@@ -1,13 +1,17 @@
 """Greedy Coins in words: what happens in a game, and how a strategy plays."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+import numpy as np
+
 from greedy_sim.core.arrays import Array, Ints
+from greedy_sim.core.match import Event
 from greedy_sim.errors import plural
-from greedy_sim.games.coins.rules import ONE_DIE, TWO_DICE, WIPE, CoinsRules, verb
-from greedy_sim.games.coins.strategy import CoinsView
+from greedy_sim.games.coins.rules import ONE_DIE, TWO_DICE, WIPE, CoinsRules, CoinsView, verb
+from greedy_sim.kinds.race.engine import Step
+from greedy_sim.solvers.race import turn
 
 _ENDINGS = {
     "first": "The first to {} wins.",
@@ -57,6 +61,17 @@ class Chose(NamedTuple):
 
     def told(self, names: Sequence[str]) -> str:
         return f"  holds, and has {self.view.score[0] + self.view.pot[0]}" if self.holds else ""
+
+
+def narrate(step: Step) -> Iterator[Event]:
+    _, seat, view, holds, was_asked = step.moved
+    score, pot = int(view.score[0]), int(view.pot[0])
+    if not pot:
+        yield TurnBegins(seat, tuple(np.roll([score, *view.opponents[0]], seat).tolist()))
+    if was_asked:
+        yield Chose(seat, view, bool(holds))
+    if not holds:
+        yield Flipped(view.rules, seat, WIPE if step.then == turn.WIPE else step.gain, pot, score)
 
 
 def describe_plan(rules: CoinsRules, pots: Ints, holds: Array) -> str:

@@ -77,7 +77,7 @@ class OddEvenMatch(Match):
                     bets[seat] = table.draw_bets(SIDES[seat], money[seat], rng)
                     continue
                 view = self._view(seat, games, rounds, money, last, taken)
-                bets[seat] = yield Question(seat, view, rounds + 1)
+                bets[seat] = 1 + (yield Question(seat, view, rounds + 1))
             taken = settle(*bets)
             money = [money[ODD] + taken, money[EVEN] - taken]
             self._latest = games, rounds + 1, money, bets, taken

@@ -4,37 +4,34 @@ The strategy sits as Even, who wins by matching parity, so the chance that it be
 prediction. The view's `last` arrays hold what was recorded: any whole number, and 0 for nothing.
 """
 
-from typing import Any
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from greedy_sim.core.arrays import Array, Floats
-from greedy_sim.core.asking import as_array
+from greedy_sim.core.asking import Asking
 from greedy_sim.games.odd_even.game import ODD_EVEN, OddEven
 from greedy_sim.games.odd_even.strategy import (
-    OddEvenAsking,
     OddEvenStrategy,
     OddEvenView,
     Predictor,
+    checked_bets,
     checked_prediction,
+    odd_even_asking,
 )
 
 
-class ReplayAsking(OddEvenAsking):
-    def put(self, strategy: OddEvenStrategy, view: OddEvenView) -> ArrayLike:
-        if isinstance(strategy, Predictor):
-            return _as_mixes(np.asarray(strategy.predict(view)), view)
-        return strategy.bet(view)
+def _put(strategy: OddEvenStrategy, view: OddEvenView) -> ArrayLike:
+    if isinstance(strategy, Predictor):
+        return _as_mixes(np.asarray(strategy.predict(view)), view)
+    return strategy.bet(view)
 
-    def checked(self, view: OddEvenView, answer: Array) -> Array:
-        if answer.ndim < 2 and answer.dtype.kind in "iu":  # It may echo a recorded 0.
-            answer = np.where(answer < 0, answer, 2 - answer % 2)
-        return super().checked(view, answer)
 
-    def from_function(self, function: str, answers: list[Any], view: OddEvenView) -> Array:
-        answer = as_array(answers)
-        return _as_mixes(answer, view) if function == "predict" else self.checked(view, answer)
+def _checked(view: OddEvenView, answer: Array) -> Array:
+    if answer.ndim < 2 and answer.dtype.kind in "iu":  # It may echo a recorded 0.
+        answer = np.where(answer < 0, answer, 2 - answer % 2)
+    return checked_bets(view, answer)
 
 
 def _as_mixes(odd_chance: Array, view: OddEvenView) -> Floats:
@@ -45,7 +42,9 @@ def _as_mixes(odd_chance: Array, view: OddEvenView) -> Floats:
 
 
 class Replay(OddEven):
-    asking = ReplayAsking()
+    @cached_property
+    def asking(self) -> Asking:
+        return odd_even_asking(self.rules, _put, _checked, _as_mixes)
 
 
-REPLAY = Replay(ODD_EVEN.name, ODD_EVEN.rules, ODD_EVEN.summary)
+REPLAY = Replay(ODD_EVEN.name, ODD_EVEN.rules)

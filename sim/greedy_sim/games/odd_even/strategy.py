@@ -1,19 +1,30 @@
 """What an odd/even strategy sees, and what it must answer."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from greedy_sim.core.arrays import Array, Floats, Ints
-from greedy_sim.core.asking import Asking, PlainFunction, as_array, one_each, require
+from greedy_sim.core.asking import (
+    MOVE,
+    Asking,
+    BatchClass,
+    Example,
+    Fact,
+    PlainFunction,
+    as_array,
+    checked_mixes,
+    constant,
+    history,
+    one_each,
+    require,
+)
 from greedy_sim.core.strategy import Strategy, View
 from greedy_sim.games.odd_even.rules import OddEvenRules
-
-MIX_TOLERANCE = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,65 +97,77 @@ def _bets_on(odd_chance: Array, view: OddEvenView) -> Ints:
     return np.asarray(np.maximum(bet - 2 * (bet > max_bet), 1))
 
 
-POSITION = ("side", "money", "opponent_money", "max_bet")
-_FACTS = (*POSITION, "history")
+def checked_bets(view: OddEvenView, answer: Array) -> Array:
+    """A bet's place is one less than the bet."""
+    max_bet = view.rules.max_bet
+    if answer.shape == (len(view), max_bet) and answer.dtype.kind in "biuf":
+        return checked_mixes(answer)
+    rule = f"a bet must be a whole number from 1 to {max_bet}"
+    answer = one_each(view, answer, "iuf", rule)
+    legal = (answer >= 1) & (answer <= max_bet)
+    if answer.dtype.kind == "f":
+        legal &= answer == np.floor(answer)
+    require(legal, answer, rule)
+    return answer.astype(np.int64, copy=False) - 1
 
 
-class OddEvenAsking(Asking):
-    strategy_class = OddEvenStrategy
-    functions = (
-        PlainFunction("bet", _FACTS, (int, float), "a `return` with a bet from 1 to max_bet"),
-        PlainFunction(
-            "predict",
-            _FACTS,
-            (bool, int, float),
-            "a `return` with the chance of an odd bet",
-            also_needs=("rng",),  # To settle a 50:50.
-        ),
+def _last_round(view: OddEvenView) -> list[tuple[int, int]] | None:
+    pairs = zip(view.my_last.tolist(), view.their_last.tolist(), strict=True)
+    return list(pairs) if view.rounds else None
+
+
+def _position(view: OddEvenView, row: int) -> str:
+    moment = f" in round {view.rounds + 1}" if "rounds" in vars(view) else ""
+    return f"side={view.side} money={view.money[row]}{moment}"
+
+
+_EXAMPLE = Example(
+    "side, max_bet, history",
+    "Return your bet, a whole number from 1 to max_bet.",
+    """if not history or max_bet == 1:
+    return max_bet
+their_last = history[-1][1]  # Expect them to bet that again.
+if side == "odd":
+    return 1 if their_last % 2 == 0 else 2
+return 2 if their_last % 2 == 0 else 1""",
+)
+
+
+def odd_even_asking(
+    rules: OddEvenRules,
+    put: Callable[[Any, OddEvenView], Any] = lambda strategy, view: strategy.bet(view),
+    checked: Callable[[OddEvenView, Array], Array] = checked_bets,
+    predicted: Callable[[Array, OddEvenView], Array] = _bets_on,
+) -> Asking:
+    """`predicted` makes bets, or mixes of them, from the chances of an odd bet."""
+    bets = tuple(range(1, rules.max_bet + 1))
+    facts = {
+        "side": Fact('"odd" or "even": you win when the sum of the two bets is that'),
+        "money": Fact("what you have"),
+        "opponent_money": Fact("what your opponent has"),
+        "max_bet": constant(rules.max_bet, "the largest bet"),
+        "history": history("this game's rounds so far, each as (your bet, their bet)", _last_round),
+        "moves": constant(bets, "every bet that is allowed"),
+    }
+    bet = PlainFunction(
+        "bet",
+        "a `return` with a bet from 1 to max_bet",
+        lambda answers, view: checked(view, as_array(answers)),
+        (int, float),
     )
-    history = "history"
-    logged_facts = ("side", "money", "opponent_money")
-
-    def put(self, strategy: OddEvenStrategy, view: OddEvenView) -> ArrayLike:
-        return strategy.bet(view)
-
-    def checked(self, view: OddEvenView, answer: Array) -> Array:
-        max_bet = view.rules.max_bet
-        if answer.shape == (len(view), max_bet) and answer.dtype.kind in "biuf":
-            legal = (answer >= 0).all(axis=1) & (abs(answer.sum(axis=1) - 1) < MIX_TOLERANCE)
-            require(legal, answer, "the chances in a mix must be 0 or more and add up to 1")
-            return answer.astype(np.float64)
-        rule = f"a bet must be a whole number from 1 to {max_bet}"
-        answer = one_each(view, answer, "iuf", rule)
-        legal = (answer >= 1) & (answer <= max_bet)
-        if answer.dtype.kind == "f":
-            legal &= answer == np.floor(answer)
-        require(legal, answer, rule)
-        return answer.astype(np.int64)
-
-    def position(self, view: OddEvenView, row: int) -> str:
-        return f"side={view.side} money={view.money[row]}"
-
-    def moment(self, view: OddEvenView) -> str:
-        return f" in round {view.rounds + 1}"
-
-    def facts(self, view: OddEvenView, names: Sequence[str]) -> list[Any]:
-        def fact(name: str) -> Any:
-            if name == "history":  # Only the newest pair travels; the entry's process has the rest.
-                pairs = zip(view.my_last.tolist(), view.their_last.tolist(), strict=True)
-                return list(pairs) if view.rounds else None
-            value = view.rules.max_bet if name == "max_bet" else getattr(view, name)
-            return value.tolist() if isinstance(value, np.ndarray) else value
-
-        return [fact(name) for name in names]
-
-    def from_function(self, function: str, answers: list[Any], view: OddEvenView) -> Array:
-        answer = as_array(answers)
-        return _bets_on(answer, view) if function == "predict" else self.checked(view, answer)
-
-    def draw(self, answer: Array, rng: np.random.Generator) -> Array:
-        if answer.ndim == 1:
-            return answer
-        ends = answer.cumsum(axis=1)
-        ticket = rng.random((len(answer), 1)) * ends[:, -1:]
-        return np.asarray(1 + (ends > ticket).argmax(axis=1))
+    predict = PlainFunction(
+        "predict",
+        "a `return` with the chance of an odd bet",
+        lambda answers, view: checked(view, predicted(as_array(answers), view)),
+        (bool, int, float),
+        also_needs=("rng",),  # To settle a 50:50.
+    )
+    return Asking(
+        facts,
+        (bet, predict, replace(bet, name=MOVE)),
+        lambda view: bets,
+        _position,
+        ("side", "money", "opponent_money"),
+        _EXAMPLE,
+        BatchClass(OddEvenStrategy, put, checked),
+    )

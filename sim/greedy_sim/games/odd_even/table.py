@@ -7,13 +7,14 @@ from functools import cached_property
 import numpy as np
 
 from greedy_sim.core.arrays import Array, Floats, Ints
+from greedy_sim.core.asking import as_mixes
+from greedy_sim.core.lottery import Lottery
 from greedy_sim.core.strategy import Sweep, Table, view_of
 from greedy_sim.errors import NotStationary
 from greedy_sim.games.odd_even.rules import SIDES, OddEvenRules, settle
 from greedy_sim.games.odd_even.strategy import OddEvenStrategy, OddEvenView
 
 MOST_TABLE_CELLS = 1_000_000
-_GUESSES = 64  # For each purse.
 
 
 class OddEvenTable(OddEvenStrategy, Table):
@@ -28,15 +29,10 @@ class OddEvenTable(OddEvenStrategy, Table):
         return np.asarray(self.mixes[SIDES.index(view.side), view.money - self.rules.least_money])
 
     def draw_bets(self, side: str, money: Ints, rng: np.random.Generator) -> Ints:
-        # Not by a Lottery, as this game is spared the wait for compiled code.
-        purse, bets, own = money - self.rules.least_money, self.rules.max_bet, SIDES.index(side)
+        rows = SIDES.index(side) * self.mixes.shape[1] - self.rules.least_money + money
         if self._only_bets is not None:
-            return np.asarray(self._only_bets[own].take(purse))
-        ticket, ends = purse + rng.random(len(money)), self._ends[own]
-        place = self._guesses[own].take((ticket * _GUESSES).astype(np.intp), mode="clip")
-        (later,) = (ends.take(place) <= ticket).nonzero()
-        place[later] = ends.searchsorted(ticket[later], "right")
-        return np.asarray(np.minimum(place - purse * bets, bets - 1) + 1)
+            return np.asarray(self._only_bets.take(rows))
+        return self._lottery.draw_in_numpy(rows, rng)
 
     @cached_property
     def _only_bets(self) -> Ints | None:
@@ -44,17 +40,9 @@ class OddEvenTable(OddEvenStrategy, Table):
         return self.mixes.argmax(axis=2) + 1 if (self.mixes.max(axis=2) == 1).all() else None
 
     @cached_property
-    def _guesses(self) -> list[Ints]:
-        """By side: the first bet in each small stretch of tickets, which is mostly right."""
-        starts = np.arange(self.mixes.shape[1] * _GUESSES) / _GUESSES
-        return [ends.searchsorted(starts, "right") for ends in self._ends]
-
-    @cached_property
-    def _ends(self) -> Floats:
-        """By side: where each bet's share ends, with the purses laid end to end."""
-        ends = self.mixes.cumsum(axis=2)
-        ends = ends / ends[..., -1:] + np.arange(ends.shape[1])[:, None]
-        return np.asarray(ends.reshape(len(SIDES), -1))
+    def _lottery(self) -> Lottery:
+        mixes = self.mixes.reshape(-1, self.rules.max_bet)
+        return Lottery(np.indices(mixes.shape)[1] + 1, mixes)
 
     def behaviour(self) -> str:
         return hashlib.sha256(self.mixes.round(12).tobytes()).hexdigest()
@@ -77,11 +65,6 @@ def endless_purses(odd: OddEvenTable, even: OddEvenTable) -> Ints:
     steps = np.ones(goes_on.sum()), (before[goes_on], after[goes_on])
     ending = np.isin(np.arange(purses), before[~goes_on]) * 1.0
     return np.asarray(rules.purses[Chain(sparse.csr_array(steps, (purses, purses)), ending).stuck])
-
-
-def as_mixes(answer: Array, max_bet: int) -> Floats:
-    """Checked bets or mixes, as mixes."""
-    return answer if answer.ndim == 2 else (answer[:, None] == np.arange(1, max_bet + 1)) * 1.0
 
 
 def describe_mix(mix: Floats) -> str:

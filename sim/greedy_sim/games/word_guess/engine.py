@@ -8,7 +8,7 @@ import numpy as np
 from greedy_sim.core.match import Conditions, Deal, Match, Question, Seat, Steps
 from greedy_sim.core.scoreboard import HOUSE, UNFINISHED, won_by
 from greedy_sim.games.word_guess.letters import HIDDEN
-from greedy_sim.games.word_guess.rules import WordGuessRules, hide, letter_numbers, reveal, spell
+from greedy_sim.games.word_guess.rules import WordGuessRules, hide, reveal, spell
 from greedy_sim.games.word_guess.strategy import WordGuessView
 
 
@@ -47,7 +47,8 @@ class WordGuessMatch(Match):
         for guesses in range(1, self.conditions.max_rounds + 1):
             lives = rules.lives - misses[games]
             view = WordGuessView(games, self.seats[0].rng, rules, pattern, guessed, lives)
-            letter = yield Question(0, view, guesses)
+            places = yield Question(0, view, guesses)
+            letter = np.array([*rules.alphabet]).take(places)
             pattern, missed, won = reveal(secrets, pattern, letter)
             misses[games] += missed
             if self.conditions.narrated:
@@ -68,4 +69,4 @@ class WordGuessMatch(Match):
             games, secrets, pattern, guessed = (
                 a[playing] for a in (games, secrets, pattern, guessed)
             )
-            guessed[np.arange(len(games)), letter_numbers(letter[playing], rules.alphabet)] = True
+            guessed[np.arange(len(games)), places[playing]] = True

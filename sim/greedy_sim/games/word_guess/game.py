@@ -3,59 +3,63 @@
 import re
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import groupby
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from greedy_sim.core.arrays import Bools
+from greedy_sim.core.asking import Asking, drawn
 from greedy_sim.core.encoding import Encoding
-from greedy_sim.core.game import Game
+from greedy_sim.core.game import About, Game, Need, Remark, Roster, Setup
 from greedy_sim.core.match import Conditions, Deal, Seat
 from greedy_sim.core.player import Player
-from greedy_sim.core.rules import ListFile, Option
+from greedy_sim.core.rules import ListFile, Option, options_of
 from greedy_sim.core.seeds import generator
 from greedy_sim.errors import BadInput, StrategyError
 from greedy_sim.games.word_guess.engine import WordGuessMatch
 from greedy_sim.games.word_guess.letters import ENGLISH, HIDDEN
 from greedy_sim.games.word_guess.rules import WordGuessRules
-from greedy_sim.games.word_guess.strategy import WordGuessAsking
+from greedy_sim.games.word_guess.strategy import WordGuessView, word_guess_asking
 from greedy_sim.games.word_guess.word_list import BUILT_IN, read_words
 
-_STARTER = '''\
-def guess(pattern, guessed, words, alphabet):
-    """Return one letter that you have not guessed yet."""
-    # Name the facts that you want between the brackets above, in any order:
-    #   pattern   the word so far, with "*" for each hidden letter, such as "c*t"
-    #   guessed   the letters that you have tried, such as "cet"
-    #   words     every word that the secret could be
-    #   alphabet  every letter that may be guessed
-    for word in words:
-        if len(word) == len(pattern):
-            for letter in word:
-                if letter in alphabet and letter not in guessed:
-                    return letter
-    return [letter for letter in alphabet if letter not in guessed][0]
-'''
 _WORDS_TRIED = 12
 _NAMES_UNDERSCORE = re.compile(r"""["'][^"'\w\n]*_+[^"'\w\n]*["']""")
 _NAMES_STAR = re.compile(r"""["'][^"'\w\n]*\*[^"'\w\n]*["']""")
 
 
+@dataclass(eq=False)
 class WordGuess(Game):
     rules: WordGuessRules
-    asking = WordGuessAsking()
-    round_name = "guesses"
-    default_games = fewer_games = 10**9  # Every word.
-    batch_games = 20_000
-    extra_columns = ("word", "misses")
-    usual_opponent = "candidates"
-    _list_note = ""
+    list_note: str = ""
+    """On how its list of words was read."""
 
     @property
-    def options(self) -> dict[str, Option]:
+    def seats(self) -> tuple[str, ...]:
+        return ("solo",)
+
+    @cached_property
+    def about(self) -> About:
         encoding = Option("the code page of --words, such as cp1252", str, "NAME", is_a_rule=False)
-        return super().options | {"encoding": encoding}
+        return About(
+            "find a word, letter by letter",
+            str(self.rules),
+            options_of(self.rules) | {"encoding": encoding},
+            "guesses",
+            len(self.rules.alphabet),
+            extra_columns=("word", "misses"),
+        )
+
+    @cached_property
+    def asking(self) -> Asking:
+        return word_guess_asking(self.rules)
+
+    @cached_property
+    def strategies(self) -> Roster:
+        field = ["random", "frequency", "candidates", "entropy", "lookahead"]
+        return Roster(field.copy, lambda: "candidates")
 
     def with_options(self, options: Mapping[str, Any]) -> Self:
         options = dict(options)
@@ -67,33 +71,23 @@ class WordGuess(Game):
         keep_accents = bool(options.get("keep_accents", self.rules.keep_accents))
         words, note = read_words(options["words"], keep_accents, encoding)
         game = super().with_options({**options, "words": words})
-        game._list_note = note
         if note:  # Here, so that every command and function that reads a list says it.
             warnings.warn(note, stacklevel=1)
-        return game
+        return replace(game, list_note=note)
 
-    def notes(self, exact: bool) -> list[str]:
-        letters = self.rules.alphabet
-        alphabet = f"{self.name} is played in an alphabet of {len(letters)} letters: {letters}."
-        return [*filter(None, [self._list_note, alphabet * (letters != ENGLISH)])]
-
-    @property
-    def seats(self) -> tuple[str, ...]:
-        return ("solo",)
+    def ready(self, need: Need = Need()) -> Setup:  # noqa: B008
+        letters, words = self.rules.alphabet, len(self.rules.words)
+        notes = [self.list_note] if self.list_note else []
+        if letters != ENGLISH:
+            notes.append(
+                f"{self.name} is played in an alphabet of {len(letters)} letters: {letters}."
+            )
+        return Setup(words, words, 20_000, most_games=words, notes=tuple(notes))
 
     def start(
         self, deal: Deal, seats: Sequence[Seat], chance: np.random.Generator, conditions: Conditions
     ) -> WordGuessMatch:
         return WordGuessMatch(self.rules, deal, seats, conditions)
-
-    def default_field(self) -> list[str]:
-        return ["random", "frequency", "candidates", "entropy", "lookahead"]
-
-    def default_max_rounds(self) -> int:
-        return len(self.rules.alphabet)
-
-    def games_to_play(self, asked: int | None, hosted: bool = False) -> int:
-        return min(super().games_to_play(asked), len(self.rules.words))
 
     def deals(self, games: int, batch: int, seed: int) -> Iterator[Deal]:
         """The same sample for every strategy. Words of one length go together, to share work."""
@@ -104,27 +98,35 @@ class WordGuess(Game):
             yield from Deal(len(secrets), secrets).split(batch)
 
     def encoding(self) -> Encoding:
-        from greedy_sim.games.word_guess.encoding import WordGuessEncoding
+        return _WordGuessEncoding(self.rules)
 
-        return WordGuessEncoding(self.rules)
-
-    def starter(self) -> str:
-        return _STARTER
-
-    def opening(self, player: Player, rng: np.random.Generator) -> list[str]:
+    def review(self, player: Player, rng: np.random.Generator, code: str) -> Iterator[Remark]:
         word = usual_words(self.rules)[0]
         letters = played(self.rules, player, word, rng).letters
-        return [f"For the word {word!r} it guesses {' '.join(letters)}."]
-
-    def warnings(self, player: Player, rng: np.random.Generator, code: str) -> list[str]:
+        yield Remark(f"For the word {word!r} it guesses {' '.join(letters)}.")
         if looks_for_underscores(self.rules, player, code):
-            return [f"It looks for '_', but a hidden letter in `pattern` is '{HIDDEN}'."]
-        return []
+            yield Remark(f"It looks for '_', but a hidden letter in `pattern` is '{HIDDEN}'.", True)
 
 
-WORD_GUESS = WordGuess(
-    "word-guess", WordGuessRules(tuple(BUILT_IN)), "find a word, letter by letter"
-)
+WORD_GUESS = WordGuess("word-guess", WordGuessRules(tuple(BUILT_IN)))
+
+
+class _WordGuessEncoding(Encoding):
+    """A place in the word is 0 past its end, 1 if hidden, and 2 on for the letters."""
+
+    def __init__(self, rules: WordGuessRules) -> None:
+        self._length = max(map(len, rules.words))
+        self._codes = {letter: code for code, letter in enumerate([HIDDEN, *rules.alphabet], 1)}
+        limits = {f"place_{n + 1}": (0, len(self._codes) + 1) for n in range(self._length)}
+        limits |= {f"guessed_{letter}": (0, 1) for letter in rules.alphabet}
+        super().__init__(limits | {"lives": (0, rules.lives)}, self._parts, rules.alphabet)
+
+    def _parts(self, view: WordGuessView) -> list[Any]:
+        places = [self._codes.get(one, len(self._codes) + 1) for one in view.pattern[0].tolist()]
+        return [np.pad(places, (0, self._length - len(places))), view.guessed[0], view.lives]
+
+    def legal(self, view: WordGuessView) -> Bools:
+        return np.asarray(~view.guessed[0])
 
 
 class Played(NamedTuple):
@@ -148,8 +150,8 @@ def played(
     while match.question:
         view = match.question.view
         shown = replace(view, pattern=np.where(view.pattern == HIDDEN, mark, view.pattern))
-        match.step(letter := player.ask(shown))
-        letters.append(str(letter[0]))
+        match.step(places := drawn(player.ask(shown), rng))
+        letters.append(rules.alphabet[places[0]])
     return Played(letters, sum(letter not in word for letter in letters))
 
 

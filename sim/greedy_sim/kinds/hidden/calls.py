@@ -16,7 +16,7 @@ _JOINT_MOVES_WATCHED = 64
 class HiddenCaller(Caller):
     seat_zero, an_ending = "the first", "Winners(0)"
 
-    def movers(self, position: Any) -> tuple[int, ...]:
+    def movers(self, position: Any, turn: int = 0) -> tuple[int, ...]:
         found, last = guarded(self.rules.movers, position), self.rules.players - 1
         if isinstance(found, Integral):
             problem = f"returned {found}; return a list of seats, such as [{found}]"

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from greedy_sim.core.arrays import Bools, Floats, Ints
-from greedy_sim.core.strategy import view_of
+from greedy_sim.core.arrays import Array, Bools, Floats, Ints
 from greedy_sim.core.values import fields_of
 from greedy_sim.kinds.hidden.calls import HiddenCaller
 from greedy_sim.kinds.hidden.exploring import MOST_JOINT_MOVES, HiddenWalk, TooWide
@@ -14,7 +13,7 @@ from greedy_sim.kinds.protocol import spell_position
 from greedy_sim.kinds.turn.explored import Explored
 from greedy_sim.kinds.turn.exploring import Walk
 from greedy_sim.kinds.turn.view import TurnView
-from greedy_sim.solvers.graph import Graph, objects
+from greedy_sim.solvers.graph import Graph
 from greedy_sim.solvers.hidden.sights import Sights
 
 if TYPE_CHECKING:
@@ -32,6 +31,8 @@ class HiddenExplored(Explored):
 
     caller: HiddenCaller
     caller_class, walk_class = HiddenCaller, HiddenWalk
+    kernels = (*Explored.kernels, "greedy_sim.solvers.hidden.kernel")
+    whole, ours, has_turns = "sight", ("seat",), False
     replies: Any = None
     """The solver's account of its sights, once there is one."""
     still_works = "Plain tournaments and `play` work at any size."
@@ -55,14 +56,13 @@ class HiddenExplored(Explored):
     def view_at(self, at: Ints, **more: Any) -> TurnView:
         return super().view_at(at, seat=self.menus.seat_of[at], **more)
 
-    def first_view(self, **more: Any) -> TurnView:
-        seat = self.caller.movers(start := self.caller.first_position())[0]
-        return self.view_of([self.caller.sees(start, seat)], seat, **more)
+    def view_of(self, sights: Array, moves: Array, seat: int, /, **more: Any) -> TurnView:
+        return super().view_of(sights, moves, seat, seat=np.full(len(sights), seat), **more)
 
-    def view_of(self, sights: list[Any], seat: int, **more: Any) -> TurnView:
-        moves = more.pop("moves", None) or list(map(self.caller.moves, sights))
-        facts = {"position": objects(sights), "moves": objects(moves)}
-        return view_of(TurnView, rules=self.rules, seat=np.full(len(sights), seat), **facts, **more)
+    def to_move(self, seat: int, at: Ints, mover: Ints) -> tuple[Ints, Ints, Ints]:
+        seen = self.menus.sight_of[seat].take(at)
+        (rows,) = (seen >= 0).nonzero()
+        return rows, seen.take(rows), self.menus.strides[seat].take(at.take(rows))
 
     def keys_of(self, view: Any) -> list[Any]:
         return list(zip(view.seat.tolist(), view.position.tolist(), strict=True))

@@ -1,96 +1,115 @@
-"""A `HiddenGame`, as the rest of the package sees it."""
+"""A `HiddenGame`, as the rest of the package sees it, and the strategies that play any."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
+from greedy_sim.core.asking import Asking
 from greedy_sim.core.encoding import Encoding
-from greedy_sim.core.game import Game
-from greedy_sim.core.match import Conditions, Deal, Match, Seat
-from greedy_sim.core.player import Player
-from greedy_sim.core.scoreboard import Tally
+from greedy_sim.core.game import Exact, Need, Roster, Setup
 from greedy_sim.errors import BadInput
-from greedy_sim.kinds.hidden.any_game import STRATEGIES
-from greedy_sim.kinds.hidden.engine import HiddenDirectMatch, HiddenGraphMatch
+from greedy_sim.kinds.hidden.engine import HiddenMatch
 from greedy_sim.kinds.hidden.explored import HiddenExplored, spell_sight
-from greedy_sim.kinds.turn.game import Turns
-from greedy_sim.kinds.turn.strategy import TurnAsking
+from greedy_sim.kinds.turn.any_game import Always, TurnRandom, authors_roster
+from greedy_sim.kinds.turn.explored import Explored
+from greedy_sim.kinds.turn.game import TurnExact, Turns
+from greedy_sim.kinds.turn.table import TurnTable
+from greedy_sim.kinds.turn.view import turn_asking
 
 if TYPE_CHECKING:
     from greedy_sim.core.policies import PolicyFormat
     from greedy_sim.kinds.hidden.solver import HiddenSolver
 
 
-class HiddenAsking(TurnAsking):
-    whole, ours = "sight", ("seat",)
+class HiddenAlways(Always):
+    """Makes this move wherever it is legal, and elsewhere the first legal move."""
 
-    def position(self, view: Any, row: int) -> str:
-        return spell_sight(view.seat[row], view.position[row])[:300]
+    explored_class = HiddenExplored
 
 
+class HiddenOptimal(TurnTable):
+    """Mixes its moves so that no opponent can exploit it, by solving the game."""
+
+    def __init__(self) -> None:
+        pass
+
+    def meet(self, explored: Explored) -> None:
+        from greedy_sim.kinds.hidden.solver import HiddenSolver
+
+        vars(self).update(vars(HiddenSolver(explored).solve().table))
+
+
+STRATEGIES = {"random": TurnRandom, "always": HiddenAlways, "optimal": HiddenOptimal}
+
+
+@dataclass(eq=False)
 class Hidden(Turns):
-    explored: HiddenExplored
-    explored_class, asking_class = HiddenExplored, HiddenAsking
-    any_game = STRATEGIES
-    usual_outcomes = 4_000_000  # Sights and joint moves make each slower to explore.
-    kernels = ("greedy_sim.core.kernel", "greedy_sim.solvers.hidden.kernel")
-    refused_strategies = {"search": "it would peek at what is hidden"}  # noqa: RUF012
+    _usual_outcomes = 4_000_000  # Sights and joint moves make each slower to explore.
+    _explored_class, _graph_match = HiddenExplored, HiddenMatch
 
-    def _begin(self, *arguments: Any) -> None:
-        super()._begin(*arguments)
-        self.round_name = "moves"
+    @cached_property
+    def asking(self) -> Asking:
+        def spell(view: Any, row: int) -> str:
+            return spell_sight(view.seat[row], view.position[row])
 
-    def expect(self, games: float | None, exact: bool = False) -> None:
-        super().expect(math.inf if exact else games)
-        if exact:
-            self.solver()
+        explored = self.explored
+        start = explored.first_view().position[0]
+        return turn_asking(self.rules, start, explored.whole, explored.ours, spell=spell)
 
-    @property
-    def usual_opponent(self) -> str:  # type: ignore[override]
+    @cached_property
+    def strategies(self) -> Roster:
+        def opponent() -> str:
+            return "optimal" if self._has_an_equilibrium() else [*roster.authors, "random"][0]
+
+        def field() -> list[str]:
+            return self._field(roster.authors, opponent() if self.ready().is_explored else "random")
+
+        roster = authors_roster(self.rules, self.asking, self.explored, STRATEGIES, opponent)
+        return roster._replace(field=field, refused={"search": "it would peek at what is hidden"})
+
+    def _has_an_equilibrium(self) -> bool:
         from greedy_sim.kinds.hidden.solver import replies_of
 
         try:
-            if super().usual_opponent == "optimal" and replies_of(self.explored).has_an_equilibrium:
-                return "optimal"
+            return self._is_in_reach() and replies_of(self.explored).has_an_equilibrium
         except BadInput:
             if not self.explored.known:  # It is a slip in the game.
                 raise
-        return [*self.named_strategies(), "random"][0]
+            return False
 
-    @property
-    def is_costly(self) -> bool:  # type: ignore[override]
+    @cached_property
+    def exact(self) -> Exact:
+        return HiddenExact(self)
+
+    def _budget(self, need: Need) -> float:
+        """An exact pairing cannot follow only its own positions."""
+        return math.inf if need.exact else super()._budget(need)
+
+    def _set_up(self, is_explored: bool, exact: bool) -> Setup:
         """With no tables, every seat of every line-up needs a process of its own."""
-        return not self.is_explored
-
-    def _strong_entrant(self) -> str:
-        return self.usual_opponent if self.is_explored else "random"
-
-    def start(
-        self, deal: Deal, seats: Sequence[Seat], chance: np.random.Generator, conditions: Conditions
-    ) -> Match:
-        is_direct = conditions.narrated or not self.is_explored
-        engine = HiddenDirectMatch if is_direct else HiddenGraphMatch
-        return engine(self.explored, chance, deal, seats, conditions)
+        return super()._set_up(is_explored, exact)._replace(is_costly=not is_explored)
 
     def _encoding(self) -> Encoding:
         from greedy_sim.kinds.hidden.encoding import HiddenEncoding
 
+        assert isinstance(self.explored, HiddenExplored)
         return HiddenEncoding(self.explored)
+
+
+class HiddenExact(TurnExact):
+    require_pairings, evaluate = Exact.require_pairings, Exact.evaluate
 
     def solver(self) -> HiddenSolver:
         from greedy_sim.kinds.hidden.solver import HiddenSolver
 
-        _ = self.explored.graph
-        return HiddenSolver(self.explored)
-
-    def evaluate(self, seatings: Sequence[Sequence[Player]]) -> list[Tally]:
-        return Game.evaluate(self, seatings)
+        _ = self.game.explored.graph
+        return HiddenSolver(self.game.explored)
 
     def policy_format(self) -> PolicyFormat | None:
         from greedy_sim.kinds.hidden.policy import HiddenPolicy
 
-        return HiddenPolicy(self.explored)
+        assert isinstance(self.game.explored, HiddenExplored)
+        return HiddenPolicy(self.game.explored)

@@ -60,13 +60,13 @@ class RaceCaller(Caller):
 class States:
     """Numbered as they are found."""
 
-    def __init__(self, game: Any, afresh: Callable[[], Any] | None) -> None:
+    def __init__(self, game: Any, watch_over: Callable[[Caller], Watch]) -> None:
         self._caller, self._numbering = RaceCaller(game), Numbering()
         self.turns = self._numbering.values
         self.moves: list[tuple[Any, ...]] = []
         self.edges: list[list[list[Edge]]] = []
         """By state and move, as the game gives them."""
-        watch, count = Watch(self._caller, afresh), 0
+        watch, count = watch_over(self._caller), 0
         watch.check(self._caller.first_position())
         self.starts = self._numbered(*self._caller.start())
         with progress.task("Exploring a turn"), running(game), noticing_draws() as draws:

@@ -1,194 +1,232 @@
-"""A `RaceGame`, as the rest of the package sees it."""
+"""A race as the rest of the package sees it, and the strategies that play any."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import cached_property
-from typing import Any, Self
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
+from greedy_sim.core.arrays import Floats
+from greedy_sim.core.asking import Asking, Fact, drawn
 from greedy_sim.core.encoding import Encoding
-from greedy_sim.core.game import Game
+from greedy_sim.core.game import ORDINALS, About, Exact, Game, Need, Remark, Roster, Setup
 from greedy_sim.core.match import Conditions, Deal, Match, Seat
-from greedy_sim.core.parameters import show
 from greedy_sim.core.player import Player
-from greedy_sim.core.policies import PolicyFormat
-from greedy_sim.core.scoring import Scoring
+from greedy_sim.core.playing import first_move, first_question
+from greedy_sim.core.strategy import Mover
+from greedy_sim.core.values import fields_of
+from greedy_sim.errors import NotStationary
 from greedy_sim.kinds.files import GameFile
-from greedy_sim.kinds.options import converted, fields, made, turn_options
-from greedy_sim.kinds.race.any_game import STRATEGIES
+from greedy_sim.kinds.options import (
+    about_author,
+    converted,
+    limit_among,
+    made,
+    options_in,
+    values_in,
+)
 from greedy_sim.kinds.race.engine import RaceMatch
-from greedy_sim.kinds.race.facts import RaceFacts
-from greedy_sim.kinds.race.options import OPTIONS, unbanked_win
-from greedy_sim.kinds.race.policy import PositionsPolicy, ScoresPolicy, has_a_row_for_each_position
-from greedy_sim.kinds.race.rules import Race
-from greedy_sim.kinds.race.solver import RaceSolver
-from greedy_sim.kinds.race.strategy import RaceAsking, RaceView, view_at
-from greedy_sim.kinds.race.table import RaceSweep
-from greedy_sim.kinds.steadiness import Watch
-from greedy_sim.kinds.turn.explored import Explored
-from greedy_sim.kinds.turn.game import Turns
+from greedy_sim.kinds.race.options import OPTIONS
+from greedy_sim.kinds.race.rules import FACTS, MOST_STEPS, Race, SpelledOut
+from greedy_sim.kinds.race.sweep import RaceSweep
+from greedy_sim.kinds.race.table import RaceTable
+from greedy_sim.kinds.race.view import RaceView, score_facts
+from greedy_sim.kinds.turn.any_game import Always, Search, authors_roster
+from greedy_sim.kinds.turn.view import (
+    authors_asking,
+    column,
+    even_mixes,
+    name_of_the_whole,
+    parts_of,
+)
+from greedy_sim.solvers.graph import objects
+
+if TYPE_CHECKING:
+    from greedy_sim.core.policies import PolicyFormat
+    from greedy_sim.kinds.race.positions import RacePositions
+    from greedy_sim.kinds.race.solver import RaceSolver
+
+KERNELS = ("greedy_sim.core.kernel", "greedy_sim.solvers.race.kernel")
 
 
-class _Trust(Watch):
-    """The turn was watched as it was explored, and the rest of a race is our own code."""
+class RaceRandom(Mover):
+    """Makes any legal move, all alike."""
+
+    def move(self, view: Any) -> Floats:
+        return even_mixes(view)
+
+
+class RaceAlways(Always):
+    """Makes this move wherever it is legal, and elsewhere the first legal move."""
+
+    def meet(self, explored: Any) -> None:
+        self._require_among(explored.rules.track.states.moves)
+
+
+class RaceOptimal(RaceTable):
+    """Plays perfectly, by solving the game: nothing beats it over both seats."""
 
     def __init__(self) -> None:
-        self._batches = 0
-
-    def check(self, position: Any) -> None:
         pass
 
-    def review(self, positions: Sequence[Any]) -> None:
-        pass
+    def meet(self, explored: SpelledOut) -> None:
+        from greedy_sim.kinds.race.solver import RaceSolver
+
+        vars(self).update(vars(RaceSolver(explored).solve().table))
 
 
-class _SpelledOut(Explored):
-    watch = _Trust()
-    scoring = Scoring.WINS
-    rules: Race
-
-    def has_at_most(self, positions: int, outcomes: int) -> bool:
-        is_near = self.rules.track.course.positions < 2 * positions
-        return is_near and super().has_at_most(positions, outcomes)
+STRATEGIES = {"random": RaceRandom, "always": RaceAlways, "optimal": RaceOptimal, "search": Search}
 
 
-class Races(Turns):
-    rules: Race
-    asking: RaceAsking
-    any_game = STRATEGIES
-    is_explored = True
-    has_totals = True
-    kernels = ("greedy_sim.core.kernel", "greedy_sim.solvers.race.kernel")
+@dataclass(eq=False)
+class Races(Game):
+    """Its rules are a `Race`, unless a subclass spells one out from rules of its own."""
 
-    def __init__(
-        self,
-        name: str,
-        rules: Race,
-        file: GameFile | None = None,
-        most_positions: int | None = None,
-    ) -> None:
-        self._begin(name, rules, file, most_positions)
-        self.asking, self.explored = RaceAsking(rules), _SpelledOut(rules, most_positions)
-        self._fields = {"target": OPTIONS["target"], **turn_options(rules.game), **OPTIONS}
-
-    # Rules
-
-    @property
-    def author(self) -> Any:
-        return self.rules.game
-
-    def _set(self, rules: Any) -> dict[str, Any]:
-        return {k: getattr(rules if k in OPTIONS else rules.game, k) for k in self._fields}
-
-    def _with(self, given: Mapping[str, Any], most_positions: int | None) -> Self:
-        game, options = self.rules.game, self._set(self.rules) | dict(given)
-        race = Race(game, {name: options[name] for name in OPTIONS})
-        options |= converted(game, {k: v for k, v in given.items() if k not in OPTIONS})
-        settings = {name: getattr(race, name) for name in OPTIONS}
-        own = {field.name: (options | settings)[field.name] for field in fields(type(game))}
-        rules = Race(made(type(game), own), settings, self._file)
-        return type(self)(self.name, rules, self._file, most_positions)
-
-    def with_rules(self, rules: Any) -> Self:
-        """With nothing explored yet."""
-        race = Race(rules.game, file=self._file)
-        return type(self)(self.name, race, self._file, self._most_positions)
+    file: GameFile | None = None
+    most_positions: int | None = None
 
     @cached_property
-    def spelled_rules(self) -> str:
-        kind, values = type(self.rules.game), self._set(self.rules)
-        usual = {name: getattr(kind, name) for name, option in OPTIONS.items() if option.quiet}
-        said = {k: value for k, value in values.items() if k not in usual or value != usual[k]}
-        return " ".join(f"{k}={show(self.options[k].typed(value))}" for k, value in said.items())
+    def explored(self) -> SpelledOut:
+        return SpelledOut(self.rules, self.most_positions)
 
-    def head_starts(self) -> list[dict[str, str]]:
-        target, unit = self.rules.target, self.rules.track.unit
-        steps = range(0, target, unit) if self.rules.players == 2 else range(0)
-        return [
-            {"head_start": text}
-            for text in [*(f"{n},0" for n in steps[:0:-1]), *(f"0,{n}" for n in steps)]
+    @property
+    def seats(self) -> tuple[str, ...]:
+        return ORDINALS[: self.rules.players]
+
+    @cached_property
+    def about(self) -> About:
+        race, author = self.rules, self.rules.game
+        ours = {name: replace(one, value=getattr(race, name)) for name, one in OPTIONS.items()}
+        usual = [
+            k for k, one in ours.items() if one.quiet and one.value == getattr(type(author), k)
         ]
+        return about_author(
+            author,
+            {"target": ours["target"], **options_in(author), **ours},
+            usual,
+            round_name="turns",
+            # Enough for a race in which every turn gains, however little.
+            max_rounds=max(10_000, race.players * (min(race.target, MOST_STEPS) + 1)),
+            code=self.file,
+            kernels=KERNELS,
+        )
 
-    # Play
+    @cached_property
+    def asking(self) -> Asking:
+        race, turn = self.rules, self.rules.first_turn
+        own = ["turn", *(name for name in parts_of(turn) if name not in FACTS)]
+        facts = score_facts(race.players) | {k: Fact(read=partial(_of_the_turn, k)) for k in own}
+        position = Fact(read=attrgetter("position"), in_position=race.players == 2)
+        logged = "score", "opponent", "pot", *(fields_of(turn) or ["turn"])
+        options = {name: getattr(race, name) for name in OPTIONS}
+        whole = name_of_the_whole(turn), position
+        return authors_asking(race.game, facts, whole, logged, options=options)
 
-    def expect(self, games: float | None, exact: bool = False) -> None:
-        Game.expect(self, games, exact)
+    @cached_property
+    def strategies(self) -> Roster:
+        def opponent() -> str:
+            return "search" if self.rules.why_unsolvable else "optimal"
 
-    @property
-    def is_slow_to_set_up(self) -> bool:
-        return False
+        return authors_roster(self.rules.game, self.asking, self.explored, STRATEGIES, opponent)
 
-    def set_up(self, strategies: Iterable[Any]) -> None:
-        _ = self.rules.track.course.ceiling
+    @cached_property
+    def exact(self) -> Exact:
+        return RaceExact(self)
 
-    @property
-    def usual_opponent(self) -> str:  # type: ignore[override]
-        return "search" if self.rules.track.course.why_unsolvable else "optimal"
+    def with_options(self, options: Mapping[str, Any]) -> Self:
+        (given, most), author = limit_among(options, self.most_positions), self.rules.game
+        race = Race(author, {k: given.get(k, getattr(self.rules, k)) for k in OPTIONS})
+        ours = {name: getattr(race, name) for name in OPTIONS}
+        changed = converted(author, {k: v for k, v in given.items() if k not in OPTIONS}) | ours
+        own = {name: changed.get(name, value) for name, value in values_in(author).items()}
+        rules = Race(made(type(author), own), ours, self.file)
+        return replace(self, rules=rules, most_positions=most)
+
+    def ready(self, need: Need = Need()) -> Setup:  # noqa: B008
+        race = self.explored.rules
+        _ = race.track.course.ceiling
+        furthest = (race.track.course.target - 1) * race.track.unit
+        leads = range(-furthest, furthest + 1, race.track.unit) if race.players == 2 else range(0)
+        return Setup(100_000, 4_000, 200_000, head_starts=leads)
 
     def start(
         self, deal: Deal, seats: Sequence[Seat], chance: np.random.Generator, conditions: Conditions
     ) -> Match:
         return RaceMatch(self.rules, chance, deal, seats, conditions)
 
-    def default_max_rounds(self) -> int:
-        """Enough for a race in which every turn gains, however little."""
-        return max(
-            super().default_max_rounds(), self.rules.players * (self.rules.track.course.target + 1)
-        )
+    def encoding(self) -> Encoding:
+        """That of its positions, with room for the scores that end it."""
+        from greedy_sim.kinds.turn.encoding import TurnEncoding
 
-    def _encoding(self) -> Encoding:
-        from greedy_sim.kinds.race.encoding import RaceEncoding
+        encoding, race = TurnEncoding(self.explored), self.rules
+        most = max(race.target, race.track.unit * race.track.course.ceiling)
+        encoding.highest[: race.players] = np.maximum(encoding.highest[: race.players], most)
+        return encoding
 
-        return RaceEncoding(self.explored)
+    def review(self, player: Player, rng: np.random.Generator, code: str) -> Iterator[Remark]:
+        if question := first_question(self, rng):
+            yield Remark(f"At a first choice {first_move(self.asking, player, question.view)}.")
+        yield from self._unbanked_win(player, rng)
 
-    def _moves_for_always(self) -> list[Any]:
-        return []
-
-    def _first_view(self, **more: Any) -> RaceView:
-        return view_at(self.rules, [self.rules.start_position()], **more)
-
-    def warnings(self, player: Player, rng: np.random.Generator, code: str) -> list[str]:
+    def _unbanked_win(self, player: Player, rng: np.random.Generator) -> Iterator[Remark]:
         """Asks about pots that win, from the highest score below the target."""
-        race, course = self.rules, self.rules.track.course
+        race, course = self.explored.rules, self.explored.rules.track.course
         if race.ending == "first" or not course.ceiling:
-            return []
-        turn, score, unit = course.turn, int(course.own_scores[-1]), race.track.unit
-        offers = np.isin(np.arange(turn.nodes), turn.node_of[turn.only_banks])
+            return
+        turn, score = course.turn, int(course.own_scores[-1])
         other = course.target * (race.ending != "bank")  # In the last turn of all.
         least = max(course.target - score, other + 1 - score, 0 if score else course.opening)
-        others, seat = (unit * other,) + (0,) * (race.players - 2), (race.players - 1) * bool(other)
+        others = np.array([[other]] + [[0]] * (race.players - 2))
+        seat, game = np.array([(race.players - 1) * bool(other)]), np.zeros(1, np.int64)
         player.start(1, rng)
-        for pot, node in np.argwhere(course.reached[least:] & offers)[:3].tolist():
-            whole = race.position(unit * score, others, unit * (least + pot), seat, node)
-            view = view_at(race, [whole], games=np.zeros(1, np.int64), rng=rng)
-            if not turn.only_banks[
-                turn.first_choice[node] + self.asking.draw(player.ask(view), rng)[0]
-            ]:
-                return [unbanked_win(self.asking.position(view, 0), race.ending)]
-        return []
+        for more, node in np.argwhere(course.reached[least:] & (turn.bank_places >= 0))[:3]:
+            pot = game + least + more
+            facts = {"flips": -(-pot // turn.gains.max()), "games": game, "rng": rng}
+            view = race.view(game + score, others, pot, seat, game + 2 * node, **facts)
+            if not turn.only_banks[turn.first_choice[node] + drawn(player.ask(view), rng)[0]]:
+                where, ending = self.asking.position(view, 0), race.ending
+                slip = f"It does not bank a winning pot, at {where}."
+                yield Remark(f"{slip} With --ending {ending}, only banking wins.", True)
+                return
 
-    # Exact answers
 
-    def position_facts(self, move_for_move: bool) -> Collection[str]:
-        facts = {*self.asking.functions[0].facts, "moves", "node"}
-        return facts - {"opponents", self.asking.whole} if self.rules.players > 2 else facts
+def _of_the_turn(name: str, view: RaceView) -> Any:
+    nodes, which = np.unique(view.node, return_inverse=True)
+    turns = [view.race.track.states.turns[node] for node in nodes]
+    return objects(turns if name == "turn" else column(turns, name))[which]
 
-    def sweep(self, facts: Collection[str]) -> RaceSweep:  # type: ignore[override]
-        return RaceSweep(self.rules, self.asking, facts)
 
-    def solver(self) -> RaceSolver:  # type: ignore[override]
-        return RaceSolver(self.explored)
+class RaceExact(Exact):
+    game: Races
 
-    def facts(self) -> RaceFacts:
-        return RaceFacts(self.rules, self.asking)
+    def sweep(self, facts: Collection[str], move_for_move: bool = False) -> RaceSweep:
+        if move_for_move and "flips" in facts and self._race.counts_flips:
+            raise NotStationary("it asks for flips")
+        return RaceSweep(self._race, facts)
+
+    @property
+    def _race(self) -> Race:
+        return self.game.explored.rules
+
+    def solver(self) -> RaceSolver:
+        from greedy_sim.kinds.race.solver import RaceSolver
+
+        return RaceSolver(self.game.explored)
+
+    def positions(self) -> RacePositions:
+        from greedy_sim.kinds.race.positions import RacePositions
+
+        return RacePositions(self._race, self.game.asking)
 
     def policy_format(self) -> PolicyFormat | None:
-        if self.rules.track.course.why_unsolvable:
+        from greedy_sim.kinds.race import policy
+
+        if self._race.why_unsolvable:
             return None
-        return (
-            PositionsPolicy(self.explored)
-            if has_a_row_for_each_position(self.rules)
-            else ScoresPolicy(self.rules)
-        )
+        if policy.has_a_row_for_each_position(self._race):
+            return policy.PositionsPolicy(self.game.explored)
+        return policy.ScoresPolicy(self._race)

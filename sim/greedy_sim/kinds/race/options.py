@@ -19,9 +19,3 @@ def opening_and_ending(opening: Any, ending: Any, target: int) -> tuple[int, str
     if ending not in ENDINGS:
         raise BadInput(f"There is no --ending {quote(ending)}; {choices(str(ending), ENDINGS)}")
     return whole_number(f"--opening, in a game to {target:,},", opening, 0, target), ending
-
-
-def unbanked_win(position: str, ending: str) -> str:
-    return (
-        f"It does not bank a winning pot, at {position}. With --ending {ending}, only banking wins."
-    )

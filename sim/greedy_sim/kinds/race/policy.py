@@ -11,10 +11,9 @@ from greedy_sim.core.policies import PolicyFormat, Rows
 from greedy_sim.core.solver import Columns
 from greedy_sim.files.sheets import Sheet, chance, whole
 from greedy_sim.kinds.race.rules import Race
-from greedy_sim.kinds.race.strategy import view_at
-from greedy_sim.kinds.race.table import Mixes, RaceTable
+from greedy_sim.kinds.race.table import RaceTable
 from greedy_sim.kinds.turn.policy import TurnPolicy
-from greedy_sim.solvers.race.plans import Best, Listed, rows_for
+from greedy_sim.solvers.race.plans import Best, Listed, Mixes
 
 _MOST_ROWS = 1_500_000
 
@@ -71,12 +70,12 @@ class PositionsPolicy(TurnPolicy):
     def table(self, rows: Rows) -> RaceTable:  # type: ignore[override]
         race = self._explored.rules
         assert isinstance(race, Race)
-        course, mixes = race.track.course, Mixes(race)
-        view, places = view_at(race, self._explored.graph.positions), super().table(rows).places
-        row_of = rows_for(course, 1 + (race.ending == "round"), course.own_scores, course.scores)
-        picks = np.zeros((row_of.max() + 1, course.ceiling, course.turn.nodes), np.int16)
-        seat, own, other, pot, node = view.in_steps()
-        at = row_of[seat, own, np.minimum(other, row_of.shape[2] - 1)]
-        picks[at, pot, node] = mixes.picks(view, np.asarray(places))
-        plans = Listed(course, row_of, np.arange(course.turn.nodes), picks, mixes.rows())
-        return RaceTable(race, plans)
+        course, view = race.track.course, race.view_at(self._explored.graph.positions)
+        scores, others = course.own_scores, course.scores
+        shape = len(scores), 1 + (race.ending == "round"), len(others), course.ceiling
+        grids = np.zeros((*shape, course.turn.nodes), np.int16)
+        seat, own, other, pot, node = race.in_steps(view)
+        picks = course.turn.places[node, view.menu & 1, super().table(rows).places]
+        grids[scores.searchsorted(own), seat, others.searchsorted(other), pot, node] = picks
+        nodes = np.arange(course.turn.nodes)
+        return RaceTable(race, Listed(course, scores, others, grids, nodes, Mixes(course)))

@@ -6,42 +6,49 @@ So `search`, `make_env` and a policy's rows need to know nothing of races.
 import copy
 import math
 from collections import namedtuple
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from typing import Any, Self
 
+import numpy as np
+
 from greedy_sim.core.arrays import Array, Ints
 from greedy_sim.core.rules import head_start
+from greedy_sim.core.scoring import Scoring
 from greedy_sim.core.sending import SentOnce
+from greedy_sim.core.strategy import view_of
 from greedy_sim.core.values import fields_of, identity
 from greedy_sim.errors import BadInput, quote, whole_number
-from greedy_sim.kinds.calls import guarded, slip
+from greedy_sim.kinds.calls import Caller, guarded, slip
 from greedy_sim.kinds.files import GameFile
 from greedy_sim.kinds.numbering import Numbering
 from greedy_sim.kinds.options import fields
 from greedy_sim.kinds.protocol import WIN, Chance, NextPlayer, TurnGame, Winners
 from greedy_sim.kinds.race.exploring import RaceCaller, States
 from greedy_sim.kinds.race.options import OPTIONS, opening_and_ending
+from greedy_sim.kinds.race.view import RaceView
+from greedy_sim.kinds.steadiness import Trust, Watch
+from greedy_sim.kinds.turn.explored import Explored
 from greedy_sim.solvers.graph import objects
 from greedy_sim.solvers.race.course import Course
 from greedy_sim.solvers.race.turn import BANK, BUST, WIPE
 
 FACTS = ("score", "opponent", "opponents", "pot", "last_turn", "seat", "turn")
-_HIGHEST_TARGET, _MOST_STEPS = 10**9, 10_000
+_HIGHEST_TARGET, MOST_STEPS = 10**9, 10_000
 
 
 class Track(SentOnce):
     """What exploring the turn finds."""
 
-    def __init__(self, race: "Race", file: GameFile | None) -> None:
+    def __init__(self, race: "Race") -> None:
         super().__init__()
         game: Any = race.game
-        self.states = States(game, (lambda: race.given_to(file.afresh(game))) if file else None)
+        self.states = States(game, race.watch_over)
         self.unit = unit = math.gcd(self.states.common_gain(), *race.head_start) or 1
         target, opening = -(-race.target // unit), -(-race.opening // unit)
-        if target > _MOST_STEPS:
+        if target > MOST_STEPS:
             raise BadInput(
-                f"With gains in steps of {unit:,}, --target goes up to {unit * _MOST_STEPS:,}."
+                f"With gains in steps of {unit:,}, --target goes up to {unit * MOST_STEPS:,}."
             )
         starts = tuple(score // unit for score in race.starting_scores)
         self.course = Course(self.states.turn(unit), target, opening, race.ending, starts)
@@ -60,6 +67,10 @@ class Track(SentOnce):
 
 
 class Race(TurnGame):
+    view_class = RaceView
+    counts_flips = False
+    """Whether `flips` is one of its facts. Every move that goes on must then gain something."""
+
     def __init__(
         self, game: Any, options: Mapping[str, Any] | None = None, file: GameFile | None = None
     ) -> None:
@@ -104,11 +115,24 @@ class Race(TurnGame):
 
     @cached_property
     def track(self) -> Track:
-        return Track(self, self._file)
+        return Track(self)
+
+    def watch_over(self, caller: Caller) -> Watch:
+        file = self._file
+        return Watch(caller, (lambda: self.given_to(file.afresh(self.game))) if file else None)
 
     @property
     def starting_scores(self) -> tuple[int, ...]:
         return self.head_start or (0,) * self.players
+
+    @property
+    def rules(self) -> Any:
+        """As strategies are given them."""
+        return self
+
+    @property
+    def why_unsolvable(self) -> str:
+        return self.track.course.why_unsolvable
 
     def ranges_to_tune(self) -> Any:
         return self.game.ranges_to_tune() if hasattr(self.game, "ranges_to_tune") else {}
@@ -130,14 +154,44 @@ class Race(TurnGame):
         """Whether the pot would score nothing. Numbers or arrays."""
         return (pot == 0) | ((score == 0) & (pot < self.opening))
 
-    @property
-    def places(self) -> Ints:
-        return self.track.course.turn.places
+    def view(
+        self, score: Ints, others: Ints, pot: Ints, seat: Ints, menu: Ints, **more: Any
+    ) -> RaceView:
+        """From scores and pots in steps. `others` is (opponent, game)."""
+        if (unit := self.track.unit) > 1:
+            score, others, pot = unit * score, unit * others, unit * pot
+        leader = others[0] if len(others) == 1 else others.max(axis=0)
+        scores = {"score": score, "opponent": leader, "opponents": others.T, "pot": pot}
+        rest = {"seat": seat, "last_turn": leader >= self.target, "menu": menu}
+        return view_of(self.view_class, rules=self.rules, **scores, **rest, **more)
+
+    def view_for_two(
+        self, seat: Ints, own: Ints, other: Ints, pot: Ints, node: Ints, **more: Any
+    ) -> RaceView:
+        """From the solver's steps. Any further opponent has the same score."""
+        menu = 2 * node + self.track.course.is_barren(own, pot)
+        return self.view(own, np.tile(other, (self.players - 1, 1)), pot, seat, menu, **more)
+
+    def view_at(self, positions: Sequence[Any] | Array) -> RaceView:
+        score, others, pot, seat, node = map(
+            np.array, zip(*map(self.parts, positions), strict=True)
+        )
+        menu, unit = 2 * node + self.is_barren(score, pot), self.track.unit
+        return self.view(score // unit, others.T // unit, pot // unit, seat, menu)
+
+    def in_steps(self, view: RaceView, by_seat: bool = True) -> tuple[Ints, Ints, Ints, Ints, Ints]:
+        """The seat, own score, leader's score, pot and node, as plans take them."""
+        points, unit = (view.score, view.opponent, view.pot), self.track.unit
+        own, other, pot = (one // unit for one in points) if unit > 1 else points
+        return view.seat if by_seat else 0 * own, own, other, pot, view.node
 
     @cached_property
     def move_lists(self) -> Array:
         """(node, whether the pot is barren): the moves on offer. Equal lists are one object."""
-        pairs, lists = zip(self.track.states.moves, self.places.tolist(), strict=True), Numbering()
+        pairs, lists = (
+            zip(self.track.states.moves, self.track.course.turn.places.tolist(), strict=True),
+            Numbering(),
+        )
         numbers = lists.add(
             [tuple(moves[n] for n in one if n >= 0) for moves, both in pairs for one in both]
         )
@@ -205,6 +259,18 @@ class Race(TurnGame):
 
     def describe_move(self, position: Any, move: Any) -> str:
         return str(guarded(self.game.describe_move, position._turn, move))
+
+
+class SpelledOut(Explored):
+    """Every position of a race, for whatever needs them one by one."""
+
+    watch = Trust()  # The turn was watched as it was explored, and the rest is our own code.
+    scoring = Scoring.WINS
+    rules: Race
+
+    def has_at_most(self, positions: int, outcomes: int) -> bool:
+        is_near = self.rules.track.course.positions < 2 * positions
+        return is_near and super().has_at_most(positions, outcomes)
 
 
 def position(head: tuple[str, ...], values: tuple[Any, ...], turn: Any) -> Any:

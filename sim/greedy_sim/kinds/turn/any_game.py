@@ -1,7 +1,7 @@
 """The strategies that play any `TurnGame`."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from statistics import fmean
 from typing import Any
@@ -9,13 +9,16 @@ from typing import Any
 import numpy as np
 
 from greedy_sim.core.arrays import Array, Floats, Ints
+from greedy_sim.core.asking import Asking
+from greedy_sim.core.game import Roster
+from greedy_sim.core.parameters import parameters_of
+from greedy_sim.core.strategy import Mover
 from greedy_sim.errors import BadInput, choices
 from greedy_sim.kinds.protocol import TurnGame
 from greedy_sim.kinds.turn.explored import Explored
 from greedy_sim.kinds.turn.search import TreeSearch, checked_rollouts
-from greedy_sim.kinds.turn.strategy import TurnStrategy, even_mixes
 from greedy_sim.kinds.turn.table import TurnTable
-from greedy_sim.kinds.turn.view import TurnView
+from greedy_sim.kinds.turn.view import TurnView, even_mixes
 
 _MOVES_LISTED = 30
 
@@ -51,7 +54,7 @@ class TurnRandom(TurnTable):
         return "random"
 
 
-class Always(TurnStrategy):
+class Always(Mover):
     """Makes this move wherever it is legal, and elsewhere the first legal move."""
 
     explored_class = Explored
@@ -98,7 +101,7 @@ def _place_of(wanted: str, moves: tuple[Any, ...]) -> int:
     return [*exact, *close, 0][0]
 
 
-class TurnOptimal(TurnStrategy):
+class TurnOptimal(Mover):
     """Plays perfectly, by solving the game."""
 
     needs_every_position = True
@@ -112,7 +115,7 @@ class TurnOptimal(TurnStrategy):
         return np.asarray(self.table.move(view))
 
 
-class Search(TurnStrategy):
+class Search(Mover):
     """Looks ahead by playing ROLLOUTS random games for each move that it makes."""
 
     def __init__(self, rollouts: int | None = None) -> None:
@@ -129,3 +132,33 @@ class Search(TurnStrategy):
 
 
 STRATEGIES = {"random": TurnRandom, "always": Always, "optimal": TurnOptimal, "search": Search}
+
+
+def authors_roster(
+    author: Any,
+    asking: Asking,
+    explored: Any,
+    any_game: Mapping[str, Callable[..., Any]],
+    opponent: Callable[[], str],
+) -> Roster:
+    """With the strategies that play any game of its kind, and those that its author wrote."""
+    ready = [
+        name
+        for name, maker in author.strategies.items()
+        if all(p.default is not None or p.name in asking.facts for p in parameters_of(maker))
+    ]
+
+    def field() -> list[str]:
+        return list(dict.fromkeys(["random", *ready, opponent()]))
+
+    return Roster(field, opponent, {**any_game, **author.strategies}, ready, explored=explored)
+
+
+def always_specs(move_lists: Iterable[Sequence[Any]], most: int) -> list[str]:
+    """`always` with some of the moves, from all through those that a spec can spell."""
+    moves = list(dict.fromkeys(move for moves in move_lists if len(moves) > 1 for move in moves))
+    specs = [
+        f"always:({loosely(move)})" if "," in str(move) else f"always:{move}"
+        for move in moves[:: -(-len(moves) // most) or 1]
+    ]
+    return [spec for spec in specs if spec.isprintable() and "=" not in spec and ".." not in spec]

@@ -18,7 +18,7 @@ from greedy_sim.core.values import fields_of, spelled
 from greedy_sim.files import sheets
 from greedy_sim.files.text import AS_TEXT, inert
 from greedy_sim.kinds.numbering import Numbering
-from greedy_sim.kinds.turn.strategy import column
+from greedy_sim.kinds.turn.view import column
 from greedy_sim.solvers.graph import Menus, objects
 
 WHOLE = "whole_position"

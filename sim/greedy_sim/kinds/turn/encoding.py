@@ -141,7 +141,7 @@ class TurnEncoding(Encoding):
     def _actions_for(self, moves: tuple[Any, ...]) -> list[int]:
         return [self._action_of[identity(move)] for move in moves]
 
-    def move(self, view: TurnView, action: int) -> Array:
+    def place(self, view: TurnView, action: int) -> Array:
         return np.array(
             [action if self._by_place else self._actions_for(view.moves[0]).index(action)]
         )

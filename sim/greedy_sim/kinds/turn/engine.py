@@ -1,8 +1,9 @@
-"""The game loops of a `TurnGame`: by look-ups if it is explored, and else by its own methods."""
+"""The game loops of a `TurnGame` or a `HiddenGame`: by look-ups if it is explored, and else by its
+own methods. Where several move at once, all are asked before any move is made."""
 
 from abc import abstractmethod
 from bisect import bisect
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterable, Sequence
 from functools import cached_property
 from itertools import accumulate, count
 from typing import Any, NamedTuple
@@ -10,17 +11,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from greedy_sim.core.arrays import Array, Bools, Floats, Ints
+from greedy_sim.core.asking import drawn
 from greedy_sim.core.code.running import running
-from greedy_sim.core.match import Conditions, Deal, Match, Question, Seat, Steps
+from greedy_sim.core.match import Conditions, Deal, Event, Match, Question, Seat, Steps
 from greedy_sim.core.scoreboard import UNFINISHED, best_totals, by_seat, shares_of
-from greedy_sim.core.strategy import view_of
 from greedy_sim.errors import listed
 from greedy_sim.kinds.calls import Step, guarded
 from greedy_sim.kinds.numbering import Numbering
-from greedy_sim.kinds.protocol import TurnGame
+from greedy_sim.kinds.protocol import HiddenGame, TurnGame, spell_position
 from greedy_sim.kinds.steadiness import noticing_draws
 from greedy_sim.kinds.turn.explored import Explored
-from greedy_sim.kinds.turn.strategy import draw_places
 from greedy_sim.kinds.turn.view import TurnView
 from greedy_sim.solvers.graph import objects
 
@@ -32,8 +32,9 @@ _REVIEWED = 200  # Positions of a batch.
 class Moved(NamedTuple):
     rules: TurnGame
     seat: int
-    view: TurnView
+    view: Any
     place: int
+    was_asked: bool = True
 
     def in_words(self, place: int) -> str:
         move = self.view.moves[0][place]
@@ -42,6 +43,24 @@ class Moved(NamedTuple):
     def told(self, names: Sequence[str]) -> str:
         position = " / ".join(str(guarded(self.rules.describe, self.view.position[0])).splitlines())
         return f"{names[self.seat]} ({position}): {self.in_words(self.place)}"
+
+
+class Revealed(NamedTuple):
+    """The whole position of a `HiddenGame`, which only a spectator may be told."""
+
+    position: Any
+
+    def told(self, names: Sequence[str]) -> str:
+        return f"[{spell_position(self.position)}]"
+
+
+class Announced(NamedTuple):
+    """What such a game tells everyone."""
+
+    text: str
+
+    def told(self, names: Sequence[str]) -> str:
+        return " / ".join(self.text.splitlines())
 
 
 class Paid(NamedTuple):
@@ -81,30 +100,18 @@ class TurnMatch(Match):
         self._explored, self.rules, self._chance = explored, explored.rules, chance
         super().__init__(deal, seats, conditions)
 
-    @property
-    def if_unfinished(self) -> float:
-        return 1 / self.rules.players if self.rules.players > 1 else 0.0
-
-    @property
-    def _has_turns(self) -> bool:
-        return len(self.seats) > 1
-
     @abstractmethod
     def _dealt(self) -> After: ...
 
     @abstractmethod
-    def _view(self, games: Ints, at: Array, seat: int) -> TurnView: ...
+    def _move(
+        self, games: Ints, at: Array, mover: Ints, rounds: Ints
+    ) -> Generator[Question, Array, After]:
+        """One in every game."""
 
     @abstractmethod
-    def _advance(self, at: Array, places: Ints, mover: Ints) -> After: ...
-
-    def _from_table(self, games: Ints, at: Array, seat: int) -> Array:
-        return self._looked_up(self._view(games, at, seat), seat)
-
-    def _looked_up(self, view: TurnView, seat: int) -> Array:
-        rng, table = self.seats[seat]
-        answer = table.move(view)
-        return draw_places(answer, rng) if answer.ndim > 1 else np.asarray(answer)
+    def _if_to_move(self, seat: int, at: Array, mover: Ints) -> TurnView | None:
+        """In a batch of one game."""
 
     def _endless(self, at: Array, mover: Ints) -> Bools | bool:
         return False
@@ -117,9 +124,6 @@ class TurnMatch(Match):
     def last_view(self, seat: int) -> TurnView | None:
         """An outcome that ends the game holds no position, and only a mover has a view of one."""
         return self._if_to_move(seat, *self._latest) if self.board.tally.unfinished else None
-
-    def _if_to_move(self, seat: int, at: Array, mover: Ints) -> TurnView | None:
-        return self._view(np.arange(1), at, seat) if mover[0] == seat else None
 
     def _points(self) -> Floats:
         if self.board.points is None:
@@ -134,15 +138,18 @@ class TurnMatch(Match):
         after = self._dealt()
         for moves in count():
             if moves:
-                places = yield from self._choose(games, after.at, mover, rounds)
-                after = self._advance(after.at, places, mover)
+                after = yield from self._move(games, after.at, mover, rounds)
             over = self._settle(after, games, mover, rounds)
             if players > 1:
                 mover += after.passes
                 mover *= mover < players
             self._latest = after.at, mover
             # Without turns the moves are counted, and the deal is nobody's turn.
-            passes = after.passes if self._has_turns and moves else np.full(len(games), moves > 0)
+            passes = (
+                after.passes
+                if self._explored.has_turns and moves
+                else np.full(len(games), moves > 0)
+            )
             if moves >= min(most, LONG_GAME):
                 at_limit = (passes & (rounds >= most)) | (moves >= _MOVES_A_TURN * most + LONG_GAME)
                 over |= self._stopped(~over, at_limit, moves, after.at, mover, games, rounds)
@@ -202,21 +209,6 @@ class TurnMatch(Match):
                 self.board.ending[games[rows]], self.board.rounds[games[rows]] = won, rounds[rows]
         return over
 
-    def _choose(
-        self, games: Ints, at: Array, mover: Ints, rounds: Ints
-    ) -> Generator[Question, Array, Ints]:
-        places = np.empty(len(games), np.int32)
-        for seat, (_, table) in enumerate(self.seats):
-            (rows,) = (mover == seat).nonzero()
-            if not len(rows):
-                continue
-            if table:
-                places[rows] = self._from_table(games.take(rows), at.take(rows), seat)
-            else:
-                view = self._view(games.take(rows), at.take(rows), seat)
-                places[rows] = yield Question(seat, view, rounds.take(rows))
-        return places
-
 
 class GraphMatch(TurnMatch):
     """A position is its number in the graph."""
@@ -231,30 +223,34 @@ class GraphMatch(TurnMatch):
             points = graph.payments.take(graph.paid.take(outcomes), axis=0)
         return After(codes >> 1, (codes & 1).astype(bool), codes, points)
 
-    def _view(self, games: Ints, at: Array, seat: int) -> TurnView:
-        return self._explored.view_at(at, games=games, rng=self.seats[seat].rng)
+    def _if_to_move(self, seat: int, at: Array, mover: Ints) -> TurnView | None:
+        rows, seen, _ = self._explored.to_move(seat, at, mover)
+        return self._explored.view_at(seen) if len(rows) else None
 
-    def _from_table(self, games: Ints, at: Array, seat: int) -> Array:
-        rng, table = self.seats[seat]
-        return np.asarray(table.places_at(at, rng))
-
-    def _choose(
+    def _move(
         self, games: Ints, at: Array, mover: Ints, rounds: Ints
-    ) -> Generator[Question, Array, Ints]:
-        if self._all_places is None:
-            return (yield from super()._choose(games, at, mover, rounds))
-        # One look-up serves all the seats, with no sorting of games by their mover.
-        return np.asarray(self._all_places.take(mover * np.int32(len(self._graph)) + at))
+    ) -> Generator[Question, Array, After]:
+        choices = self._graph.first_choice.take(at)
+        if self._all_places is not None:
+            # One look-up serves all the seats, with no sorting of games by their mover.
+            choices += self._all_places.take(mover * np.int32(len(self._graph)) + at)
+            return self._after(self._graph.draw(choices, self._chance))
+        for seat, (rng, table) in enumerate(self.seats):
+            rows, seen, strides = self._explored.to_move(seat, at, mover)
+            if not len(rows):
+                continue
+            if table:
+                places = table.places_at(seen, rng)
+            else:
+                view = self._explored.view_at(seen, games=games.take(rows), rng=rng)
+                places = yield Question(seat, view, rounds.take(rows))
+            choices[rows] += places * strides
+        return self._after(self._graph.draw(choices, self._chance))
 
     @cached_property
     def _all_places(self) -> Array | None:
         places: list[Any] = [seat.table.places if seat.table else None for seat in self.seats]
         return None if any(one is None for one in places) else np.concatenate(places)
-
-    def _advance(self, at: Array, places: Ints, mover: Ints) -> After:
-        return self._after(
-            self._graph.draw(self._graph.first_choice.take(at) + places, self._chance)
-        )
 
     def _endless(self, at: Array, mover: Ints) -> Bools:
         return np.asarray(self._stuck[mover, at])
@@ -271,7 +267,6 @@ class DirectMatch(TurnMatch):
     def steps(self) -> Steps:
         self._caller, self._met = self._explored.caller, list[Any]()
         self._lists = Numbering()  # So that equal lists of moves are one object.
-        self._legal: dict[int, tuple[Any, ...]] = {}  # By the id of a position.
         yield from super().steps()
         self._explored.watch.after_batch(self._met)
 
@@ -289,20 +284,38 @@ class DirectMatch(TurnMatch):
 
     def _view(self, games: Ints, at: Array, seat: int) -> TurnView:
         with running(self.rules):
-            numbers = self._lists.add([self._caller.moves(position) for position in at])
-        moves = [self._lists.values[number] for number in numbers]
-        self._legal.update(zip(map(id, at), moves, strict=True))
-        return TurnView(games, self.seats[seat].rng, self.rules, at, objects(moves))
+            sights = [self._caller.sees(position, seat) for position in at]
+            numbers = self._lists.add(list(map(self._caller.moves, sights)))
+        moves = objects([self._lists.values[number] for number in numbers])
+        rng = self.seats[seat].rng
+        return self._explored.view_of(objects(sights), moves, seat, games=games, rng=rng)
 
-    def _advance(self, at: Array, places: Ints, mover: Ints) -> After:
-        legal, self._legal = self._legal, {}
+    def _if_to_move(self, seat: int, at: Array, mover: Ints) -> TurnView | None:
+        is_to_move = seat in self._caller.movers(at[0], int(mover[0]))
+        return self._view(np.arange(1), at, seat) if is_to_move else None
+
+    def _move(
+        self, games: Ints, at: Array, mover: Ints, rounds: Ints
+    ) -> Generator[Question, Array, After]:
+        with running(self.rules):
+            movers = list(map(self._caller.movers, at, mover.tolist()))
+        made, told = [dict.fromkeys(seats) for seats in movers], list[Event]()
+        for seat, (rng, table) in enumerate(self.seats):
+            if rows := [row for row, seats in enumerate(movers) if seat in seats]:
+                view = self._view(games[rows], at[rows], seat)
+                asked = Question(seat, view, rounds[rows])
+                places = drawn(table.move(view), rng) if table else (yield asked)
+                for row, moves, place in zip(rows, view.moves, places.tolist(), strict=True):
+                    made[row][seat] = moves[place]
+                told.append(Moved(self.rules, seat, view, places[0]))
+        if self.conditions.narrated and isinstance(self.rules, HiddenGame):
+            text = guarded(self.rules.announce, at[0], *made[0].values())
+            told = [Revealed(at[0]), *told, *([Announced(str(text))] if text else [])]
         if self.conditions.narrated:
-            view = view_of(TurnView, position=at, moves=objects([legal[id(at[0])]]))
-            self.events.append(Moved(self.rules, int(mover[0]), view, places[0]))
-        pairs = zip(at, places.tolist(), strict=True)
-        return self._made(at, [[legal[id(position)][place]] for position, place in pairs])
+            self.events += told
+        return self._made(at, [one.values() for one in made])
 
-    def _made(self, at: Array, moves: Sequence[Sequence[Any]]) -> After:
+    def _made(self, at: Array, moves: Sequence[Iterable[Any]]) -> After:
         steps = []
         tickets, hashes = self._chance.random(len(at)).tolist(), list(map(hash, at))
         with running(self.rules), noticing_draws() as draws:

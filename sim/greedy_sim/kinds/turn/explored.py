@@ -7,24 +7,25 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from greedy_sim.core.arrays import Bools, Floats, Ints
+from greedy_sim.core.arrays import Array, Bools, Floats, Ints
 from greedy_sim.core.scoring import Scoring
 from greedy_sim.core.sending import SentOnce
 from greedy_sim.core.strategy import view_of
+from greedy_sim.core.values import fields_of
 from greedy_sim.errors import BadInput, quote
 from greedy_sim.kinds.calls import Caller, slip
 from greedy_sim.kinds.numbering import Numbering
+from greedy_sim.kinds.options import MOST_POSITIONS
 from greedy_sim.kinds.protocol import TurnGame
 from greedy_sim.kinds.steadiness import Watch
 from greedy_sim.kinds.turn.exploring import Walk
 from greedy_sim.kinds.turn.sampling import Sampled, random_games, surely_has_more
-from greedy_sim.kinds.turn.view import TurnView
+from greedy_sim.kinds.turn.view import TurnView, name_of_the_whole, parts_of
 from greedy_sim.solvers.graph import Graph, Menus, objects
 
 if TYPE_CHECKING:
     from greedy_sim.solvers.layers import Layers
 
-MOST_POSITIONS = 5_000_000
 OUTCOMES_A_POSITION = 20
 """Times the limit on positions, or the usual limit if that is more, gives the limit on outcomes."""
 _BEFORE_SAMPLING = 300_000  # Outcomes. A smaller game is explored sooner than it is sized up.
@@ -37,6 +38,11 @@ class Explored(SentOnce):
     """Nothing is explored until it is needed, and then no further than it is needed."""
 
     caller_class, walk_class = Caller, Walk
+    kernels: tuple[str, ...] = ("greedy_sim.core.kernel",)
+    whole = "position"
+    """What its author calls the thing that a mover sees."""
+    ours: tuple[str, ...] = ()
+    """The facts that a view has besides."""
     still_works = (
         "Plain tournaments, `play` and the strategy `search` work at any size, and `tournament "
         "--exact` needs only the positions that its strategies reach."
@@ -172,11 +178,31 @@ class Explored(SentOnce):
         position, moves = self.menus.positions[at], self.menus.moves_at(at)
         return view_of(TurnView, rules=self.rules, position=position, moves=moves, at=at, **more)
 
-    def first_view(self, **more: Any) -> TurnView:
+    def view_of(self, sights: Array, moves: Array, seat: int, /, **more: Any) -> TurnView:
         """Nothing need be explored for it."""
-        start = self.caller.first_position()
-        position, moves = objects([start]), objects([self.caller.moves(start)])
-        return view_of(TurnView, rules=self.rules, position=position, moves=moves, **more)
+        return view_of(TurnView, rules=self.rules, position=sights, moves=moves, **more)
+
+    def first_view(self, **more: Any) -> TurnView:
+        seat = self.caller.movers(start := self.caller.first_position(), 0)[0]
+        sight = self.caller.sees(start, seat)
+        return self.view_of(objects([sight]), objects([self.caller.moves(sight)]), seat, **more)
+
+    def to_move(self, seat: int, at: Ints, mover: Ints) -> tuple[Ints, Ints, Ints | int]:
+        """The rows in which the seat moves, where it chooses in each, and how many of the graph's
+        choices lie between two of its moves."""
+        (rows,) = (mover == seat).nonzero()
+        return rows, at.take(rows), 1
+
+    @property
+    def has_turns(self) -> bool:
+        """Otherwise the length of a game is counted in moves."""
+        return bool(self.rules.players > 1)
+
+    def facts_that_differ(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """Those that tell positions apart, and then all those that follow from a position."""
+        start = self.first_view().position[0]
+        own = fields_of(start) or (name_of_the_whole(start, self.whole),)
+        return (*own, *self.ours), (*own, *self.ours, *parts_of(start))
 
     def keys_of(self, view: TurnView) -> list[Any]:
         """What tells its rows apart."""

@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 
 from greedy_sim.core.code.running import running
-from greedy_sim.core.values import spelled
+from greedy_sim.core.values import as_floats, spelled
 from greedy_sim.files import progress
-from greedy_sim.kinds.calls import NO_POSITION, Caller, as_floats, in_order, slip
+from greedy_sim.kinds.calls import NO_POSITION, Caller, in_order, slip
 from greedy_sim.kinds.numbering import Numbering
 from greedy_sim.kinds.protocol import Chance, NextPlayer, Points, Winners
 from greedy_sim.kinds.steadiness import Watch, noticing_draws

@@ -7,16 +7,17 @@ from typing import Any
 import numpy as np
 
 from greedy_sim.core.arrays import Array
+from greedy_sim.core.asking import as_mixes
 from greedy_sim.core.player import STATIONARY_RULE, Player, until_settled
 from greedy_sim.core.scoreboard import Tally
 from greedy_sim.core.seeds import generator
 from greedy_sim.core.strategy import rows_of, view_of
+from greedy_sim.core.values import as_floats
 from greedy_sim.errors import StrategyError, Unshown, Wavers
-from greedy_sim.kinds.calls import as_floats, in_order
+from greedy_sim.kinds.calls import in_order
 from greedy_sim.kinds.protocol import NextPlayer, Points, Winners, spell_position
 from greedy_sim.kinds.turn.explored import Explored
 from greedy_sim.kinds.turn.exploring import Walk
-from greedy_sim.kinds.turn.strategy import as_mixes
 from greedy_sim.kinds.turn.view import TurnView
 from greedy_sim.solvers.graph import objects
 
@@ -105,9 +106,10 @@ def _steady_answers(player: Player, view: TurnView) -> Array:
     if player.table:
         return np.asarray(player.table.mixes(view))  # type: ignore[attr-defined]
     backwards, facts = slice(None, None, -1), ("position", "moves")
+    width = max(map(len, view.moves))
     try:
-        first = as_mixes(view, player.ask_about(view, facts))
-        again = as_mixes(view, player.ask_about(rows_of(view, backwards), facts)[backwards])
+        first = as_mixes(player.ask_about(view, facts), width)
+        again = as_mixes(player.ask_about(rows_of(view, backwards), facts)[backwards], width)
     except Unshown:
         raise Wavers(player.label) from None
     (differing,) = (first != again).any(axis=1).nonzero()

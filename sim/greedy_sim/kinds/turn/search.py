@@ -12,8 +12,9 @@ from typing import Any
 
 from greedy_sim.core.code.running import running
 from greedy_sim.core.scoring import Scoring
+from greedy_sim.core.values import as_floats
 from greedy_sim.errors import whole_number
-from greedy_sim.kinds.calls import Caller, Step, as_floats, in_order
+from greedy_sim.kinds.calls import Caller, Step, in_order
 from greedy_sim.kinds.protocol import NextPlayer, Points, Winners
 
 MOST_ROLLOUTS = 10_000_000

@@ -20,7 +20,7 @@ from greedy_sim.solvers.graph import spans, starts_of
 MOVES_SHOWN = 10
 
 
-def ranked_moves(solved: Any, rules: TurnGame, view: TurnView) -> list[str]:
+def ranked_moves(solved: Any, rules: TurnGame, view: Any) -> list[str]:
     """For a summary: the best moves in a view of one game, a line for each with its value."""
     scoring, position = solved.value_scoring, view.position[0]
     pairs = zip(view.moves[0], solved.values_in(view), strict=True)

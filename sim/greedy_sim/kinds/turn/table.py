@@ -1,27 +1,28 @@
-"""Stationary strategies for an explored game as tables."""
+"""An explored game's tables: how one is held, asked for, and read by `lessons`."""
 
 import hashlib
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from greedy_sim.core.arrays import Array, Floats, Ints
+from greedy_sim.core.asking import Asking, as_mixes
 from greedy_sim.core.lottery import NO_LOTTERY, Lottery
-from greedy_sim.core.strategy import Sweep, Table
+from greedy_sim.core.positions import MOVES, Positions
+from greedy_sim.core.strategy import Mover, Sweep, Table
 from greedy_sim.core.values import identity
 from greedy_sim.errors import BadInput
 from greedy_sim.kinds.numbering import Numbering
 from greedy_sim.kinds.turn.explored import Explored
-from greedy_sim.kinds.turn.strategy import TurnAsking, TurnStrategy, as_mixes
 from greedy_sim.kinds.turn.view import TurnView
 from greedy_sim.solvers.graph import starts_of
 
 _ROWS_AT_ONCE = 20_000
 
 
-class TurnTable(TurnStrategy, Table):
+class TurnTable(Mover, Table):
     needs_every_position = True
     places: Array | None = None
     """For each position in order, the place of its move among the legal ones."""
@@ -61,7 +62,7 @@ class TurnTable(TurnStrategy, Table):
         return chances
 
     def mixes(self, view: TurnView) -> Floats:
-        return as_mixes(view, self.move(view))
+        return as_mixes(self.move(view), max(map(len, view.moves)))
 
     def places_at(self, at: Ints, rng: np.random.Generator) -> Array:
         return self._lottery.draw(at, rng) if self.places is None else self.places.take(at)
@@ -93,13 +94,14 @@ class TurnTable(TurnStrategy, Table):
 class TurnSweep(Sweep):
     """Positions count as one if they have the same moves and agree in the facts that are named."""
 
-    def __init__(self, explored: Explored, asking: TurnAsking, facts: Collection[str]) -> None:
+    def __init__(self, explored: Explored, asking: Asking, facts: Collection[str]) -> None:
         self._explored, self._graph = explored, explored.menus
         self._asked = self._kind = np.arange(len(self._graph))
-        named = [name for name in (*asking.of_position, *asking.ours) if name in facts]
-        names_all = asking.whole in facts or {*(asking.fields or [None]), *asking.ours} <= {*named}
-        if not (names_all or "position" in facts):
-            columns = asking.facts(explored.view_at(self._asked), named)
+        fields, all_parts = explored.facts_that_differ()
+        named = [name for name in dict.fromkeys(all_parts) if name in facts]
+        wholes = {"position", explored.whole, f"whole_{explored.whole}"}
+        if not (set(fields) <= set(named) or wholes.intersection(facts)):
+            columns = asking.values(explored.view_at(self._asked), named)
             try:
                 kinds = Numbering().add(
                     list(zip(self._graph.list_of.tolist(), *columns, strict=True))
@@ -120,9 +122,45 @@ class TurnSweep(Sweep):
             return TurnTable(self._explored, np.concatenate(parts)[self._kind])
         counts, asked = graph.move_counts[self._asked], []
         for number, part in enumerate(parts):
-            mixes = as_mixes(self.view(number), part)
             own = counts[number * _ROWS_AT_ONCE :][:_ROWS_AT_ONCE, None]
+            mixes = as_mixes(part, own.max())
             asked.append(mixes[np.arange(mixes.shape[1]) < own])
         shift = starts_of(counts)[self._kind] - graph.first_choice[:-1]
         choices = np.arange(graph.choices) + shift.repeat(graph.move_counts)
         return TurnTable(self._explored, np.concatenate(asked)[choices])
+
+
+def numbered(values: Sequence[Any]) -> tuple[list[Any], Ints]:
+    """The different values, and the place of each among them."""
+    try:
+        codes = (numbering := Numbering()).add(values)
+    except TypeError:  # A property that is a list, say.
+        return [], np.zeros(len(values), np.int32)
+    return list(numbering.values), np.array(codes, np.int32)
+
+
+class TurnPositions(Positions):
+    def __init__(self, explored: Explored, asking: Asking) -> None:
+        super().__init__(asking)
+        self._explored, self._asking = explored, asking
+        self.fields, self.names = (
+            tuple(dict.fromkeys(one)) for one in explored.facts_that_differ()
+        )
+        self._columns = {MOVES: (list(explored.menus.move_lists), explored.menus.list_of)}
+
+    def _column(self, name: str) -> tuple[list[Any], Ints]:
+        if name not in self._columns:
+            self._columns[name] = numbered(self._asking.values(self.spread(()), [name])[0])
+        return self._columns[name]
+
+    def values(self, name: str) -> list[Any]:
+        return self._column(name)[0]
+
+    def codes(self, view: TurnView, name: str) -> Ints:
+        return self._column(name)[1][self._explored.numbers_of(view)]
+
+    def sweep(self, names: Collection[str]) -> TurnSweep:
+        return TurnSweep(self._explored, self._asking, ["position"])
+
+    def spread(self, axes: Collection[str]) -> TurnView:
+        return self._explored.view_at(np.arange(len(self._explored.menus)))

@@ -105,6 +105,10 @@ class Course:
         return self.turn.reached(self.ceiling)[:-1]
 
     @cached_property
+    def onward(self) -> Any:
+        return self.turn.onward(self.ceiling)
+
+    @cached_property
     def scores(self) -> Ints:
         """All that a player can have while a game goes on."""
         possible, pots = np.zeros(self.ceiling + 1, bool), self.turn.banked(self.reached)

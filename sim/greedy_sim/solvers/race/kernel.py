@@ -8,6 +8,8 @@ import numpy as np
 
 from greedy_sim.core.arrays import Floats, Ints
 from greedy_sim.core.compiling import compiled
+from greedy_sim.solvers.race.stepping import SIGNATURE
+from greedy_sim.solvers.race.stepping import step as plain_step
 from greedy_sim.solvers.race.turn import BANK, WIPE
 
 FIRST_WINS, SECOND_WINS, DRAWN, ENDLESS, TURNS, WIPES = range(6)
@@ -24,8 +26,10 @@ Limits = tuple[int, int, int]
 Ends = tuple[Ints, Ints, Ints, Floats]
 """`Ends.of_seat`"""
 
+step = compiled(SIGNATURE)(plain_step)
 
-@compiled(f"f8[::1]({_TURN}, i8[:, ::1], i8[::1], f8[:, ::1], i2[:, :, ::1], f8[:, :, ::1])")
+
+@compiled(f"f8[::1]({_TURN}, i8[:, ::1], i8[::1], f8[:, ::1], i4[:, :, ::1], f8[:, :, ::1])")
 def best_turns(
     numbers: Numbers,
     chances: Chances,
@@ -117,24 +121,20 @@ def best_turns(
     return found
 
 
-@compiled(
-    f"void({_TURN}, i8[::1], i2[:, :, ::1], i8[::1], i8[::1], "
-    "f8[:, ::1], f8[:, ::1], f8[:, :, ::1])"
-)
+@compiled(f"void({_TURN}, i8[::1], i4[:, :, ::1], i8[::1], f8[:, ::1], f8[:, ::1], f8[:, :, ::1])")
 def turn_ends(
     numbers: Numbers,
     chances: Chances,
     limits: Limits,
     own: Ints,
     picks: Ints,
-    plans: Ints,
     kind_of: Ints,
     mixes: Floats,
     ends: Floats,
     visits: Floats,
 ) -> None:
     """`ends[lane, total]` gets how turns end, but for busts, if each makes the picks
-    `picks[plans[lane], pot, kind_of[node]]`.
+    `picks[lane, pot, kind_of[node]]`.
 
     Unless it is empty, `visits[lane, pot, node]` gets how often each is met.
     """
@@ -155,7 +155,7 @@ def turn_ends(
                         flow, flows[pot, node] = flows[pot, node], 0.0
                         if not flow:
                             continue
-                        moved, pick = moved + flow, picks[plans[k], pot, kind_of[node]]
+                        moved, pick = moved + flow, picks[k, pot, kind_of[node]]
                         if len(visits):
                             visits[k, pot, node] += flow
                         for choice in range(first_choice[node], first_choice[node + 1]):

@@ -52,10 +52,10 @@ def _mistakes_in(
     best: Best, table: Plans, seat: Ints, own: Ints, other: Ints, begun: Floats, least: float
 ) -> tuple[Columns, float]:
     """Those that give away more than `least`, and what the others do."""
-    lane, pot, node, often, (picks, rows, mixes) = table.visits(seat, own, other)
+    lane, pot, node, often, (picks, mixes) = table.visits(seat, own, other)
     turn, worths = best.course.turn, best.worths(seat, own, other)[0]
     where = np.array([lane, pot, node, best.course.is_barren(own[lane], pot)], np.int64)
-    made = picks[rows[lane], pot, table.kind_of[node]].astype(np.int64)
+    made = picks[lane, pot, table.kind_of[node]].astype(np.int64)
     cost, place = np.empty(len(lane)), np.empty(len(lane), np.int64)
     kernel.costs(
         where, made, turn.places, turn.first_choice.astype(np.int64), worths, mixes, cost, place

@@ -2,7 +2,7 @@
 
 import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -17,9 +17,10 @@ from greedy_sim.solvers.graph import starts_of
 from greedy_sim.solvers.race.course import Course
 
 _LANES, _VECTOR = 32, 16
-_CELLS_AT_ONCE, _MOST_PICKS = 8_000_000, 2**15
+_CELLS_AT_ONCE = 8_000_000
+_MANY_MIXES = 1_000
 _MOST_BEYOND = 1_000  # Past the ceiling, totals only go into games.csv.
-_NO_PICKS, _NO_FIGURES = np.zeros((0, 0, 0), np.int16), np.zeros((0, 0, 0))
+_NO_PICKS, _NO_FIGURES = np.zeros((0, 0, 0), np.int32), np.zeros((0, 0, 0))
 
 
 class Ends:
@@ -99,8 +100,7 @@ class Ends:
 def batches(course: Course, count: int, in_detail: bool = True) -> Iterator[slice]:
     """Turns to work on together: enough to fill the processor's vectors, in little memory."""
     cells = course.ceiling * len(course.turn.node_of)
-    most = min(_CELLS_AT_ONCE // cells, _MOST_PICKS // course.ceiling)
-    size = min(_LANES, max(1, most)) if in_detail else _LANES
+    size = min(_LANES, max(1, _CELLS_AT_ONCE // cells)) if in_detail else _LANES
     return (slice(first, first + size) for first in range(0, count, size))
 
 
@@ -123,9 +123,7 @@ class Picks(NamedTuple):
     """How a batch of turns is played."""
 
     picks: Ints
-    """(row, pot, kind)"""
-    rows: Ints
-    """By lane."""
+    """(lane, pot, kind)"""
     mixes: Floats
     """(pick, move)"""
 
@@ -156,17 +154,17 @@ class Plans(SentOnce, ABC):
         """(row, move)"""
         found = np.zeros((len(own), self.course.turn.places.shape[2]))
         for turns, at, lane in by_turn(self.course, *self._told_apart(seat, own, other)):
-            picks, rows, mixes = self.picks(*turns)
-            found[at] = mixes[picks[rows[lane], pot[at], self.kind_of[node[at]]]]
+            picks, mixes = self.picks(*turns)
+            found[at] = mixes[picks[lane, pot[at], self.kind_of[node[at]]]]
         return found
 
     def _played(self, own: Ints, how: Picks, visits: Floats = _NO_FIGURES) -> Floats:
         from greedy_sim.solvers.race import kernel
 
-        turn, rows = (*self.course.turn.arrays, self.course.limits), how.rows.astype(np.int64)
+        turn = *self.course.turn.arrays, self.course.limits
         beyond = min(self.course.turn.gains.max(), _MOST_BEYOND)
         ends = np.zeros((len(own), self.course.ceiling + beyond + 1))
-        kernel.turn_ends(*turn, own.copy(), how.picks, rows, self.kind_of, how.mixes, ends, visits)
+        kernel.turn_ends(*turn, own.copy(), how.picks, self.kind_of, how.mixes, ends, visits)
         return ends
 
     def visits(self, seat: Ints, own: Ints, other: Ints) -> tuple[Ints, Ints, Ints, Floats, Picks]:
@@ -211,17 +209,81 @@ def by_turn(
         yield np.unravel_index(wanted[some], shape), at, which[at] - some.start
 
 
+class Mixes:
+    """Numbers for ways to choose at a node. The first are for making each move for certain."""
+
+    def __init__(self, course: Course) -> None:
+        self._parts: list[Floats] = [np.eye(course.turn.places.shape[2])]
+        self._count = len(self._parts[0])
+        self._known = {mix.tobytes(): number for number, mix in enumerate(self._parts[0])}
+
+    def picks(self, chances: Floats) -> Ints:
+        """For chances by place, in the last axis."""
+        rows = chances.reshape(-1, chances.shape[-1])
+        ranked = rows[order := np.lexsort(rows.T)]
+        is_new = np.append(True, (ranked[1:] != ranked[:-1]).any(axis=1))
+        picks = np.empty(len(rows), np.int32)
+        picks[order] = self._numbered(ranked[is_new])[is_new.cumsum() - 1]
+        return picks.reshape(chances.shape[:-1])
+
+    def _numbered(self, mixes: Floats) -> Ints:
+        if len(mixes) > _MANY_MIXES:  # They are unlikely to come again, so none is looked up.
+            return self._added(mixes)
+        keys = [mix.tobytes() for mix in mixes]
+        new = [n for n, key in enumerate(keys) if key not in self._known]
+        self._known.update(zip([keys[n] for n in new], self._added(mixes[new]), strict=True))
+        return np.array([self._known[key] for key in keys])
+
+    def _added(self, mixes: Floats) -> Ints:
+        self._parts.append(mixes)
+        self._count += len(mixes)
+        return np.arange(self._count - len(mixes), self._count)
+
+    def all(self) -> Floats:
+        """(pick, place)"""
+        self._parts = [np.concatenate(self._parts)]
+        return self._parts[0]
+
+
 class Listed(Plans):
-    """A pick for each pot and kind, in a row for each seat, own score and other's score."""
+    """A pick for each pot and kind of node. Turns that are played alike share one row of them."""
 
     def __init__(
-        self, course: Course, row_of: Ints, kind_of: Ints, picks: Ints, mixes: Floats
+        self,
+        course: Course,
+        scores: Ints,
+        others: Ints,
+        grids: Iterable[Ints],
+        kind_of: Ints,
+        mixes: Mixes,
     ) -> None:
-        super().__init__(course, len(row_of), row_of.shape[2])
-        self._row_of, self.kind_of, self._picks, self._mixes = row_of, kind_of, picks, mixes
+        """A (seat, other, pot, kind) grid of picks for each of the `scores`. Any score that is
+        left out, of its own or the other's, is played as the next below."""
+        seen: dict[tuple[str, bytes], int] = {}
+        numbers = []
+        for grid in grids:
+            rows = grid.reshape(-1, grid[0, 0].size).astype(np.min_scalar_type(grid.max()))
+            # Neighbours are mostly alike, and comparing them is quicker than looking each up.
+            is_new = np.append(True, (rows[1:] != rows[:-1]).any(axis=1))
+            new = [seen.setdefault((rows.dtype.str, r.tobytes()), len(seen)) for r in rows[is_new]]
+            numbers.append(np.array(new, np.int32)[is_new.cumsum() - 1].reshape(grid.shape[:2]))
+        by_seat = np.stack(numbers, axis=1)
+        if (by_seat == by_seat[0]).all():
+            by_seat = by_seat[:1]
+        if (by_seat == by_seat[..., :1]).all():
+            by_seat, others = by_seat[..., :1], others[:1]
+        self._row_of = by_seat.ravel()[_rows_for(course, len(by_seat), scores, others)]
+        picks = np.array([np.frombuffer(row, kind) for kind, row in seen])
+        self._picks = picks.reshape(len(seen), course.ceiling, -1)
+        self.kind_of, self._mixes = kind_of, mixes.all()
+        super().__init__(course, len(self._row_of), self._row_of.shape[2])
 
     def picks(self, seat: Ints, own: Ints, other: Ints) -> Picks:
-        return Picks(self._picks, self._row_of[seat, own, other], self._mixes)
+        return Picks(self._picks[self._row_of[seat, own, other]].astype(np.int32), self._mixes)
+
+    def chances_at(self, seat: Ints, own: Ints, other: Ints, pot: Ints, node: Ints) -> Floats:
+        rows = self._row_of[self._told_apart(seat, own, other)]
+        return np.asarray(self._mixes.take(self._picks[rows, pot, self.kind_of[node]], axis=0))
 
     def _alike(self, seat: Ints, own: Ints, other: Ints) -> tuple[Ints, Ints, Ints]:
         rows = self._row_of.ravel().astype(np.int64) * self._shape[1] + own
@@ -229,7 +291,7 @@ class Listed(Plans):
         return seat[first[which]], own, other[first[which]]
 
 
-def rows_for(course: Course, seats: int, scores: Ints, others: Ints) -> Ints:
+def _rows_for(course: Course, seats: int, scores: Ints, others: Ints) -> Ints:
     """(seat, own, other): a row for each of these scores, and for those up to the next."""
     own, other = (
         np.maximum(some.searchsorted(np.arange(size), "right") - 1, 0)
@@ -260,9 +322,9 @@ class Best(Plans):
 
     def picks(self, seat: Ints, own: Ints, other: Ints) -> Picks:
         turn = self.course.turn
-        picks = np.zeros((len(own), self.course.ceiling + 1, turn.nodes), np.int16)
+        picks = np.zeros((len(own), self.course.ceiling + 1, turn.nodes), np.int32)
         best_turns(self.course, own, self.after[seat, other], picks=picks)
-        return Picks(picks, np.arange(len(own)), np.eye(turn.places.shape[2]))
+        return Picks(picks, np.eye(turn.places.shape[2]))
 
     def worths(self, seat: Ints, own: Ints, other: Ints) -> tuple[Floats, Floats]:
         """(lane, pot, choice): the score above a bust's; and by lane, a bust's score."""

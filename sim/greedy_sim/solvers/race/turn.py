@@ -3,10 +3,12 @@
 import graphlib
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from greedy_sim.core.arrays import Array, Bools, Floats, Ints
+from greedy_sim.core.lottery import Lottery
 from greedy_sim.solvers.graph import starts_of
 
 BANK, WIPE, BUST = -1, -2, -3
@@ -57,16 +59,31 @@ class Turn:
         return np.asarray(np.maximum.reduceat(means, self.first_choice[:-1]))
 
     @cached_property
-    def _ends(self) -> Floats:
-        """Where each edge's share ends, with the choices laid end to end."""
-        ends = self.chances.cumsum()
-        ends[self.first_edge[1:] - 1] = np.arange(1, len(self.first_edge))
-        return np.maximum.accumulate(ends)
+    def lottery(self) -> Lottery:
+        """By choice: one of its edges."""
+        return Lottery(np.arange(len(self.chances)), self.chances, np.diff(self.first_edge))
 
-    def draw(self, choices: Ints, rng: np.random.Generator) -> Ints:
-        """An edge of each. A person's game does not wait for the compiled lottery."""
-        edges = self._ends.searchsorted(choices + rng.random(len(choices)), "right")
-        return np.asarray(edges.clip(self.first_edge[choices], self.first_edge[choices + 1] - 1))
+    @cached_property
+    def choices(self) -> Ints:
+        """Like `places`, but numbered through the whole turn."""
+        return (self.first_choice[:-1, None, None] + self.places).astype(np.int32)
+
+    @cached_property
+    def has_a_choice(self) -> Bools:
+        """(node, whether the pot is barren)"""
+        return np.asarray((self.places >= 0).sum(axis=2) > 1)
+
+    def begin(self, turns: int, rng: np.random.Generator) -> Ints:
+        if len(self.starts) == 1:
+            return self.starts.repeat(turns)
+        return rng.choice(self.starts, turns, p=self.start_chances)
+
+    @cached_property
+    def bank_places(self) -> Ints:
+        """By node: the place of a move that does nothing but bank, or else -1."""
+        places, (banks,) = np.full(self.nodes, -1), self.only_banks.nonzero()
+        places[self.node_of[banks]] = banks - self.first_choice[self.node_of[banks]]
+        return places
 
     def stalling_choice(self) -> int | None:
         """One that can be part of going round for ever with no gain."""
@@ -111,6 +128,20 @@ class Turn:
                 met[np.minimum(pot + self.gains[edges], highest), self.leads_to[edges]] = True
                 new = row & ~before
         return met
+
+    def onward(self, ceiling: int) -> Any:
+        """A sparse matrix: the chance of coming to each (pot, node) by each (pot, node, place)."""
+        from scipy import sparse
+
+        choices, width = np.arange(len(self.node_of)), self.places.shape[2]
+        places = (choices - self.first_choice[self.node_of]).repeat(np.diff(self.first_edge))
+        pots, edges = (
+            self._goes_on & (np.arange(ceiling)[:, None] + self.gains < ceiling)
+        ).nonzero()
+        after = (pots + self.gains[edges]) * self.nodes + self.leads_to[edges]
+        before = (pots * self.nodes + self._origin[edges]) * width + places[edges]
+        shape = ceiling * self.nodes, ceiling * self.nodes * width
+        return sparse.csr_array((self.chances[edges], (after, before)), shape)
 
     def banked(self, reached: Bools) -> Ints:
         """The pots that can be banked from there."""

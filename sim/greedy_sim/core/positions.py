@@ -1,4 +1,4 @@
-"""A game's decisions as a person reads them, for rules of thumb and charts."""
+"""A solved game's positions as a person reads them, for rules of thumb and charts."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Sequence
@@ -7,26 +7,29 @@ from typing import Any
 import numpy as np
 
 from greedy_sim.core.arrays import Array, Floats, Ints
+from greedy_sim.core.asking import MOVE, Asking
 from greedy_sim.core.strategy import Sweep, Table, View
 
 MOVES = "(moves)"
 """In place of a fact's name: the legal moves, as a tuple."""
 
 
-class Facts(ABC):
+class Positions(ABC):
     """A fact has a list of all its values, and a row of a view has a place in that list."""
 
     names: tuple[str, ...]
-    """The parameters of a plain function that tell one decision from another."""
+    """The facts that tell one decision from another."""
     fields: tuple[str, ...]
     """Those of them that the rest follow from."""
     usual_axes: tuple[str, ...] = ()
     """Across and down, for a chart."""
     sums: tuple[tuple[str, int, str], ...] = ()
     """Those that make sense, as (fact, sign, fact). These facts then join in no others."""
-    function = "move"
-    legal: str | None = "moves"
-    """The parameter for the legal moves. With none, the function says whether to make the last."""
+
+    def __init__(self, asking: Asking) -> None:
+        self.function = asking.functions[0].name
+        self.legal = asking.legal if self.function == MOVE else None
+        """The fact for the legal moves. With none, the function says whether to make the last."""
 
     @abstractmethod
     def values(self, name: str) -> Sequence[Any]:
@@ -35,10 +38,6 @@ class Facts(ABC):
     @abstractmethod
     def codes(self, view: Any, name: str) -> Ints:
         """By row."""
-
-    @abstractmethod
-    def mixes(self, table: Any, view: Any) -> Floats:
-        """(row, place among the legal moves): the table's chance of making it."""
 
     @abstractmethod
     def sweep(self, names: Collection[str]) -> Sweep:
@@ -52,20 +51,15 @@ class Facts(ABC):
     def spread(self, axes: Collection[str]) -> View:
         """Positions for a chart of these facts."""
 
-    def answer(self, mixes: Floats) -> Array:
-        """As a checked strategy gives it."""
-        return np.asarray(mixes.argmax(axis=1)) if (mixes.max(axis=1) == 1).all() else mixes
-
     def table(self, names: Collection[str], play: Callable[[View], Floats]) -> Table:
+        def answer(view: View) -> Array:
+            mixes = play(view)
+            is_pure = ((mixes == 0) | (mixes == 1)).all()
+            return np.asarray(mixes @ np.arange(mixes.shape[1]), int) if is_pure else mixes
+
         sweep = self.sweep(names)
-        return sweep.table(sweep.answers(lambda view: self.answer(play(view))))
+        return sweep.table(sweep.answers(answer))
 
     def has_a_choice(self, view: View) -> Array:
         counts = np.array([len(moves) for moves in self.values(MOVES)])
         return np.asarray(counts[self.codes(view, MOVES)] > 1)
-
-
-def widened(mixes: Floats, width: int, padding: float = 0.0) -> Floats:
-    """With exactly so many places."""
-    missing = max(width - mixes.shape[1], 0)
-    return np.pad(mixes[:, :width], [(0, 0), (0, missing)], constant_values=padding)
