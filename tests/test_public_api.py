@@ -9,7 +9,7 @@ import pytest
 
 import greedy_sim
 from greedy_sim.cli.main import cli as group
-from greedy_sim.entries.catalogue import listed
+from greedy_sim.entries.listing import listed
 from support import ROOT
 
 PINNED = Path(__file__).with_name("public_api.txt")

@@ -90,6 +90,17 @@ def timed(*jobs: Callable[[], Any], repeats: int = 3) -> list[tuple[float, Any]]
     return best
 
 
+def processor_seconds(*jobs: Callable[[], Any], repeats: int = 2) -> list[float]:
+    """Each job's least, with that of the processes which it starts."""
+    best = [math.inf] * len(jobs)
+    for _ in range(repeats):
+        for number, job in enumerate(jobs):
+            start = sum(os.times()[:4])
+            job()
+            best[number] = min(best[number], sum(os.times()[:4]) - start)
+    return best
+
+
 def ours(game: Any, first: str, second: str, games: int, **rules: Any) -> Played:
     """A whole tournament on one job: loading, playing and writing all count.
 
@@ -123,15 +134,18 @@ def race(
     return Row(title, speeds[0] / speeds[1], detail, at_least)
 
 
-def run_command(*arguments: object) -> tuple[float, float]:
-    """The seconds that greedy-sim takes, and the peak megabytes of all its processes together."""
+def run_command(*arguments: object, watch: bool = True) -> tuple[float, float]:
+    """The seconds that greedy-sim takes, and the peak megabytes of all its processes together.
+
+    Only if we `watch` it, which takes processor time of our own, is its memory known.
+    """
     psutil = need("psutil")
     with tempfile.TemporaryDirectory() as folder:
         start, peak = time.perf_counter(), 0
         process = psutil.Popen(
             [*COMMAND, *map(str, arguments)], cwd=folder, stdout=subprocess.DEVNULL
         )
-        while process.poll() is None:
+        while (process.poll() if watch else process.wait()) is None:
             with suppress(psutil.Error):
                 # Until a child has begun its own program, it shows its parent's memory.
                 family = [

@@ -16,7 +16,7 @@ from .core.arrays import Bools as Bools
 from .core.arrays import Floats as Floats
 from .core.arrays import Ints as Ints
 from .core.arrays import Letters as Letters
-from .entries.catalogue import strategies as strategies
+from .entries.listing import strategies as strategies
 from .entries.starters import new as new
 from .errors import BadInput as BadInput
 from .errors import GreedySimError as GreedySimError

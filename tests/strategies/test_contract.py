@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from greedy_sim.core.strategy import Mover, rows_of
-from greedy_sim.entries.catalogue import listed
+from greedy_sim.entries.listing import listed
 from greedy_sim.games.registry import find_game
 from support import load, play
 

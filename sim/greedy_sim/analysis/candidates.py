@@ -78,7 +78,7 @@ class Candidates:
                 found = definitions_in(game, link, entry.selector.partition(":")[0], 0)
             except StrategyError as error:
                 raise BadInput(f"{entry.label} cannot play: {error.reason}.") from None
-        adapting = adapter.definition if adapter else None
+        adapting = adapter.adapting(entry) if adapter else None
         name, arguments, chosen = named_by(game, entry, found, adapting)
         if not chosen:
             raise BadInput(f"{why_none(game, source)}.")

@@ -39,7 +39,7 @@ def _games(ctx: click.Context) -> list[str]:
 
 
 def _strategies(ctx: click.Context) -> list[str]:
-    from greedy_sim.entries.catalogue import listed
+    from greedy_sim.entries.listing import listed
     from greedy_sim.games.registry import names_a_game
 
     # While an option waits for its value, click leaves the arguments unassigned.

@@ -32,7 +32,7 @@ class _Check(GameCommand):
 @click.argument("game", required=False)
 def strategies(game: str | None) -> None:
     """List the strategies that can be entered by name."""
-    from greedy_sim.entries.catalogue import listed
+    from greedy_sim.entries.listing import listed
 
     rows = listed(game)
     indent = 4 + max(len(row["spec"]) for row in rows)
@@ -97,11 +97,12 @@ def new() -> None:
 @new.command("strategy", epilog=options.examples("new strategy pig alice.py"))
 @click.argument("game")
 @click.argument("file")
-def new_strategy(game: str, file: str) -> None:
+@click.option("--memory", is_flag=True, help="Write a class, which remembers within a game.")
+def new_strategy(game: str, file: str, memory: bool) -> None:
     """Write a strategy for GAME, with comments that explain its facts."""
     from greedy_sim.entries import starters
 
-    say(f"Wrote {(path := starters.new('strategy', game, file))}. Next, try:")
+    say(f"Wrote {(path := starters.new('strategy', game, file, memory=memory))}. Next, try:")
     for command in starters.first_steps(game, path):
         say(f"  {command}")
 

@@ -41,7 +41,7 @@ class Fact(NamedTuple):
     in_position: bool = True
     """Whether a table can depend on it."""
     is_history: bool = False
-    """Whether it is the game so far. `read` then gives only the newest item, or None at first."""
+    """Whether it is the game so far. `read` then gives its newest pairs as two lists, or None."""
 
 
 def constant(value: Any, help: str = "") -> Fact:

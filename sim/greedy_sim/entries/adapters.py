@@ -13,7 +13,7 @@ from greedy_sim.core.code.syntax import parse
 from greedy_sim.core.game import Game
 from greedy_sim.entries.entry import Entrant, Entry
 from greedy_sim.entries.folder_options import FolderOptions
-from greedy_sim.entries.selection import ENTRY_FACT, definitions_in, problem_with
+from greedy_sim.entries.selection import ENTRY_FACT, Adapting, definitions_in, problem_with
 from greedy_sim.errors import BadInput, StrategyError
 from greedy_sim.hosting.connection import Connection
 from greedy_sim.hosting.definitions import Definition
@@ -31,7 +31,7 @@ class Adapter:
     def added_to(self, folder_options: FolderOptions) -> FolderOptions:
         return replace(folder_options, adapter=self.path, adapted=self.calls)
 
-    def definition_for(self, entry: Entry) -> Definition:
+    def adapting(self, entry: Entry) -> Adapting:
         """With the line of the student's function, which is blamed for a wrong answer."""
         assert entry.source
         wanted = entry.selector.partition(":")[0], *self.calls
@@ -42,7 +42,7 @@ class Adapter:
             if isinstance(node, ast.FunctionDef | ast.ClassDef)
         }
         part, line = next((places[name] for name in wanted if name in places), ("", 0))
-        return self.definition._replace(part=part, line=line)
+        return Adapting(self.definition._replace(part=part, line=line), self.calls)
 
     def require_working(self, entrants: Sequence[Entrant]) -> None:
         """BadInput if every entry fails in one way, as the fault is then hardly the students'."""
@@ -70,11 +70,12 @@ def load_adapter(
     name, function = source.filename, game.asking.functions[0]
     with closing(Connection(source, limits, game.about.code)) as link:
         try:
-            found = [one for one in definitions_in(game, link, "", 0) if one.role]
+            found = definitions_in(game, link, "", 0).strategies
         except StrategyError as error:
             raise BadInput(f"The adapter cannot load: {error.reason}.") from None
-    definition = found[0]._replace(line=0, adapter=source) if found else None
-    if not definition or ENTRY_FACT not in [p.name for p in definition.parameters]:
+    found = [one for one in found if one.role and _takes_an_entry(one)]
+    found.sort(key=lambda one: one.is_a_class)
+    if not (definition := found[0]._replace(line=0, adapter=source) if found else None):
         example = f"{function.name}({', '.join([ENTRY_FACT, *function.facts[:3]])})"
         raise BadInput(f"The adapter {name} needs a function such as {example}.")
     if problem := problem_with(game, definition, name):
@@ -83,12 +84,24 @@ def load_adapter(
     return Adapter(source, definition, os.path.realpath(path), calls)
 
 
+def _takes_an_entry(definition: Definition) -> bool:
+    return ENTRY_FACT in [p.name for p in (*definition.parameters, *(definition.settings or ()))]
+
+
 def _names_read(tree: ast.Module) -> Iterator[str]:
     """From `entry.choice()` and `getattr(entry, "choice")`. A setting such as entry.NAME is not."""
     for node in ast.walk(tree):
         match node:
-            case ast.Call(ast.Attribute(ast.Name(owner), name)) if owner == ENTRY_FACT:
+            case ast.Call(ast.Attribute(owner, name)) if _is_the_entry(owner):
                 yield name
-            case ast.Call(ast.Name("getattr"), [ast.Name(owner), ast.Constant(str(name)), *_]):
-                if owner == ENTRY_FACT and name.isidentifier() and not name.isupper():
+            case ast.Call(ast.Name("getattr"), [owner, ast.Constant(str(name)), *_]):
+                if _is_the_entry(owner) and name.isidentifier() and not name.isupper():
                     yield name
+            # A class may keep it for later, as in `self.choose = entry.choice`.
+            case ast.Assign(value=ast.Attribute(owner, name)) if _is_the_entry(owner):
+                if not name.isupper() and not name.startswith("__"):
+                    yield name
+
+
+def _is_the_entry(node: ast.expr) -> bool:
+    return ast.unparse(node) in (ENTRY_FACT, f"self.{ENTRY_FACT}")

@@ -9,15 +9,13 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import entry_points
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
 
 from greedy_sim.core.game import Game
-from greedy_sim.core.parameters import Parameter, parameters_of, usage
-from greedy_sim.errors import BadInput, explain
-from greedy_sim.games.registry import all_games, find_game
-
-if TYPE_CHECKING:
-    import pandas as pd
+from greedy_sim.core.parameters import Parameter, parameters_of
+from greedy_sim.core.strategy import Strategy
+from greedy_sim.errors import BadInput, explain, listed
+from greedy_sim.games.registry import plain_functions
 
 GROUP = "greedy_sim.strategies"
 
@@ -29,6 +27,11 @@ class Listing:
     name: str
     maker: Any
     parameters: list[Parameter]
+
+    @property
+    def is_trusted(self) -> bool:
+        """A batch class runs in our own process. Plain code gets one to itself."""
+        return isinstance(self.maker, type) and issubclass(self.maker, Strategy)
 
     @property
     def summary(self) -> str:
@@ -47,10 +50,14 @@ def _file_digest(path: str) -> str:
         return hashlib.sha256(file.read()).hexdigest()
 
 
+class _Unusable(NamedTuple):
+    why: str
+
+
 @cache
-def _offered() -> list[tuple[str, Any]]:
+def offered() -> list[tuple[str, Any]]:
     """An entry point names a class, a plain function, or a module of classes that have names."""
-    offered: list[tuple[str, Any]] = []
+    found: list[tuple[str, Any]] = []
     for point in entry_points(group=GROUP):
         try:
             target = point.load()
@@ -59,24 +66,53 @@ def _offered() -> list[tuple[str, Any]]:
             continue
         if isinstance(target, ModuleType):
             classes = (member for member in vars(target).values() if isinstance(member, type))
-            offered += [(cls.name, cls) for cls in classes if vars(cls).get("name")]  # type: ignore[attr-defined]
+            named: list[Any] = [
+                (vars(cls)["name"], cls) for cls in classes if vars(cls).get("name")
+            ]
+            found += named or [(point.name, _Unusable("none of its module's classes has a `name`"))]
+        elif callable(target):
+            found.append((point.name, target))
         else:
-            offered.append((point.name, target))
-    return list(dict.fromkeys(offered))
+            found.append((point.name, _Unusable("it is not a class, a function or a module")))
+    return list(dict.fromkeys(found))
 
 
 def listings(game: Game) -> list[Listing]:
-    functions = {function.name: function for function in game.asking.functions}
-    own, found = game.strategies.own, []
-    for name, maker in [*own.items(), *(pair for pair in _offered() if pair[0] not in own)]:
-        function = functions.get(getattr(maker, "__name__", ""))
-        if isinstance(maker, type):
-            if name in own or (game.asking.batch and issubclass(maker, game.asking.batch.base)):
-                found.append(Listing(name, maker, _parameters(maker)))
-        elif function := function or (game.asking.functions[0] if name in own else None):
-            tunable = [p for p in _parameters(maker) if p.name not in function.facts]
-            found.append(Listing(name, maker, tunable))
+    """The game's own, and each plug-in that asks only for facts that the game has."""
+    own = game.strategies.own
+    others = [(k, one) for k, one in offered() if k not in own and not _misfit(game, one)]
+    found = []
+    for name, maker in [*own.items(), *others]:
+        facts = () if isinstance(maker, type) else game.asking.facts
+        found.append(Listing(name, maker, [p for p in _parameters(maker) if p.name not in facts]))
     return sorted(found, key=lambda listing: listing.name)
+
+
+def _misfit(game: Game, maker: Any) -> str:
+    """Why it is not for this game, as far as can be told without running it."""
+    asking, roles = game.asking, [function.name for function in game.asking.functions]
+    if isinstance(maker, _Unusable):
+        return maker.why
+    if isinstance(maker, type) and issubclass(maker, Strategy):
+        if not (asking.batch and issubclass(maker, asking.batch.base)):
+            return "it is a batch class for another game"
+        return "".join(f"it lacks the method {k}" for k in sorted(maker.__abstractmethods__)[:1])
+    if isinstance(maker, type):
+        methods = [getattr(maker, role) for role in roles if callable(getattr(maker, role, None))]
+        if not methods:
+            return f"it has no method called {listed(roles, 'or')}"
+        parameters = [p for p in _parameters(methods[0]) if p.name != "self"]
+    elif (name := getattr(maker, "__name__", "")) not in roles and name in plain_functions():
+        return f"{name}() is another game's function"
+    else:
+        parameters = _parameters(maker)
+    unknown = [p.name for p in parameters if p.default is None and p.name not in asking.facts]
+    return f"it asks for {unknown[0]}, which is not one of the facts" if unknown else ""
+
+
+def why_not(game: Game, name: str) -> str:
+    """Why the plug-in of this name is not offered in the game; "" if there is no such plug-in."""
+    return next((_misfit(game, one) for k, one in offered() if k.lower() == name.lower()), "")
 
 
 _parameters = cache(parameters_of)
@@ -88,23 +124,3 @@ def find(game: Game, name: str) -> Listing | None:
         modules = " and ".join(listing.maker.__module__ for listing in matches)
         raise BadInput(f"Both {modules} offer a strategy called {name}; rename or uninstall one.")
     return matches[0] if matches else None
-
-
-def listed(game: str | None) -> list[dict[str, str]]:
-    return [
-        {
-            "game": one.name,
-            "name": listing.name,
-            "spec": usage(listing.name, listing.parameters),
-            "description": listing.summary,
-        }
-        for one in ([find_game(game)] if game else all_games())
-        for listing in listings(one)
-    ]
-
-
-def strategies(game: str | None = None) -> "pd.DataFrame":
-    """What can be entered by name: `game`, `name`, `spec` (with its defaults), `description`."""
-    import pandas as pd
-
-    return pd.DataFrame(listed(game))

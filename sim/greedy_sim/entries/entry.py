@@ -120,6 +120,9 @@ class Entrant:
     details: tuple[str, ...] = ()
     """What would help its author to mend the failure."""
     for_another_game: bool = False
+    """Whether it has no strategy for this one."""
+    may_be_elsewhere: bool = False
+    """Whether it has one that cannot play here, but might in another game."""
     move_by_move: str = ""
     """Why it is not tabulated, if it is not."""
     unrepeatable: str = ""

@@ -8,6 +8,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from greedy_sim.core.asking import MOVE
 from greedy_sim.core.code.sources import ENTRY, used_by
 from greedy_sim.core.game import Game, games_to_play
 from greedy_sim.core.player import Player, until_settled
@@ -17,7 +18,7 @@ from greedy_sim.entries.adapters import Adapter
 from greedy_sim.entries.answers import Answers, Tabled
 from greedy_sim.entries.entry import Entrant, Entry
 from greedy_sim.entries.folder_options import FolderOptions
-from greedy_sim.entries.rehearsal import Rehearsal
+from greedy_sim.entries.rehearsal import TRIAL_GAMES, Rehearsal, require_luck_for_each_game
 from greedy_sim.entries.selection import definitions_in, selected, unused_defaults, why_none
 from greedy_sim.entries.specs import Spec, entries
 from greedy_sim.entries.tabulating import tabulate
@@ -40,6 +41,7 @@ from greedy_sim.hosting.hosted import Hosted, HostedClass, HostedFunction
 from greedy_sim.hosting.limits import Limits
 from greedy_sim.hosting.local import Local
 
+_TRIAL_SHARE = 10  # The games in a pairing, for each trial game.
 _DIFFERS = "it differs between two runs with the same seed"
 
 
@@ -146,7 +148,7 @@ class Loading:
                 return [_out(replace(entrant, printed=link.take_printed(), used=link.used), error)]
             entrant = replace(entrant, used=link.used)
             loaded: list[Entrant] = []
-            adapting = adapter.definition_for(entry) if adapter else None
+            adapting = adapter.adapting(entry) if adapter else None
             chosen = list(selected(self.game, entry, found, adapting))
             if entry.file and len(chosen) > 1:  # A student has one row.
                 names = listed(one.definition.name for one in chosen)
@@ -164,7 +166,9 @@ class Loading:
                 player = kind(
                     named.label, self.game, own, one.definition, one.setting, self.stationary
                 )
-                problem = replace(named, reason=inert(one.problem))
+                # Every game takes a `move`, so one that asks for other facts may be another's.
+                is_a_visitor = one.definition.role == MOVE and len(chosen) == 1
+                problem = replace(named, reason=inert(one.problem), may_be_elsewhere=is_a_visitor)
                 loaded.append(problem if one.problem else self._ready(named, player))
         reason = inert(why_none(self.game, source))
         return loaded or [replace(entrant, reason=reason, for_another_game=True)]
@@ -179,6 +183,8 @@ class Loading:
                     entrant = until_settled(lambda: self._tabulated(entrant, player))
                 elif self.tabulate and player.table:
                     player.table.prepare(self.game.rules)
+                if self.tabulate and not entrant.table:
+                    require_luck_for_each_game(self.game, player, self._sparring_partner)
                 if self.contest and isinstance(player, Hosted) and not entrant.table:
                     entrant = self._tried(entrant, player, *self.contest)
             except StrategyError as error:
@@ -204,7 +210,10 @@ class Loading:
         self, entrant: Entrant, player: Hosted, asked: int | None, max_rounds: int
     ) -> Entrant:
         games = games_to_play(self.game, asked, hosted=True)
-        rehearsal = Rehearsal(self.game, games, max_rounds, lambda: copy.copy(self._sparring))
+        trial_games = TRIAL_GAMES if asked is None else min(TRIAL_GAMES, asked // _TRIAL_SHARE)
+        if trial_games < len(self.game.seats):  # The contest itself is as quick a trial.
+            return entrant
+        rehearsal = Rehearsal(self.game, games, trial_games, max_rounds, self._sparring_partner)
         calls = rehearsal.calls_a_game()
         repeats = rehearsal.run(player, calls)
         unrepeatable = player.unrepeatable() or ("" if repeats else _DIFFERS)
@@ -212,6 +221,9 @@ class Loading:
         return replace(
             entrant, unrepeatable=unrepeatable, calls_a_game=calls, pairing_seconds=seconds
         )
+
+    def _sparring_partner(self) -> Player:
+        return copy.copy(self._sparring)
 
     @cached_property
     def _sparring(self) -> Player:

@@ -19,7 +19,7 @@ from greedy_sim.entries import catalogue
 from greedy_sim.entries.entry import READ_AS_MISSING, Entry
 from greedy_sim.entries.folder_options import FolderOptions
 from greedy_sim.entries.strategy_names import lacks_extension
-from greedy_sim.errors import BadInput, choices, quote
+from greedy_sim.errors import BadInput, choices, listed, quote
 from greedy_sim.files.archives import is_an_archive
 from greedy_sim.files.text import decode, inert, read_bytes, read_text
 from greedy_sim.games.registry import all_games, plain_functions
@@ -146,6 +146,8 @@ def _from_text(
         raise WrongGame(f"{name} cannot play {game.name}, as {why}.")
     if homes := [other.name for other in all_games() if catalogue.find(other, name)]:
         raise WrongGame(f"{name} is a strategy for {' and '.join(homes)}, not for {game.name}.")
+    if why := catalogue.why_not(game, name):
+        raise WrongGame(f"The plug-in {name} cannot play {game.name}, as {why}.")
     known = [listing.name for listing in catalogue.listings(game)]
     raise WrongGame(f"{game.name} has no strategy called {quote(name)}; {choices(name, known)}")
 
@@ -157,7 +159,7 @@ def _from_listing(game: Game, listing: catalogue.Listing, arguments: str) -> lis
         label = listing.name + selector
         identity = f"{listing.name}:{in_full(listing.parameters, setting)}"
         entry = Entry(label, identity, digest=listing.digest, installed=True)
-        if isinstance(listing.maker, type):
+        if listing.is_trusted:
             try:
                 found.append(replace(entry, strategy=listing.maker(**setting)))
             except ValueError as error:
@@ -235,13 +237,16 @@ def _from_object(game: Game, thing: Any) -> Entry:
         if listing:
             given = {p.name: getattr(thing, p.name, "?") for p in listing.parameters}
             return Entry(listing.name + suffix(listing.parameters, given), identity, thing)
+    names = [function.name for function in game.asking.functions]
+    if issubclass(cls, Strategy) or any(callable(getattr(cls, name, None)) for name in names):
         parameters = [] if thing is cls else parameters_of(cls)
         given = {p.name: getattr(thing, p.name) for p in parameters if hasattr(thing, p.name)}
         source, fuller = object_source(label, thing), inert(label + suffix(parameters, given))
         return Entry(label, identity, source=source, fuller_label=fuller)
+    if thing is cls or any(hasattr(cls, name) for name in plain_functions()):
+        raise WrongGame(f"{label} has no method for {game.name}; it needs {listed(names, 'or')}.")
     if not callable(thing):
         raise BadInput(f"{quote(thing)} is not a spec, a strategy or a function.")
-    names = [function.name for function in game.asking.functions]
     if label not in names and label in plain_functions():
         raise WrongGame(f"{label}() is not a strategy for {game.name}.")
     return Entry(label, identity, source=_function_source(game, thing))
@@ -250,7 +255,8 @@ def _from_object(game: Game, thing: Any) -> Entry:
 def _function_source(game: Game, function: Callable[..., Any]) -> Source:
     """Under any name but one of the game's, it is the first of the game's functions."""
     name, roles = getattr(function, "__name__", ""), [role.name for role in game.asking.functions]
-    return object_source(name if name in roles else roles[0], function)
+    is_named = name in roles or isinstance(function, type)
+    return object_source(name if is_named else roles[0], function)
 
 
 def object_source(name: str, thing: Any) -> Source:

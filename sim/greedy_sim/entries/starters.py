@@ -14,10 +14,28 @@ from greedy_sim.games.registry import find_game
 from greedy_sim.system import shell_command
 
 FORMS = ("turn", "race", "hidden")
+_CLASS = '''\
+class Restless:
+    """Keeps to one place among the legal moves for a while, and then tries the next."""
+
+    def __init__(self, patience=3):
+        # This runs at the start of every game. A spec can set these parameters.
+        self.patience = patience
+        self.choices = 0  # Whatever you keep in `self` lasts for that one game.
+
+    def move(self, {moves}):
+        """Return one of the legal moves."""
+{comments}        place = self.choices // self.patience % len({moves})
+        self.choices += 1
+        return {moves}[place]
+'''
 
 
-def new(kind: str, *game_and_file: Any, form: str = "turn") -> Path:
-    """`new("strategy", GAME, FILE)` or `new("game", FILE)`. It never overwrites a file."""
+def new(kind: str, *game_and_file: Any, form: str = "turn", memory: bool = False) -> Path:
+    """`new("strategy", GAME, FILE)` or `new("game", FILE)`. It never overwrites a file.
+
+    With `memory`, the strategy is a class.
+    """
     if form not in FORMS:
         raise BadInput(f"There is no --form {quote(form)}; {choices(str(form), FORMS)}")
     if (kind, len(game_and_file)) not in (("strategy", 2), ("game", 1)):
@@ -29,7 +47,7 @@ def new(kind: str, *game_and_file: Any, form: str = "turn") -> Path:
     if os.path.lexists(path):
         raise BadInput(f"{path} exists already; choose another name.")
     check_folder(path.absolute().parent)
-    text = _strategy(game[0], path) if game else _game(path, form)
+    text = _strategy(game[0], path, memory) if game else _game(path, form)
     path.parent.mkdir(parents=True, exist_ok=True)
     with replacing(path) as written:
         written.write(text)
@@ -45,13 +63,15 @@ def first_steps(game: Any, path: Path) -> list[str]:
     return [printable(shell_command(["greedy-sim", *words])) for words in commands]
 
 
-def _strategy(game: Any, path: Path) -> str:
+def _strategy(game: Any, path: Path, memory: bool) -> str:
     found = find_game(game)
     lines = [
         f"A strategy for {found.name}. Try it with:",
         *(f"    {c}" for c in first_steps(game, path)),
     ]
-    return "".join(f"# {line}\n" for line in lines) + "\n" + _function(found)
+    return (
+        "".join(f"# {line}\n" for line in lines) + "\n" + (_class if memory else _function)(found)
+    )
 
 
 def _function(game: Game) -> str:
@@ -59,6 +79,11 @@ def _function(game: Game) -> str:
     facts, docstring, body = asking.example
     lines = [f'"""{docstring}"""', *_on_facts(game), *body.splitlines()]
     return f"def {asking.functions[0].name}({facts}):\n" + "".join(f"    {x}\n" for x in lines)
+
+
+def _class(game: Game) -> str:
+    comments = "".join(f"        {line}\n" for line in _on_facts(game))
+    return _CLASS.format(moves=game.asking.legal, comments=comments)
 
 
 def _on_facts(game: Game) -> list[str]:

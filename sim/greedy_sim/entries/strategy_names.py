@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from greedy_sim.core.asking import PlainFunction
+from greedy_sim.core.asking import MOVE, PlainFunction
 from greedy_sim.core.code.notebooks import is_notebook
 from greedy_sim.core.code.sources import WELL_KNOWN
 from greedy_sim.core.code.syntax import parse
@@ -41,7 +41,13 @@ class StrategyNames:
         if only_imports(text):
             return self.is_tried_in(text)
         subclass = "greedy_s" in text and any(getattr(node, "bases", ()) for node in body)
-        return subclass or self.is_defined_in(text) or not {*_bound(body)}.isdisjoint(self._names)
+        has_a_class = any(self._has_a_method(node, needs_facts=False) for node in body)
+        return (
+            subclass
+            or has_a_class
+            or self.is_defined_in(text)
+            or not {*_bound(body)}.isdisjoint(self._names)
+        )
 
     def is_defined_in(self, text: str) -> bool:
         """Whether a file that another imports is an entry too. A die's `roll()` does not count."""
@@ -57,6 +63,19 @@ class StrategyNames:
                 methods = {item.name for item in node.body if isinstance(item, ast.FunctionDef)}
                 if any(function.name in methods for function in self.functions):
                     return True
+            if self._has_a_method(node, needs_facts=True):
+                return True
+        return False
+
+    def _has_a_method(self, node: ast.AST, needs_facts: bool) -> bool:
+        """Whether it is a plain class. Only `move` and a game's first function can take no fact."""
+        methods = node.body if isinstance(node, ast.ClassDef) else []
+        for method in (one for one in methods if isinstance(one, ast.FunctionDef)):
+            required = set(_required(method)[1:])
+            fits = any(f.name == method.name and required <= set(f.facts) for f in self.functions)
+            may_take_none = not needs_facts and method.name in (self.functions[0].name, MOVE)
+            if fits and (required or may_take_none):
+                return True
         return False
 
     def is_absent_from(self, text: str) -> bool:

@@ -1,5 +1,6 @@
 """Calling a user's plain function quickly, and making its answers fit to send."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from functools import partial
 from types import MethodType
@@ -8,7 +9,7 @@ from typing import Any
 from greedy_sim.core.parameters import Parameter
 from greedy_sim.core.values import PLAIN, move_or_mix, plain_value
 
-Pair = tuple[int, int]
+Pair = tuple[Any, Any]
 _MUTATORS = (
     "append extend insert remove pop clear sort reverse __setitem__ __delitem__ __iadd__ __imul__"
 )
@@ -39,13 +40,19 @@ def plain(answers: list[Any], any_move: bool) -> list[Any]:
 class History(list[Pair]):
     """A list that sets its true contents aside before a function first changes it."""
 
-    original: list[Pair] | None = None
+    __slots__ = ("game", "originals")
+    game: int
+    originals: dict[int, list[Pair]]
+
+    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
+        """A copy is the function's own."""
+        return list, (list(self),)
 
 
 def _guarded(method: Callable[..., Any]) -> Callable[..., Any]:
     def mutate(self: History, *arguments: Any, **keywords: Any) -> Any:
-        if self.original is None:
-            self.original = list(self)
+        if self.game not in self.originals:
+            self.originals[self.game] = list(self)
         return method(self, *arguments, **keywords)
 
     return mutate
@@ -55,20 +62,31 @@ for _name in _MUTATORS.split():
     setattr(History, _name, _guarded(getattr(list, _name)))
 
 
+class _Pairs(dict[Pair, Pair]):
+    """One object for equal pairs."""
+
+    def __missing__(self, pair: Pair) -> Pair:
+        return self.setdefault(pair, pair)
+
+
 class Histories:
     """One for each game of a batch. A game can be very long, so no call gets a copy."""
 
     def __init__(self) -> None:
         self._own: dict[int, History] = {}
-        self._pairs: dict[Pair, Pair] = {}  # One object for equal pairs.
+        self._originals: dict[int, list[Pair]] = {}  # Of those that were changed.
+        self._pairs = _Pairs()
 
-    def advance(self, games: list[int], last: list[Pair] | None) -> list[History]:
-        """Add each game's last round, if there has been one."""
-        own, shared, append = self._own, self._pairs.setdefault, list.append
+    def advance(self, games: list[int], last: tuple[list[Any], list[Any]] | None) -> list[History]:
+        """Add each game's last round, if there has been one. It comes as two columns."""
         if last is None:
-            own.update((game, History()) for game in games)
-        for game, pair in zip(games, last or (), strict=False):
-            if (history := own[game]).original is not None:
-                own[game] = history = History(history.original or ())
-            append(history, shared(pair, pair))
-        return [own[game] for game in games]
+            self._originals.update((game, []) for game in games)
+        while self._originals:
+            game, pairs = self._originals.popitem()
+            self._own[game] = history = History(pairs)
+            history.game, history.originals = game, self._originals
+        histories = list(map(self._own.__getitem__, games))
+        if last:  # These loops stay in C, which is several times as quick.
+            newest = map(self._pairs.__getitem__, zip(*last, strict=True))
+            deque(map(list.append, histories, newest), maxlen=0)
+        return histories

@@ -71,6 +71,7 @@ class Copier:
             self._folders[GAME] = game[1]
         self._pickled_modules: set[str] = set()
         self._reported = {k: v for k, v in self._used().items() if k.startswith(f"{GAME}:")}
+        self._last_seen: list[dict[str, str]] = []
         self._for_good = ExitStack()
         self._for_good.enter_context(entered(self._folders[ENTRY]))
 
@@ -114,6 +115,10 @@ class Copier:
         }
 
     def newly_used(self) -> dict[str, str]:
+        now = [folder.used for folder in self._folders.values()]
+        if now == self._last_seen:  # As after nearly every call.
+            return {}
+        self._last_seen = [used.copy() for used in now]
         before, self._reported = self._reported, self._used()
         return dict(self._reported.items() - before.items())
 

@@ -147,6 +147,11 @@ class Hosted(Player):
             self._simply("look")
         return self._doubts.memory or self._doubts.chance
 
+    def has_drawn(self) -> bool:
+        """Since `start`, from any generator."""
+        self._simply("look")
+        return bool(self._doubts.chance) or self._doubts.drew_as_it_loaded
+
     def sign_of_memory(self) -> str:
         return self._doubts.memory
 
@@ -184,7 +189,10 @@ class Hosted(Player):
 
 
 class HostedFunction(Hosted):
-    """A plain function. Games share it until it shows a memory."""
+    """A plain function, or a plain class with an instance for each game.
+
+    Games share one copy of its file, until that shows a memory.
+    """
 
     def start(self, games: int, rng: np.random.Generator) -> None:
         super().start(games, rng)
@@ -212,17 +220,22 @@ class HostedFunction(Hosted):
             self._check_independence()
 
     def may_have_drawn_luck(self) -> bool:
-        self._simply("look")
-        return bool(self._doubts.chance) or self._doubts.drew_as_it_loaded
+        return self.has_drawn()
 
     def finish(self) -> None:
         super().finish()
         self._check_independence()
 
     def _check_independence(self) -> None:
-        if self.declared_stationary or self._handling.apart:
+        if self.declared_stationary:
             return
-        if self._doubts.memory and self._games > 1:
+        if file := self._doubts.file:
+            reason = (
+                f"it keeps its memory in the file {file}, which all its games would share; "
+                "keep it in a variable, or in a class"
+            )
+            raise self._blame(Failure(reason))
+        if self._doubts.memory and self._games > 1 and not self._handling.apart:
             self._handling = replace(self._handling, apart=self._doubts.memory)
             raise StartOver
 
@@ -231,7 +244,7 @@ class HostedFunction(Hosted):
 
     def _ask(self, view: View, games: list[int] | None) -> Array:
         self._begin()
-        asking, name, names = self._game.asking, self._definition.name, self._facts
+        asking, name, names = self._game.asking, self._definition.called, self._facts
         facts = asking.values(view, names)
         try:
             apart = bool(games and self._handling.apart)
@@ -248,8 +261,11 @@ class HostedFunction(Hosted):
             blamed, row = Failure(f"{name}() {move.answer}"), move.row
             where = f" at {asking.position(view, row)}{move.why}"
         given = ", ".join(f"{k}={quote(v)}" for k, v in asking.values_at(view, row, names).items())
-        call = "" if asking.history in names or self._definition.adapter else f"{name}({given})"
-        raise self._blame(blamed, where, call)
+        can_repeat = not (asking.history in names or self._definition.adapter)
+        if games and self._definition.is_a_class:  # What it remembers may be the cause.
+            can_repeat = False
+        name = name.replace(".", "().")
+        raise self._blame(blamed, where, f"{name}({given})" if can_repeat else "")
 
     def _check_against_earlier(self, facts: list[Any], answers: list[Any]) -> None:
         """Where there are too many questions for a table, those of a batch must still agree."""
@@ -264,13 +280,13 @@ class HostedFunction(Hosted):
 
 
 class HostedClass(Hosted):
-    """A class. One call answers for a batch, whose size is our choice."""
+    """A batch class. One call answers for a batch, whose size is our choice."""
 
     def _order(self, order: Order) -> Order:
         return order._replace(asking=self._game.asking, rules=self._game.rules)
 
     def may_have_drawn_luck(self) -> bool:
-        """Its generator is in its own process."""
+        """Even without luck, it could tell its games apart by their numbers."""
         return True
 
     def ask(self, view: View) -> Array:

@@ -9,12 +9,13 @@ import pickle
 import random
 import sys
 import time
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
 from greedy_sim.core.code.workspace import unwatched
+from greedy_sim.hosting.messages import COPYING, IMPORTING, ROW
 
 RANDOM = "it uses random numbers"
 _CLOCKS = (
@@ -37,11 +38,18 @@ _BYSTANDERS = ("greedy_sim", "importlib", "_frozen_importlib", "zipimport", "log
 
 
 class Influences:
-    def __init__(self, scratch: str) -> None:
+    def __init__(self, scratch: str, gauges: memoryview) -> None:
         self.doubt = ""
         """The first sign, since `seed`, that answers may depend on more than the facts."""
         self.unseeded = ""
         """The first of those doubts that no seed controls."""
+        self.own_generators: list[Any] = []
+        """Those of the entry's that are seeded and listened to along with the shared ones."""
+        self.written: dict[str, tuple[int, int]] = {}
+        """Each file that has been written in play, with the request and row of that call."""
+        self.read_back = self.reopened = ""
+        """The name of one that a later call has read; and of one that it may have."""
+        self.requests, self._gauges = 0, gauges
         self._bytes = random.Random(0)
         self._generators = b""
         self.folders: tuple[str, ...] = (os.path.realpath(scratch) + os.sep,)
@@ -78,14 +86,31 @@ class Influences:
             self.unseeded = self.unseeded or ("" if seeded else why)
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if event == "open":
-            if not arguments[2] & os.O_WRONLY and not isinstance(arguments[0], int):
-                inside = os.path.abspath(os.fsdecode(arguments[0])).startswith(self.folders)
-                self._notice(
-                    "it reads a file" + (" outside its folder" if not inside else ""), inside
-                )
+        if event == "open" and not isinstance(arguments[0], int):
+            path, flags = os.path.abspath(os.fsdecode(arguments[0])), arguments[2]
+            self._note_file(path, flags)
+            if not flags & os.O_WRONLY:
+                inside = path.startswith(self.folders)
+                self._notice("it reads a file" + " outside its folder" * (not inside), inside)
         elif event.startswith(_OUTSIDE):
             self._notice("it reaches outside its process")
+
+    def _note_file(self, path: str, flags: int) -> None:
+        if (
+            self._gauges[COPYING]
+            or self._gauges[IMPORTING]
+            or unwatched.now()
+            or path == os.devnull
+        ):
+            return
+        call = self.requests, self._gauges[ROW]
+        if self.written.get(path, call) != call and not flags & (os.O_WRONLY | os.O_TRUNC):
+            if flags & os.O_APPEND:  # Logs are opened with "a+" too.
+                self.reopened = os.path.basename(path)
+            else:
+                self.read_back = os.path.basename(path)
+        if flags & (os.O_WRONLY | os.O_RDWR):
+            self.written[path] = call
 
     @staticmethod
     def generators() -> list[Any]:
@@ -99,6 +124,24 @@ class Influences:
         random.seed(seed)
         if numpy_random := sys.modules.get("numpy.random"):
             numpy_random.seed(seed % 2**32)
+        self.reseed(self.own_generators)
+
+    def reseed(self, generators: Iterable[Any]) -> None:
+        """Each gets luck that no other has."""
+        for generator in generators:
+            seed = self._bytes.getrandbits(64)
+            if isinstance(generator, random.Random):
+                random.Random.seed(generator, seed)
+            else:
+                bits = getattr(generator, "_bit_generator", generator)
+                bits.state = type(bits)(seed).state
+
+    def _states(self) -> bytes:
+        own = [
+            random.Random.getstate(one) if isinstance(one, random.Random) else one
+            for one in self.own_generators
+        ]
+        return pickle.dumps([self.generators(), own])
 
     @contextmanager
     def ignored(self) -> Iterator[None]:
@@ -119,14 +162,14 @@ class Influences:
     def listen(self) -> None:
         """Forget what has been noticed so far."""
         self.doubt = self.unseeded = ""
-        self._generators = pickle.dumps(self.generators())
+        self._generators = self._states()
 
     def look(self, names: Collection[str] = ()) -> str:
         """Bring `doubt` up to date, given the names that the entry's code mentions."""
         if not _CLOCKS_IN_C.isdisjoint(names) and "datetime" in sys.modules:
             self.doubt = self.doubt or "it reads the clock"
             self.unseeded = self.unseeded or "it reads the clock"
-        if not self.doubt and pickle.dumps(self.generators()) != self._generators:
+        if not self.doubt and self._states() != self._generators:
             self.doubt = RANDOM
         return self.doubt
 

@@ -36,6 +36,8 @@ class Doubts(NamedTuple):
     chance: str = ""
     unseeded: str = ""
     drew_as_it_loaded: bool = False
+    file: str = ""
+    """The name of one in which it keeps something from one call to the next."""
 
 
 class Reply(NamedTuple):

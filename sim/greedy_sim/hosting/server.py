@@ -1,6 +1,7 @@
 """The process in which one user's entry runs. It loads numpy only for an entry that needs it."""
 
 import builtins
+import gc
 import io
 import linecache
 import mmap
@@ -22,7 +23,7 @@ from greedy_sim.hosting.batch import Batch, EntryProcess
 from greedy_sim.hosting.child import serve
 from greedy_sim.hosting.copies import Copier
 from greedy_sim.hosting.crowding import Allowance, Crowded
-from greedy_sim.hosting.definitions import strategies_in
+from greedy_sim.hosting.definitions import Search, strategies_in
 from greedy_sim.hosting.influences import Influences
 from greedy_sim.hosting.messages import (
     COPYING,
@@ -45,7 +46,7 @@ class Server:
     def __init__(self, gauges: memoryview, scratch: str) -> None:
         self._gauges, self._scratch = gauges, scratch
         self._copier: Copier | None = None
-        self._influences = Influences(scratch)
+        self._influences = Influences(scratch, gauges)
         self._unused: ModuleType | None = None
         self._batch: Batch | None = None
         self._games = 1
@@ -53,6 +54,7 @@ class Server:
 
     def answer(self, request: tuple[str, tuple[Any, ...]]) -> Reply:
         method, arguments = request
+        self._influences.requests += 1
         try:
             reply = Reply(
                 getattr(self if hasattr(self, method) else self._batch, method)(*arguments)
@@ -85,8 +87,6 @@ class Server:
         self, game_code: bytes, source: Source, adapter: Source | None, listening: bool
     ) -> None:
         """Everything that should not count against the entry's time or memory."""
-        import inspect  # noqa: F401
-
         pickle.loads(game_code)
         self._influences.folders += tuple(one.home + os.sep for one in PACKAGES.values())
         self._copier = Copier(source, adapter, self._scratch)
@@ -121,9 +121,11 @@ class Server:
             with self._unhurried(), self._allowance.lifted(), self._influences.ignored():
                 yield
 
-    def find(self, seed: int, base: tuple[str, str], roles: list[str], wanted: str) -> Any:
+    def find(self, seed: int, search: Search) -> Any:
+        """Its strategies, and all the names that it defines."""
         self._unused = self._process.load(seed)
-        return strategies_in(vars(self._unused), base, roles, wanted, self._process.copier.source)
+        names = vars(self._unused)
+        return strategies_in(names, search, self._process.copier.source), [*map(str, names)]
 
     def start(self, order: Order) -> bool:
         """Begin a batch with a fresh copy. False if old copies cannot be cleared away."""
@@ -184,6 +186,7 @@ def _display(*things: object, **options: object) -> None:
 
 def main() -> None:
     scratch = sys.argv[2]
+    gc.set_threshold(50_000)  # Each request makes many small objects, and little garbage.
     builtins.input = _no_input
     vars(builtins)["display"] = _display
     system.tell_where_when_asked(

@@ -4,7 +4,10 @@ import inspect
 import math
 import os
 import random
-from collections.abc import Callable, Iterable, Iterator
+from bisect import bisect
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import accumulate
 from numbers import Integral, Number
 from typing import Any, NamedTuple
 
@@ -79,6 +82,11 @@ def in_order(items: Iterable[Any]) -> tuple[Any, ...]:
     return tuple(sorted(items, key=repr) if isinstance(items, set | frozenset) else items)
 
 
+def place_of(ticket: float, weights: Sequence[float]) -> int:
+    ends = list(accumulate(weights))
+    return bisect(ends, ticket * ends[-1], hi=len(ends) - 1)
+
+
 class Step(NamedTuple):
     """An outcome, taken apart."""
 
@@ -150,6 +158,15 @@ class Caller:
         """Those that can happen."""
         found = guarded(self.rules.outcomes, position, *moves)
         return self._weighted("outcomes", found, position, *moves)
+
+    def outcome_at(self, ticket: float, position: Any, *moves: Any) -> Step:
+        """The one that a number from 0 to 1 falls to. Only that one is looked at with care."""
+        with suppress(Exception, SystemExit):
+            weights, outcomes = zip(*in_order(self.rules.outcomes(position, *moves)), strict=True)
+            if min(weights) >= 0 and 1e-100 < sum(weights) < 1e100:
+                return self.step("outcomes", outcomes[place_of(ticket, weights)], position, *moves)
+        chances, steps = self.outcomes(position, *moves)
+        return steps[place_of(ticket, chances)]
 
     def calls_at(self, position: Any) -> Iterator[Call]:
         yield "moves", (position,)

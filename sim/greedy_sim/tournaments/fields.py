@@ -200,7 +200,8 @@ def load_fields(fields: Sequence[Field], load: Loader) -> tuple[list[Field], lis
         raise BadInput(max(loaded, key=lambda field: len(_at_home(field))).shortage())
     notes += [field.shortage() for field in loaded if field.shortage() and _at_home(field)]
     placed = {label for field in playable for label in _at_home(field)}
-    return [_without_visitors(field, placed) for field in playable], notes
+    playing = {one.entry_label for field in playable for one in field.entrants if one.player}
+    return [_without_visitors(field, placed, playing) for field in playable], notes
 
 
 def _advise(fields: Sequence[Field], can_play: bool) -> None:
@@ -222,7 +223,8 @@ def _at_home(field: Field) -> set[str]:
     return {one.entry_label for one in field.entrants if not one.for_another_game}
 
 
-def _without_visitors(field: Field, placed: set[str]) -> Field:
+def _without_visitors(field: Field, placed: set[str], playing: set[str]) -> Field:
     """With no GAME, a file needs a strategy for only one of the games."""
     stay = [e for e in field.entrants if not (e.for_another_game and e.entry_label in placed)]
+    stay = [one for one in stay if not (one.may_be_elsewhere and one.entry_label in playing)]
     return replace(field, entrants=stay)

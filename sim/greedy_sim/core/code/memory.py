@@ -10,6 +10,7 @@ import functools
 import gc
 import io
 import pickle
+import random
 import sys
 import types
 from collections.abc import Callable, Collection, Iterator, Mapping
@@ -35,8 +36,15 @@ class Memory:
     """What `root` could reach when this was made. `own` says if a module is the user's."""
 
     def __init__(
-        self, root: object, own: Callable[[str], bool], ignored: Collection[object] = ()
+        self,
+        root: object,
+        own: Callable[[str], bool],
+        ignored: Collection[object] = (),
+        lists_generators: bool = False,
     ) -> None:
+        self.generators: dict[int, object] = {}
+        """By id, if `lists_generators`. Their draws are then chance, and not a change."""
+        self._lists_generators = lists_generators
         self._root, self._own, self._ignored = root, own, {id(thing) for thing in ignored}
         self.names: set[str] = set()
         """The variables and attributes that its code mentions."""
@@ -99,6 +107,9 @@ class Memory:
         """What stands for anything but a plain value or container."""
         if id(thing) in self._ignored:
             return None
+        if self._lists_generators and _is_a_generator(thing):
+            self.generators[id(thing)] = thing
+            return {k: v for k, v in getattr(thing, "__dict__", {}).items() if k != "gauss_next"}
         if isinstance(thing, types.ModuleType):
             if self._own(str(vars(thing).get("__name__"))):
                 return self._named(vars(thing))
@@ -161,6 +172,15 @@ class Memory:
             return parts
         hidden = getattr(thing, "__dict__", None) if self._own(str(kind.__module__)) else None
         return [hidden, *(list(part) if isinstance(part, Iterator) else part for part in parts)]
+
+
+def _is_a_generator(thing: object) -> bool:
+    if isinstance(thing, random.Random):
+        return not isinstance(thing, random.SystemRandom)
+    numpys = sys.modules.get("numpy.random")
+    return bool(
+        numpys and isinstance(thing, numpys.Generator | numpys.RandomState | numpys.BitGenerator)
+    )
 
 
 def _is_link(thing: object) -> bool:

@@ -111,9 +111,8 @@ def checked_bets(view: OddEvenView, answer: Array) -> Array:
     return answer.astype(np.int64, copy=False) - 1
 
 
-def _last_round(view: OddEvenView) -> list[tuple[int, int]] | None:
-    pairs = zip(view.my_last.tolist(), view.their_last.tolist(), strict=True)
-    return list(pairs) if view.rounds else None
+def _last_round(view: OddEvenView) -> tuple[list[int], list[int]] | None:
+    return (view.my_last.tolist(), view.their_last.tolist()) if view.rounds else None
 
 
 def _position(view: OddEvenView, row: int) -> str:

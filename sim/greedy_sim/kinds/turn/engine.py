@@ -2,10 +2,9 @@
 own methods. Where several move at once, all are asked before any move is made."""
 
 from abc import abstractmethod
-from bisect import bisect
 from collections.abc import Generator, Iterable, Sequence
 from functools import cached_property
-from itertools import accumulate, count
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -321,9 +320,7 @@ class DirectMatch(TurnMatch):
         with running(self.rules), noticing_draws() as draws:
             before = draws()
             for position, made, ticket in zip(at, moves, tickets, strict=True):
-                weights, possible = self._caller.outcomes(position, *made)
-                ends = list(accumulate(weights))
-                steps.append(possible[bisect(ends, ticket * ends[-1], hi=len(ends) - 1)])
+                steps.append(self._caller.outcome_at(ticket, position, *made))
             stirred = draws() != before or hashes != list(map(hash, at))
         for position in at if stirred else ():
             self._explored.watch.check(position)

@@ -14,7 +14,7 @@ from greedy_sim.core.code.running import running
 from greedy_sim.core.scoring import Scoring
 from greedy_sim.core.values import as_floats
 from greedy_sim.errors import whole_number
-from greedy_sim.kinds.calls import Caller, Step, in_order
+from greedy_sim.kinds.calls import Caller, Step, in_order, place_of
 from greedy_sim.kinds.protocol import NextPlayer, Points, Winners
 
 MOST_ROLLOUTS = 10_000_000
@@ -194,8 +194,7 @@ class TreeSearch:
 def _drawn(pairs: Any, ticket: float) -> Any:
     weights = [weight for weight, _ in pairs]
     try:
-        ends = list(accumulate(weights))
-        return pairs[bisect(ends, ticket * ends[-1], hi=len(ends) - 1)][1]
+        return pairs[place_of(ticket, weights)][1]
     except (OverflowError, TypeError):  # Weights that floats cannot hold or be multiplied by.
         possible = [pair for pair in pairs if pair[0]]
         weights = as_floats([weight for weight, _ in possible])
