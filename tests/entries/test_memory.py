@@ -345,9 +345,9 @@ def test_a_plug_in_is_listed_where_it_can_play_or_else_named(write):
     homes = [
         part.split()[0]
         for part in ran.stdout.split("\n\n")
-        if "catchup:4" in part or "\n  six " in part
+        if "catchup:4" in part or "\n  six\n" in f"{part}\n"
     ]
-    assert homes == ["hog"] and "  six " in ran.stdout and "  catchup:4 " in ran.stdout
+    assert homes == ["hog"] and "  six\n" in ran.stdout and "  catchup:4 " in ran.stdout
     assert "plug-in lost cannot be used" in ran.stderr and "asks for scor" in ran.stderr
     assert "plug-in number cannot be used" in ran.stderr
     ran = run("tournament hog --target 20 -s catchup:3..4 -s six --games 20 --jobs 1")

@@ -5,6 +5,7 @@ import pytest
 
 import greedy_sim
 from greedy_sim import BadInput, Winners, solve, tournament
+from greedy_sim.kinds.hidden.game import Hidden
 from greedy_sim.kinds.hidden.starter import KuhnPoker
 from hidden_games import Dare
 
@@ -67,7 +68,8 @@ def test_a_game_without_tables_has_a_smaller_sample_of_line_ups(monkeypatch):
     results = tournament("greedy-pig", field, **options)
     assert set(results.standings.games) == {12 * 102}
     assert "a sample of about 12" in " ".join(results.notes)
-    monkeypatch.setattr("greedy_sim.kinds.hidden.game.Hidden.default_games", 3)
+    set_up = Hidden._set_up
+    monkeypatch.setattr(Hidden, "_set_up", lambda *given: set_up(*given)._replace(games=3))
     assert set(tournament("greedy-pig", field, games=3, **options).standings.games) == {55 * 3}
 
 

@@ -312,12 +312,8 @@ def test_a_file_through_every_command(cli, write):
         cli("new strategy dwindle.py mine.py").status == cli("check dwindle.py mine.py").status == 0
     )
     env = greedy_sim.make_env("dwindle.py", "random", 0)
-    assert env.facts == ["score", "opponent", "pot", "coins"] and env.reset(seed=1)[0].tolist() == [
-        0,
-        0,
-        0,
-        4,
-    ]
+    assert env.facts == ["score", "opponent", "pot", "coins"]
+    assert env.reset(seed=1)[0].tolist() == [0, 0, 4, 3]  # An empty pot leaves no choice.
 
 
 @pytest.mark.parametrize(

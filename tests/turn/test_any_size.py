@@ -113,7 +113,7 @@ def test_search_stands_in_where_optimal_is_out_of_reach(cli):
     table = greedy_sim.balance(Race, players=[2, 3], length=3, games=12)
     assert table.attrs["strategy"] == "optimal or search"
     assert table.method.tolist() == ["exact", "simulated"]
-    assert greedy_sim.games.registry.find_game(CONNECT_FOUR).usual_opponent == "search"
+    assert greedy_sim.games.registry.find_game(CONNECT_FOUR).strategies.opponent() == "search"
 
 
 def test_a_folder_called_search_needs_its_slash(write):
