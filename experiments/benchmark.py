@@ -9,6 +9,7 @@ import argparse
 import sys
 
 from benchmarks import (
+    betting,
     contests,
     entries,
     exact,
@@ -34,6 +35,7 @@ SECTIONS = {
         simulation.more_rules,
     ],
     "odd-even": [simulation.learners, simulation.mind_reader],
+    "betting": [betting.playing, betting.solving, betting.flat_memory],
     "scaling": [scaling.two_jobs, scaling.flat_memory, scaling.start_up],
     "exact": [exact.against_open_spiel, exact.against_simulation, exact.growth, exact.wipes],
     "own-games": [own_games.solving, own_games.exploring, own_games.playing],

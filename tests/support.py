@@ -75,7 +75,7 @@ def interrupted(cli, *command):
         raise KeyboardInterrupt
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("greedy_sim.tournaments.run.write_tables", interrupt)
+        patch.setattr("greedy_sim.tournaments.run.write_results", interrupt)
         ran = cli(*command)
     assert ran.status == 130, ran.err
 

@@ -20,7 +20,7 @@ def test_a_finished_folder():
         ["policy.csv", 19],
         ["counting.py", 18],
     ]
-    assert results.standings.pairings_won.tolist() == [1, 1, 1]
+    assert results.standings.pairings_won.tolist() == [0, 0, 0]  # 14 of 20 could be luck.
     assert results.standings.worst_score[0] == 0.45
     assert (results.seed, len(results.matchups), len(results.games)) == (1, 12, 60)
     assert results.entrants.status.tolist() == ["disqualified", "ok", "ok", "ok"]
@@ -45,7 +45,7 @@ def test_the_old_journal_is_kept_until_the_job_is_done(monkeypatch):
 
     old = {name: Path("interrupted", name).read_bytes() for name in ("journal.log", "games.part")}
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr("greedy_sim.tournaments.run.write_tables", interrupt)
+        patch.setattr("greedy_sim.tournaments.run.write_results", interrupt)
         greedy_sim.tournament(resume="interrupted", jobs=1)
     assert old == {name: Path("interrupted", name).read_bytes() for name in old}
     assert len(greedy_sim.tournament(resume="interrupted", jobs=1).games) == 60

@@ -21,6 +21,7 @@ def test_a_finished_folder_of_three_seats():
         ["careful.py", 0, 0],
     ]
     assert (len(results.matchups), len(results.games), len(results.moves)) == (18, 6, 39)
+    assert results.moves.strategy[0] == "counting.py" and results.moves.change.isna().all()
     assert "careful.py" in greedy_sim.report("finished").read_text(encoding="utf-8")
 
 

@@ -6,6 +6,8 @@ from .analysis.exact import solve as solve
 from .analysis.explaining import Explanation as Explanation
 from .analysis.explaining import explain as explain
 from .analysis.prediction.replay import predict as predict
+from .analysis.risk import Risk as Risk
+from .analysis.risk import risk as risk
 from .analysis.training import make_env as make_env
 from .analysis.tuning import Tuning as Tuning
 from .analysis.tuning import tune as tune
@@ -21,6 +23,9 @@ from .entries.starters import new as new
 from .errors import BadInput as BadInput
 from .errors import GreedySimError as GreedySimError
 from .errors import StrategyError as StrategyError
+from .games.bankroll.rules import BankrollRules as BankrollRules
+from .games.bankroll.rules import BankrollStrategy as BankrollStrategy
+from .games.bankroll.rules import BankrollView as BankrollView
 from .games.coins.rules import CoinsRules as CoinsRules
 from .games.coins.rules import CoinsView as CoinsView
 from .games.coins.strategy import CoinsStrategy as CoinsStrategy

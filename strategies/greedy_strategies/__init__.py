@@ -1,14 +1,19 @@
 """The built-in strategies. They use only greedy_sim's public API, as anyone's plug-in would."""
 
 from greedy_strategies.bettors import (
+    Bold,
     Cycle,
+    Dalembert,
     Fixed,
     Habit,
+    Kelly,
     Martingale,
     OptimalBet,
+    OptimalStake,
     Paroli,
     Proportional,
     RandomBet,
+    RandomStake,
 )
 from greedy_strategies.classics import Aaronson, Ctw, Seer, Shannon
 from greedy_strategies.coins import (
@@ -25,9 +30,11 @@ from greedy_strategies.words import Candidates, Entropy, LetterFrequency, Lookah
 
 __all__ = [
     "Aaronson",
+    "Bold",
     "Candidates",
     "Ctw",
     "Cycle",
+    "Dalembert",
     "Entropy",
     "Fixed",
     "Flips",
@@ -35,6 +42,7 @@ __all__ = [
     "Habit",
     "HoldAt",
     "KeepPace",
+    "Kelly",
     "LetterFrequency",
     "Lookahead",
     "Markov",
@@ -42,11 +50,13 @@ __all__ = [
     "MindReader",
     "NeverHold",
     "OptimalBet",
+    "OptimalStake",
     "Paroli",
     "Proportional",
     "RandomBet",
     "RandomHold",
     "RandomLetter",
+    "RandomStake",
     "ScoringTurns",
     "Seer",
     "Shannon",

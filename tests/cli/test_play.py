@@ -26,7 +26,8 @@ def test_the_games_own_example_line_for_line(cli):
         if (found := re.search(r"(?:old\?|N\)|continue\.) ?(\w?)$", line))
     ]
     ran = cli("play coins --flips", ",".join(flips), typed="\n".join(answers[:-1]) + "\n")
-    assert [line.rstrip() for line in ran.out.splitlines()] == [*EXAMPLE, "Goodbye."]
+    lines = [line.rstrip() for line in ran.out.splitlines() if not line.startswith("Please type")]
+    assert lines == [*EXAMPLE, "Goodbye."]
     assert ran.status == 0
 
 
@@ -220,3 +221,35 @@ def test_solve_and_analyse_print_json(cli):
     assert analysed["score"] == pytest.approx(1 - (0.6678808542 + 0.5816749737) / 2, abs=1e-9)
     endless = json.loads(cli("analyse odd-even proportional:0.05 --against fixed --json").out)
     assert (endless["unfinished_share"], endless["mean_rounds"]) == (1, None)
+
+
+@pytest.mark.parametrize(
+    "game, typed",
+    [
+        ("coins", "q"),
+        ("pig --flips 4,4", "\nQ"),
+        ("odd-even", "q"),
+        ("odd-even", "odd\nq"),
+        ("bankroll", "q"),
+        ("hog --target 9 --opponent random", "quit"),
+        ("liars-dice --opponent random", "q"),
+        ("word-guess --setter computer", "q\nq\nquit"),
+        ("high-card", "q"),
+    ],
+)
+def test_q_leaves_any_game(cli, game, typed):
+    ran = cli(f"play {game} --seed 1", typed=f"{typed}\nunread\n")
+    assert ran.status == 0 and typed.split()[-1] in ran.out and "unread" not in ran.out
+
+
+def test_a_mistyped_answer_gets_a_hint(cli):
+    assert "Please type R or H. To leave, type q." in cli("play pig --flips 4,4", typed="\nx\n").out
+
+
+@pytest.mark.parametrize("side", ["odd", "even"])
+def test_the_computer_tells_only_of_a_guess_that_it_bet_on(cli, side):
+    out = cli("play odd-even --seed 3", typed=f"{side}\n" + "3\n3\n2\n" * 8 + "0\n").out
+    told = re.findall(r"computer bet (\d+): .*\n.*\nIt had expected you to bet (\w+)", out)
+    assert len(told) > 3
+    for bet, expected in told:
+        assert (int(bet) + (expected == "odd")) % 2 == (side == "even")

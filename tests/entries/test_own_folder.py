@@ -12,7 +12,7 @@ import pytest
 
 from greedy_sim import LOSS, WIN, BadInput, TurnGame, analyse, check, feedback, solve, tournament
 from greedy_sim.core.code import copying
-from greedy_sim.tournaments.fields import name_fields
+from greedy_sim.tournaments.fields import prepare_fields
 from greedy_sim.tournaments.loading import choose_files_for_a_cluster
 from greedy_sim.tournaments.options import Options
 from support import COMMAND, FOLDER_GAME, ROOT, hold_at, interrupted, needs_posix, slow_after
@@ -285,7 +285,7 @@ def test_a_cluster_gets_nothing_hidden_and_nothing_that_merely_lies_beside(write
     write("home/s.py", "import aid\nLIMIT = int(open(f'n{3 + 4}').read())\n" + LIMIT)
     write("home/class/a.py", hold_at(3))
     specs = [("", "home/s.py"), ("", "home/class")]
-    [field] = name_fields(Options("coins", specs, rules={"target": 8}), Path())
+    [field] = prepare_fields(Options("coins", specs, rules={"target": 8}), Path())
     choose_files_for_a_cluster(field)
     sent = {}
     for entry in field.entries:

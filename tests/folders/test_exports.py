@@ -270,7 +270,7 @@ def test_the_options_hold_for_a_resume_and_in_the_command(cli, folder, monkeypat
     shutil.make_archive("class", "zip", folder("class", files))
     options = {"by_student": True, "entry": "strategy.py", "zip_encoding": "gbk", **QUICK}
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr("greedy_sim.tournaments.run.write_tables", interrupt)
+        patch.setattr("greedy_sim.tournaments.run.write_results", interrupt)
         tournament("coins", "class.zip", out="run", **options)
     assert "leave out --entry" in cli("tournament --resume run --entry x.py").err
     assert cli("tournament --resume run --jobs 1").status == 0

@@ -102,7 +102,7 @@ def test_resume_notices_a_changed_game(cli, write, monkeypatch):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr("greedy_sim.tournaments.run.write_tables", interrupt)
+        patch.setattr("greedy_sim.tournaments.run.write_results", interrupt)
         assert cli("tournament sprint.py --games 20 --jobs 1 --out run").status == 130
     write("sprint.py", SPRINT.replace("3: 5", "3: 4"))
     assert "game's file has changed" in cli("tournament --resume run").err

@@ -153,7 +153,7 @@ class Candidates:
             return self._loading.one(self.spec(point))
         arguments = ",".join(f"{k}={show(v)}" for k, v in self.setting(point).items())
         selector = f"{self._selector}:{arguments}".removeprefix(":")
-        entrant, *_ = self._loading(replace(self._entry, selector=selector))
+        entrant, *_ = self._loading.load(replace(self._entry, selector=selector))
         if not entrant.player:
             raise BadInput(f"{entrant.label} cannot play: {entrant.reason}.")
         return entrant

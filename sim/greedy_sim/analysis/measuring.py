@@ -29,7 +29,7 @@ class Measure(NamedTuple):
     @property
     def games(self) -> int:
         """0 if it is exact."""
-        return sum(cell.games for cell in self.cells)
+        return int(sum(cell.games for cell in self.cells))
 
 
 def method(games: int) -> str:

@@ -121,7 +121,7 @@ def _field(loading: Loading, against: Specs | None) -> list[Entrant]:
             raise grids.no_optimal(game, "name an opponent with --against")
         return [optimal]
     named = distinct(entry for spec in specs for entry in entries(game, spec))
-    opponents = distinct(one for entry in named for one in loading(entry))
+    opponents = distinct(one for entry in named for one in loading.load(entry))
     for one in opponents:
         if not one.player:
             raise BadInput(f"The opponent {one.label} cannot play: {one.reason}.")

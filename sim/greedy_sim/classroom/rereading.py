@@ -13,7 +13,7 @@ from greedy_sim.core.code.sources import ENTRY, Source, python_text, used_by
 from greedy_sim.entries.entry import Entrant, Entry
 from greedy_sim.errors import BadInput
 from greedy_sim.tournaments import record
-from greedy_sim.tournaments.fields import Field, name_fields
+from greedy_sim.tournaments.fields import Field, prepare_fields
 from greedy_sim.tournaments.loading import load_entries
 from greedy_sim.tournaments.options import Options
 from greedy_sim.tournaments.originals import changed, sources_for
@@ -61,7 +61,7 @@ class Rereader:
     def _whatever_reads(self, options: Options, base: Path) -> Iterator[Field]:
         """One missing file refuses a whole list of specs, so the list is halved around it."""
         try:
-            yield from name_fields(options, base)
+            yield from prepare_fields(options, base)
         except BadInput as error:
             self._first_error, specs = self._first_error or str(error), options.strategies
             for half in (specs[::2], specs[1::2]) if len(specs) > 1 else ():

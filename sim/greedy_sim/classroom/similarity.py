@@ -234,7 +234,7 @@ def _games(game: Game, players: Sequence[Player], seed: int) -> Iterator[Shown]:
                     game, seated, deal, conditions, [seed, "shown", number, part], logs.append
                 )
                 for board, steps in zip(boards, logs, strict=True):
-                    yield Shown(board.games, [q.view for q, _ in steps if q.seat == seat])
+                    yield Shown(board.games, [q.view for q, *_ in steps if q.seat == seat])
 
 
 def _moves(game: Game, player: Player, shown: Sequence[Shown], seed: int) -> Array:

@@ -99,7 +99,7 @@ def scores_against(
     if opponent and opponent.label in totals.failures:
         raise BadInput(contest.shortage(totals.failures))
     rows = tables.matchups(game, totals.results())
-    ranked = tables.standings(contest, rows, False, "score") if rows else ()
+    ranked = tables.standings(contest, rows, (), False, "score") if rows else ()
     return {row.strategy: row for row in ranked}, totals.failures
 
 

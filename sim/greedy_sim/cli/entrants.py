@@ -111,11 +111,10 @@ def new_strategy(game: str, file: str, memory: bool) -> None:
 @click.argument("file")
 @click.option(
     "--form",
-    default="turn",
     metavar="turn|race|hidden",
     help="Turns with all in view, a dice race, or hidden hands and moves made at once.  [turn]",
 )
-def new_game(file: str, form: str) -> None:
+def new_game(file: str, form: str | None) -> None:
     """Write a small game, with comments, to turn into your own."""
     from greedy_sim.entries import starters
 

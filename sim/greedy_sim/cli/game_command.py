@@ -33,6 +33,8 @@ class GameCommand(click.Command):
         """What click makes of an option's text."""
         if option.reads_file:
             return FILES
+        if option.kind is float:
+            return _number
         return click.Choice(option.choices, case_sensitive=False) if option.choices else option.kind
 
     def yes_or_no(self, name: str, usual: bool, text: str) -> list[click.Option]:
@@ -116,6 +118,15 @@ class GameCommand(click.Command):
             help=text,
         )
         return [valued]
+
+
+def _number(text: str) -> float:
+    from greedy_sim.core.parameters import finite_number
+
+    try:
+        return finite_number(text)
+    except ValueError:
+        raise click.BadParameter(f"{text!r} is not a number such as 0.6 or 18/38.") from None
 
 
 def _usual_value(option: Option) -> str:

@@ -22,6 +22,7 @@ from greedy_sim.cli import (
     play,
     predict,
     report,
+    risk,
     tournament,
     tune,
 )
@@ -36,7 +37,7 @@ FOR_WHOM = {
     "To play": ["play", "menu", "change", "hand"],
     "To write a strategy": ["new", "check", "watch", "analyse", "strategies"],
     "To run a contest": ["tournament", "report", "feedback"],
-    "To study or design a game": ["solve", "explain", "tune", "balance", "predict"],
+    "To study or design a game": ["solve", "explain", "risk", "tune", "balance", "predict"],
 }
 
 
@@ -66,7 +67,7 @@ def cli() -> None:
     games of chance: Greedy Coins, Pig, Hog, Farkle, odd/even, word guess, or your own."""
 
 
-for module in tournament, entrants, exact, tune, balance, play, predict, report, cards:
+for module in tournament, entrants, exact, risk, tune, balance, play, predict, report, cards:
     for command in module.COMMANDS:
         cli.add_command(command)
 offer(cli)

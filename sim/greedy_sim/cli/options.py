@@ -11,6 +11,10 @@ HIGH_CARD = "high-card"
 
 seed = click.option("--seed", type=int, metavar="N", help="Makes chance repeatable.  [random]")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of text.")
+max_rounds = click.option(
+    "--max-rounds", type=int, metavar="N", help="Stop a longer game as unfinished."
+)
+jobs = click.option("--jobs", type=int, metavar="N", help="Worker processes.  [one for each core]")
 time_limit = click.option(
     "--time-limit",
     type=float,

@@ -50,10 +50,10 @@ if TYPE_CHECKING:
     metavar="score|pairings",
     help="Order by the mean score, or by the number of opponents beaten.  [score]",
 )
-@click.option("--max-rounds", type=int, metavar="N", help="Stop a longer game as unfinished.")
+@options.max_rounds
 @options.for_entries
 @options.for_folders
-@click.option("--jobs", type=int, metavar="N", help="Worker processes.  [one for each core]")
+@options.jobs
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 @click.option("--resume", metavar="DIR", help="Go on with a run that was cut short.")
 @click.option(
@@ -112,7 +112,7 @@ def _print_results(finished: Finished) -> None:
 
 
 def _print_standings(rows: list[Standing], matchups: list[Matchup], seats: int) -> None:
-    from greedy_sim.tournaments.tables import counts_caveat, upset
+    from greedy_sim.tournaments.tables import counts_caveat, upset, why_optimal_trails
 
     scoring = Scoring(rows[0].scoring)
     say(f"{rows[0].game} ({rows[0].rules})")
@@ -143,6 +143,7 @@ def _print_standings(rows: list[Standing], matchups: list[Matchup], seats: int) 
             ("Every score is exact." if is_exact else ""),
             counts_caveat(matchups),
             upset(rows, matchups, seats),
+            why_optimal_trails(rows, seats),
         ],
     ):
         say(line)

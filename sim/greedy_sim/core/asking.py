@@ -137,6 +137,8 @@ class Asking:
     batch: BatchClass | None = None
     legal: str = "moves"
     """The fact that lists the legal moves."""
+    chance_given: Callable[[Floats, Ints], Floats] | None = None
+    """To the moves in these places, by a forecast of the opponent."""
 
     @cached_property
     def functions(self) -> tuple[PlainFunction, ...]:

@@ -19,12 +19,16 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def compiled(*signatures: str) -> Callable[[Function], Function]:
-    """At once, for just these types, so that importing a module is all the waiting there is."""
+    """At once, for just these types, so that importing a module is all the waiting there is.
+
+    Meanwhile the user is told the module's `WHAT`.
+    """
 
     def compile_(function: Function) -> Any:
         # numba names a cache after its function, and checks only that function's own file.
         function.__qualname__ += f"_{_fingerprint(function.__module__)}"
-        with progress.task("Compiling, which is needed only once"):
+        what = getattr(sys.modules[function.__module__], "WHAT", "a loop")
+        with progress.task(f"Compiling {what}, on the first run only"):
             import numba
 
             options = {"nogil": True, "error_model": "numpy"}

@@ -48,6 +48,10 @@ class About(NamedTuple):
     """The compiled modules that its tables need."""
     extra_columns: tuple[str, ...] = ()
     """What the game adds to games.csv, through `Scoreboard.extra`."""
+    least_purse: int | None = None
+    """In a game with purses: a player with less is ruined."""
+    why_endless: str = ""
+    """A sentence on how its games come to be unfinished."""
 
     @property
     def conditions(self) -> Conditions:
@@ -64,7 +68,8 @@ class Need(NamedTuple):
     strategies: Iterable[Any] = ()
     """The trusted ones that are to play."""
     first: Callable[[], None] | None = None
-    """To be done before any long work, as it may find that the run cannot start."""
+    """To be done before any long work, as it may find that the run cannot start. A game that
+    is ready at once ignores it."""
 
 
 class Setup(NamedTuple):
@@ -106,6 +111,8 @@ class Roster(NamedTuple):
     """Names that other games have, each with the reason why this one cannot."""
     explored: Any = None
     """What a `Mover` meets."""
+    if_optimal: Mapping[str, str] = {}
+    """By name: what it says of the game, if that strategy turns out to be perfect play."""
 
 
 class Remark(NamedTuple):

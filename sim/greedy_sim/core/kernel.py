@@ -6,6 +6,7 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from greedy_sim.core.arrays import Array, Ints
 from greedy_sim.core.compiling import compiled
 
+WHAT = "the loops that play games"
 LANES = 2_048
 """Draws that are made together, so that their arrays stay in the nearest cache."""
 TURN, BEGUN, IN_USE, PLAYING, TURNS_PLAYED = range(5)

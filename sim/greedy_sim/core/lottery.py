@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from greedy_sim.core.arrays import Floats, Ints
+from greedy_sim.core.arrays import Bools, Floats, Ints
 
 _PRECISION = 44  # Bits of a chance that count, if the rest of an int64 holds the row.
 _CELL_BITS = 22  # At most about 2**22 cells.
@@ -71,6 +71,16 @@ class Lottery:
             tickets = cells[split] << self._spare_bits | more_bits
             drawn[split] = self._values[self._ends.searchsorted(tickets, "right")]
         return drawn
+
+
+def happens(chance: float, times: int, rng: np.random.Generator) -> Bools:
+    """Whether it does, each time. A random byte settles all but one in 256."""
+    random_bytes = rng.bit_generator.random_raw(times // 8 + 1).view(np.uint8)[:times]
+    below, rest = divmod(256 * chance, 1)
+    happened = random_bytes < int(below)
+    (close,) = (random_bytes == int(below)).nonzero()
+    happened[close] = rng.random(len(close)) < rest
+    return np.asarray(happened)
 
 
 def random_key(rng: np.random.Generator) -> np.uint64:

@@ -1,13 +1,14 @@
 """A batch of games in play, which anyone can step: a tournament, a person, a log or an agent."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 
-from greedy_sim.core.arrays import Array
+from greedy_sim.core.arrays import Array, Ints
+from greedy_sim.core.ledger import Ledger
 from greedy_sim.core.scoreboard import Scoreboard
 
 MOST_ROUNDS = 100_000_000
@@ -43,6 +44,8 @@ class Conditions:
     per_game: bool = False
     narrated: bool = False
     """Whether `Match.news` tells what happens, in a batch of one game."""
+    ledger: Callable[[int, int], Ledger] | None = field(default=None, repr=False)
+    """Makes one for so many games and seats, if their amounts are to be followed."""
 
 
 class Event(Protocol):
@@ -66,6 +69,7 @@ class Match(ABC):
     def __init__(self, deal: Deal, seats: Sequence[Seat], conditions: Conditions) -> None:
         self.deal, self.seats, self.conditions = deal, seats, conditions
         self.board = Scoreboard(deal.games, len(seats), conditions.per_game)
+        self.board.ledger = conditions.ledger and conditions.ledger(deal.games, len(seats))
         self.events: list[Event] = []
         self._steps = self.steps()
         self.question = next(self._steps, None)
@@ -73,6 +77,11 @@ class Match(ABC):
     @abstractmethod
     def steps(self) -> Steps:
         """The game loop. It yields each question, and is sent the moves."""
+
+    def _enter(self, games: Ints, rounds: int | Ints, amounts: Iterable[Array]) -> None:
+        """Each seat's, for any ledger."""
+        for seat, own in enumerate(amounts) if self.board.ledger else ():
+            self.board.ledger.enter(seat, games, rounds, own)
 
     def step(self, moves: Array) -> None:
         try:

@@ -115,7 +115,7 @@ def read_values(title: str, parameter: Parameter, text: str) -> Sequence[Any]:
         return [None]
     readers: dict[str, Callable[[str], Any]] = {
         "int": int,
-        "float": _finite,
+        "float": finite_number if parameter.kind == "float" else _finite,
         "bool": lambda word: {"true": True, "false": False, "1": True, "0": False}[word.lower()],
         "str": str,
     }
@@ -131,6 +131,14 @@ def _finite(text: str) -> float:
     if not math.isfinite(float(text)):
         raise ValueError(text)
     return float(text)
+
+
+def finite_number(text: str) -> float:
+    """It may be a fraction, such as 18/38."""
+    above, is_a_fraction, below = text.partition("/")
+    if not (divisor := _finite(below) if is_a_fraction else 1):
+        raise ValueError(text)
+    return _finite(above) / divisor
 
 
 def suffix(parameters: Sequence[Parameter], setting: dict[str, Any]) -> str:

@@ -1,4 +1,4 @@
-"""What the rest of the package needs of whoever sits in a seat, and playing games between them."""
+"""What the rest of the package needs of whoever sits in a seat."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Sequence

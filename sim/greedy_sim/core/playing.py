@@ -1,13 +1,16 @@
 """Seeded games between players."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
-from greedy_sim.core.arrays import Array
+from greedy_sim.core.arrays import Array, Floats
 from greedy_sim.core.asking import Asking, as_mixes, drawn
 from greedy_sim.core.game import Game
+from greedy_sim.core.ledger import Changes
 from greedy_sim.core.match import Conditions, Deal, Question, Seat
 from greedy_sim.core.player import Player, batch_for, until_settled
 from greedy_sim.core.scoreboard import Scoreboard
@@ -16,8 +19,12 @@ from greedy_sim.core.strategy import View
 
 _LONG_GAME = 100  # Steps. A shorter one costs too little to be worth playing only once.
 
-Step = tuple[Question, Array]
-"""A question, and the moves that answered it."""
+
+class Step(NamedTuple):
+    question: Question
+    moves: Array
+    changes: Floats
+    """What each move did to its mover's amount."""
 
 
 def play(
@@ -32,6 +39,7 @@ def play(
 
     `log` gets each batch's steps once all are played. For it, tables are asked like anyone else.
     """
+    conditions = replace(conditions, ledger=Changes) if log else conditions
     batches = until_settled(partial(_play, game, players, deal, conditions, key, bool(log)))
     for _, steps in batches if log else ():
         assert log
@@ -68,25 +76,25 @@ def _play(
     key: Sequence[object],
     logged: bool,
 ) -> list[tuple[Scoreboard, list[Step]]]:
-    table = _Table(game, players, conditions, key, logged)
+    seated = _Seated(game, players, conditions, key, logged)
     batches: list[tuple[Scoreboard, list[Step]]] = []
     for part in deal.split(batch_for(players, deal.games)):
-        may_be_alike = part.games > 1 and not (logged or part.secrets)
-        if board := table.play(part, table.is_one_game if may_be_alike else None):
-            batches.append((board, table.steps))
+        may_be_alike = part.games > 1 and not (conditions.ledger or part.secrets)
+        if board := seated.play(part, seated.is_one_game if may_be_alike else None):
+            batches.append((board, seated.steps))
             continue
         # All its games were going the same way, so one can stand for them, unless luck comes in.
-        one = table.play(Deal(1), table.has_drawn_luck)
-        if one and not table.has_drawn_luck():
+        one = seated.play(Deal(1), seated.has_drawn_luck)
+        if one and not seated.has_drawn_luck():
             batches.append((one.repeated(part.games), []))
             continue
-        board = table.play(part, None)
+        board = seated.play(part, None)
         assert board
-        batches.append((board, table.steps))
+        batches.append((board, seated.steps))
     return batches
 
 
-class _Table:
+class _Seated:
     """The players in their seats, with all the luck that they and the game may draw."""
 
     def __init__(
@@ -113,11 +121,12 @@ class _Table:
         self.steps: list[Step] = []
         self._first_luck, self._are_alike, made = self._luck(), give_up is not None, 0
         match = self._game.start(deal, seats, self._chance, self._conditions)
-        while question := match.question:
+        while question := match.question:  # Between tables, `start` has played every game.
             answer = players[question.seat].ask(question.view)
             moves = drawn(answer, seats[question.seat].rng)
             if self._logged:
-                self.steps.append((question, moves))
+                changes = match.board.ledger.of_move(question.seat, question.view.games)
+                self.steps.append(Step(question, moves, changes))
             if self._are_alike:
                 self._are_alike = len(moves) == deal.games and bool((moves == moves[0]).all())
             made += 1

@@ -6,9 +6,12 @@ One field gives the command-line option, its help, the Python keyword and its pl
 import dataclasses
 import os
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
+from greedy_sim.core.parameters import finite_number
 from greedy_sim.errors import BadInput, flag, quote, whole_number
 
 _METAVARS: dict[type, str] = {int: "N", float: "X", str: "TEXT", bool: ""}
@@ -47,8 +50,8 @@ class Option:
 
     def typed(self, value: Any) -> Any:
         """A Python value as the command line would give it, and so as run.json can hold it."""
-        if isinstance(value, os.PathLike):
-            return os.fspath(value)
+        if isinstance(value, os.PathLike | Fraction):
+            return str(value) if isinstance(value, Fraction) else os.fspath(value)
         if getattr(value, "ndim", None) == 0:  # One of numpy's numbers.
             return value.item()
         if isinstance(value, str) or not isinstance(value, Iterable):
@@ -123,3 +126,18 @@ def head_start(given: Any, players: int, target: int) -> tuple[int, ...]:
     name = f"A head start in a game to {target:,}"
     scores = tuple(whole_number(name, score, 0, target - 1) for score in scores)
     return scores if any(scores) else ()
+
+
+def chance_of(name: str, value: Any) -> float:
+    """From a number, or from text such as 0.6 or 18/38."""
+    with suppress(ValueError):
+        if 0 <= (chance := finite_number(str(value))) <= 1:
+            return chance
+    raise BadInput(f"{name} takes a chance from 0 to 1, such as 0.6 or 18/38, not {quote(value)}.")
+
+
+def spell_chance(chance: float) -> str:
+    """As a fraction, where that is shorter."""
+    fraction = Fraction(chance).limit_denominator(10_000)
+    is_shorter = float(fraction) == chance and len(repr(chance)) > 8
+    return str(fraction) if is_shorter else repr(chance).removesuffix(".0")

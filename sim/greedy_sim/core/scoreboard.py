@@ -132,6 +132,7 @@ class Scoreboard:
         self.has_no_mean = False
         """Whether our own limit has stopped a game for points, whose total is then unknown."""
         self.extra: dict[str, Array] = {}  # Columns that only one game has.
+        self.ledger: Any = None
         self._endings: Counter[int] = Counter()
         self._rounds, self._seats = 0, seats
 

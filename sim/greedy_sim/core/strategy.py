@@ -45,6 +45,8 @@ class View:
         )
 
 
+EXPECTED = "_expected"
+"""Where a view keeps the forecast that its strategy has made of the opponent, if any."""
 AnyView = TypeVar("AnyView", bound=View)
 
 

@@ -61,7 +61,7 @@ def check_each(
     folder_options = loading.folder_options(folder_options)
     named = distinct(entries(game, ("", spec), folder_options=folder_options))
     code = {one.label: one.source.text for one in named if one.source}
-    entrants = without_parts(named, [entrant for one in named for entrant in loading(one)])
+    entrants = without_parts(named, [entrant for one in named for entrant in loading.load(one)])
     for entrant in entrants:
         checked = _check(loading, entrant, code.get(entrant.entry_label, ""))
         yield replace(checked, rules=game.about.rules, printed=entrant.printed), entrant

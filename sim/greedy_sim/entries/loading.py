@@ -47,7 +47,7 @@ _DIFFERS = "it differs between two runs with the same seed"
 
 @dataclass(frozen=True)
 class Loading:
-    """Calling it loads an entry into an entrant for each strategy in it, on any worker."""
+    """How a run loads its entries, on any worker."""
 
     game: Game
     limits: Limits = Limits()  # noqa: RUF009
@@ -64,7 +64,8 @@ class Loading:
     at_a_glance: bool = False
     """Whether to stop at finding the strategies, before any work on the game."""
 
-    def __call__(self, entry: Entry) -> list[Entrant]:
+    def load(self, entry: Entry) -> list[Entrant]:
+        """An entrant for each strategy in it."""
         entrant = Entrant(entry.label, entry.identity, entry.label, entry.digest)
         entrant = replace(entrant, reason=inert(entry.reason), installed=entry.installed)
         with progress.task("Loading") as task:
@@ -91,7 +92,7 @@ class Loading:
     def one(self, spec: Spec) -> Entrant:
         """The entrant of a spec that must name exactly one working strategy."""
         named = entries(self.game, ("", spec), folder_options=self.folder_options())
-        found = without_parts(named, [one for entry in named for one in self(entry)])
+        found = without_parts(named, [one for entry in named for one in self.load(entry)])
         if len(found) != 1:
             raise BadInput(
                 f"{spec} is {len(found)} strategies; name one, such as {found[0].label}."
@@ -192,6 +193,7 @@ class Loading:
             return replace(entrant, printed=player.printed(), used=player.used())
 
     def _tabulated(self, entrant: Entrant, player: Player) -> Entrant:
+        """From here on its table plays for it, as a `Local`, and it needs no process."""
         if not player.hosted:
             player.forget()
         player.start(1, generator(entrant.digest))

@@ -38,7 +38,7 @@ class Rehearsal:
         players = [self.sparring() for _ in self.game.seats]
         deal = next(self.game.deals(games_to_play(self.game, _FEW_GAMES), _FEW_GAMES, 0))
         play(self.game, players, deal, self._conditions, ["trial"], asked.extend)
-        return sum(len(moves) for _, moves in asked) / deal.games / len(players)
+        return sum(len(step.moves) for step in asked) / deal.games / len(players)
 
     def run(self, player: Hosted, calls_a_game: float) -> bool:
         """Whether the same seed gives the same games. StrategyError if the player fails."""
@@ -104,7 +104,7 @@ def _where_luck_is_shared(game: Game, player: Player, sparring: Callable[[], Pla
     play(game, [player, *others], deal, Conditions(_QUESTIONS), ["twins"], logs.append)
     if isinstance(player, HostedClass) and not player.has_drawn():
         return ""
-    views = [question.view for question, _ in logs[0] if not question.seat][:_QUESTIONS]
+    views = [question.view for question, *_ in logs[0] if not question.seat][:_QUESTIONS]
     agreed = [np.full(len(view), np.nan) for view in views]
     for seed in range(_SEEDS):
         player.start(deal.games * _TWINS, rng := generator("twins", seed))

@@ -31,12 +31,12 @@ class Restless:
 '''
 
 
-def new(kind: str, *game_and_file: Any, form: str = "turn", memory: bool = False) -> Path:
+def new(kind: str, *game_and_file: Any, form: str | None = None, memory: bool = False) -> Path:
     """`new("strategy", GAME, FILE)` or `new("game", FILE)`. It never overwrites a file.
 
     With `memory`, the strategy is a class.
     """
-    if form not in FORMS:
+    if (form := "turn" if form is None else form) not in FORMS:
         raise BadInput(f"There is no --form {quote(form)}; {choices(str(form), FORMS)}")
     if (kind, len(game_and_file)) not in (("strategy", 2), ("game", 1)):
         raise BadInput(f"new takes strategy, GAME and FILE, or game and FILE, not {quote(kind)}.")

@@ -22,6 +22,7 @@ _BUILT_IN = {
     "pig": "coins.game:PIG",
     "two-dice-pig": "coins.game:TWO_DICE_PIG",
     "odd-even": "odd_even.game:ODD_EVEN",
+    "bankroll": "bankroll.game:BANKROLL",
     "word-guess": "word_guess.game:WORD_GUESS",
     "hog": "hog:Hog",
     "farkle": "farkle:Farkle",

@@ -144,12 +144,12 @@ class Batch:
         return bool(self.doubts.memory)
 
     def ask_class(self, view: Any, only: Any) -> Any:
-        from greedy_sim.core.strategy import view_of
+        from greedy_sim.core.strategy import EXPECTED, view_of
 
         if only is None:
             view = view_of(type(view), **vars(view) | {"rng": self._rng})
         try:
-            return self._order.asking.ask(self._shared, view, only)
+            return self._order.asking.ask(self._shared, view, only), vars(view).get(EXPECTED)
         finally:
             if only is not None:
                 self.look()

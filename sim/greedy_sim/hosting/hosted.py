@@ -17,7 +17,7 @@ from greedy_sim.core.arrays import Array
 from greedy_sim.core.asking import MOVE, IllegalMove, checked_answers, first_of
 from greedy_sim.core.game import Game
 from greedy_sim.core.player import STATIONARY_RULE, Player, StartOver
-from greedy_sim.core.strategy import View, rows_of
+from greedy_sim.core.strategy import EXPECTED, View, rows_of
 from greedy_sim.errors import OverBudget, StrategyError, TooSlow, Unshown, quote
 from greedy_sim.hosting.connection import Connection, Failure
 from greedy_sim.hosting.definitions import Definition
@@ -306,7 +306,10 @@ class HostedClass(Hosted):
     def _ask_once(self, view: View, only: Collection[str] | None) -> Array:
         self._begin()
         more_time = _MARGIN * self._handling.row_seconds * len(view)
-        return np.asarray(self._call("ask_class", view, only, rows=len(view), more_time=more_time))
+        answer, forecast = self._call("ask_class", view, only, rows=len(view), more_time=more_time)
+        if forecast is not None:
+            vars(view)[EXPECTED] = forecast
+        return np.asarray(answer)
 
     def _blame_for(
         self, failure: Failure, view: View, only: Collection[str] | None

@@ -117,7 +117,7 @@ class _OneGame:
     def _ask(self, question: Question) -> int:
         again = "(F)lip" if self._rules.coins else "(R)oll"
         prompt = f"{self._showing} Pot : {question.view.pot[0]} {again} Again or (H)old?"
-        return prompts.choose(prompt, _PLACES)
+        return prompts.choose(prompt, _PLACES, f"Please type {again[1]} or H.")
 
     def _scores(self, by_seat: list[int] | tuple[int, ...], mark: str) -> str:
         pairs = zip(self._names, self._seat_of, strict=True)

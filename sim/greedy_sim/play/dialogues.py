@@ -38,6 +38,7 @@ _BY_CLASS = {
             "guesser": Option("who guesses it", str, choices=_WHO),
         },
     ),
+    "Bankroll": Dialogue("bankroll", {}),
     "Turns": Dialogue("turns", {}),
     "Hidden": Dialogue("turns", {}),
     "Races": Dialogue("turns", {}),

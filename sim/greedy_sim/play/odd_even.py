@@ -11,11 +11,11 @@ import numpy as np
 from greedy_sim.analysis.prediction.choices import Round
 from greedy_sim.core.game import Game
 from greedy_sim.core.match import Conditions, Deal, Question, Seat
+from greedy_sim.core.strategy import EXPECTED
 from greedy_sim.errors import BadInput, plural
 from greedy_sim.files.terminal import GOOD, say
 from greedy_sim.games.odd_even.engine import OddEvenMatch, Settled
 from greedy_sim.games.odd_even.rules import SIDES, OddEvenRules, is_broke
-from greedy_sim.games.odd_even.strategy import expectation_in
 from greedy_sim.games.odd_even.table import describe_mix
 from greedy_sim.play import coach, prompts
 from greedy_sim.play.coach import Account, Mistake
@@ -136,17 +136,18 @@ class _OneGame:
         self._say_purses()
         seats, conditions = [Seat(computer.rng)] * 2, Conditions(narrated=True)
         # The computer commits to its bet before the person is asked.
-        match = OddEvenMatch(self._rules, Deal(1), seats, conditions, asked_first=1 - self._seat)
+        table = Deal(1), seats, conditions
+        match = OddEvenMatch(self._rules, computer.rng, *table, asked_first=1 - self._seat)
         for event in events_of(self._game, match, {1 - self._seat: computer}, self._ask_for_bet):
             assert isinstance(event, Settled)
-            self._after_round(event, expectation_in(computer.last_view))
+            self._after_round(event, vars(computer.last_view).get(EXPECTED, [None])[0])
         return self._close()
 
     def _ask_for_bet(self, _: Question) -> int | None:
         most = self._rules.max_bet
         return prompts.choose(
             f"Your bet (1 to {most}, or 0 to quit)?",
-            {str(bet): bet - 1 for bet in range(1, most + 1)} | {"0": None},
+            {str(bet): bet - 1 for bet in range(1, most + 1)} | dict.fromkeys(["0", "q", "quit"]),
             f"A bet is a whole number from 1 to {most}.",
         )
 
@@ -172,7 +173,7 @@ class _OneGame:
         )
         self._say_purses()
         if self._shows_mind and odd_chance is not None:
-            say(_what_it_expected(odd_chance))
+            say(_what_it_acted_on(odd_chance, beats_odd=(theirs + 1) % 2 == self._seat))
         if self._coach:
             coach.point_out(self._coach.judge(settled.bets, self._money))
 
@@ -196,8 +197,11 @@ class _OneGame:
         return bool(you_won) if you_won or you_lost else None
 
 
-def _what_it_expected(odd_chance: float) -> str:
+def _what_it_acted_on(odd_chance: float, beats_odd: bool) -> str:
+    """`beats_odd` is whether the computer's bet wins against an odd one."""
     sure = round(100 * max(odd_chance, 1 - odd_chance))
     if sure == 50:
         return "It had no idea whether you would bet odd or even."
-    return f"It had expected you to bet {SIDES[odd_chance < 0.5]}, and was {min(sure, 99)}% sure."
+    if beats_odd != (odd_chance > 0.5):
+        return "It did not bet on a guess that time."
+    return f"It had expected you to bet {SIDES[not beats_odd]}, and was {min(sure, 99)}% sure."

@@ -12,10 +12,11 @@ from greedy_sim.files.text import printable
 Answer = TypeVar("Answer")
 
 YES_OR_NO = {"y": True, "yes": True, "n": False, "no": False}
+_LEAVING = "q", "quit"
 
 
 class EndOfInput(BaseException):
-    """Not an Exception, so that it is not taken for the fault of a strategy that prompts."""
+    """The person has left. It is no Exception, or a strategy that prompts would be blamed."""
 
 
 _help: list[Sequence[str]] = []
@@ -34,14 +35,25 @@ def explaining(lines: Sequence[str]) -> Iterator[None]:
 def introduce() -> None:
     """Give those lines unasked, but only on a terminal: a script expects the game's own."""
     if sys.stdout.isatty():
-        for line in [*_help[-1], "Type ? at any prompt to read this again.", ""]:
+        for line in [*_help[-1], "Type ? at any prompt to read this again, or q to leave.", ""]:
             say(line)
 
 
-def ask(prompt: str, *, secret: bool = False) -> str:
+def ask(prompt: str) -> str:
+    """Any answer will do."""
+    return _unless_leaving(_answer(prompt))
+
+
+def _answer(prompt: str, secret: bool = False) -> str:
     while (answer := _read(prompt, secret)) == "?" and _help:
         for line in _help[-1]:
             say(line)
+    return answer
+
+
+def _unless_leaving(answer: str, words: Sequence[str] = _LEAVING) -> str:
+    if answer.lower() in words:
+        raise EndOfInput
     return answer
 
 
@@ -74,20 +86,31 @@ def _read(prompt: str, secret: bool) -> str:
     return answer
 
 
-def choose(prompt: str, answers: Mapping[str, Answer], hint: str = "") -> Answer:
-    while (typed := ask(prompt).lower()) not in answers:
-        if hint:
-            say(hint)
-    return answers[typed]
+def choose(
+    prompt: str, answers: Mapping[str, Answer], hint: str = "Please type yes or no."
+) -> Answer:
+    def read(typed: str) -> Answer:
+        if typed.lower() not in answers:
+            raise BadInput(hint)
+        return answers[typed.lower()]
+
+    return ask_until(prompt, read)
 
 
-def ask_until(prompt: str, read: Callable[[str], Answer], *, secret: bool = False) -> Answer:
-    """Ask until `read` accepts the answer, showing why it did not."""
+def ask_until(
+    prompt: str,
+    read: Callable[[str], Answer],
+    *,
+    secret: bool = False,
+    leaving: Sequence[str] = _LEAVING,
+) -> Answer:
+    """Ask until `read` accepts the answer, showing why it did not. A move called q is a move."""
     while True:
         try:
-            return read(ask(prompt, secret=secret))
+            return read(typed := _answer(prompt, secret))
         except BadInput as error:
-            say(str(error))
+            _unless_leaving(typed, leaving)
+            say(f"{error} To leave, type {leaving[0]}.")
 
 
 @contextmanager

@@ -118,7 +118,7 @@ def _ask(rules: WordGuessRules, guessed: list[str]) -> str:
             raise BadInput(f"You have already guessed {letter}.")
         return letter
 
-    return prompts.ask_until("Guess a letter:", read)
+    return prompts.ask_until("Guess a letter:", read, leaving=["quit"])
 
 
 def _secret(rules: WordGuessRules, typed: str, for_computer: bool) -> str:

@@ -20,7 +20,7 @@ from greedy_sim.tournaments.folder import write_table
 from greedy_sim.tournaments.notes import IDENTICAL
 from greedy_sim.tournaments.results import Finished
 from greedy_sim.tournaments.series import history
-from greedy_sim.tournaments.tables import counts_caveat, upset
+from greedy_sim.tournaments.tables import counts_caveat, upset, why_optimal_trails
 
 PAGE = "report.html"
 
@@ -94,7 +94,7 @@ def _sections(finished: Finished, aliases: Aliases | None) -> Iterator[dict[str,
             "out": [row._replace(reason=beside(row.strategy, row.reason)) for row in out],
             "short": short,
             "caveat": counts_caveat(met),
-            "upset": upset(ranked, met, seats),
+            "remarks": [upset(ranked, met, seats), why_optimal_trails(ranked, seats)],
             "plots": [history_plot(own, short), *drawn] if own else drawn,
             "moved": movements(own) if own else {},
             "elo": {row.strategy: round(row.elo) for row in rows},

@@ -4,11 +4,12 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from greedy_sim.core.arrays import Floats, Ints
@@ -34,6 +35,7 @@ _MOST_NAMED_CELLS = 40
 _MOST_WRITTEN_CELLS = 16
 _MOST_RANGES = 8
 _SLANTED_NAME = 22
+_UNFINISHED: dict[str, Any] = {"fill": False, "hatch": "////", "color": "#00000055", "lw": 0}
 _VALUE = re.compile(r"(?<=[:=])-?\d+(\.\d+)?(?=,|$)")
 
 
@@ -165,6 +167,18 @@ def _head_to_head(rows: Sequence[Standing], matchups: Sequence[Matchup], seats: 
             "The row's share of what it and the column scored in the games that they both played: "
             "purple wins and orange loses."
         )
+    stopped = {
+        (row_of[row.strategy], column_of[opponent])
+        for row in matchups
+        for opponent in column_of.keys() & row.opponents(seats)
+        if row.unfinished_share and row.strategy in row_of
+    }
+    for row, column in sorted(stopped):
+        axes.add_patch(Rectangle((column + 0.5, row + 0.5), 1, 1, **_UNFINISHED))
+    if stopped:
+        key = Rectangle((0, 0), 1, 1, **_UNFINISHED)
+        axes.figure.legend([key], ["some games were unfinished"], loc="outside upper right")
+        caption += " In the hatched cells some games were unfinished."
     return Plot("head-to-head", caption, png(axes))
 
 
@@ -215,13 +229,19 @@ def _ranges(rows: Sequence[Standing]) -> Iterator[Plot]:
             int((scoring.sign * score).argmax()),
             "highest" if scoring.sign > 0 else "lowest",
         )
-        axes.plot(values[best], score[best], "*", color=ORANGE, markersize=13, label=top, zorder=3)
+        is_at_the_edge = best in (0, len(values) - 1)
+        star: dict[str, Any] = {"label": top, "color": ORANGE, "markersize": 13, "zorder": 3}
+        if is_at_the_edge:
+            star |= {"label": f"{top}, at the edge of what was tried", "markerfacecolor": "white"}
+        axes.plot(values[best], score[best], "*", **star)
         axes.xaxis.set_major_locator(MaxNLocator(integer=all(v.is_integer() for v in values)))
         _mark_scores(axes.yaxis, rows[0])
         axes.set(xlabel="N", ylabel="score")
         axes.grid()
         axes.figure.legend(loc="outside upper right")
         caption = f"The {top} score is {members[best].strategy}'s, {scoring.show(score[best])}."
+        if is_at_the_edge:
+            caption += " That is at the edge of what was tried, so a value beyond it may do better."
         yield Plot(f"parameter-{number}", caption, png(axes))
 
 

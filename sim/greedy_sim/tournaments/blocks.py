@@ -13,7 +13,7 @@ from greedy_sim.core.game import Game
 from greedy_sim.core.match import Conditions, Deal
 from greedy_sim.core.player import Player
 from greedy_sim.core.playing import Step, play
-from greedy_sim.core.scoreboard import Tally
+from greedy_sim.core.scoreboard import Scoreboard, Tally
 from greedy_sim.errors import StrategyError
 from greedy_sim.files import progress
 from greedy_sim.files.text import inert
@@ -56,7 +56,7 @@ class Outcome(NamedTuple):
     unrepeatable: dict[str, str] = {}  # noqa: RUF012
     """By label: what it used that no seed controls."""
     rows: dict[str, bytes] = {}  # noqa: RUF012
-    """By file: games.csv and moves.csv."""
+    """By file: games.csv and the log of moves."""
     used: dict[str, dict[str, str]] = {}  # noqa: RUF012
     """By label: the files that it or the game went to, beyond those of loading."""
 
@@ -114,17 +114,24 @@ def run_task(task: Task) -> list[Outcome | None]:
     return [outcomes.get(block.key) for block in task.blocks]
 
 
-def play_block(task: Task, block: Block, players: Sequence[Player]) -> Outcome:
+def boards_of(
+    task: Task, block: Block, players: Sequence[Player], steps: list[list[Step]] | None = None
+) -> list[Scoreboard]:
+    """Play a block. `steps` gets those of each batch."""
     assert block.deal
     members, games = [task.members[label] for label in block.labels], block.deal.games
     for player, member in zip(players, members, strict=True):
         player.forget()
         player.expect("one pairing", member.calls_a_game * games, games, block.share)
     key = task.seed, task.game.name, *(member.seed_name for member in members), block.number
+    log = None if steps is None else steps.append
+    return play(task.game, players, block.deal, task.conditions, key, log)
+
+
+def play_block(task: Task, block: Block, players: Sequence[Player]) -> Outcome:
     steps: list[list[Step]] = []
     with progress.task(str(block)):
-        log = steps.append if task.logs.per_move else None
-        boards = play(task.game, players, block.deal, task.conditions, key, log)
+        boards = boards_of(task, block, players, steps if task.logs.per_move else None)
         rows = task.logs.rows(task.game, block.labels, block.first_game, boards, steps)
     tally = reduce(Tally.plus, (board.tally for board in boards))
     unrepeatable = {player.label: why for player in players if (why := player.unrepeatable())}

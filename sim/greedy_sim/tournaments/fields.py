@@ -69,7 +69,7 @@ class Field:
         return start + "".join(reasons[:_REASONS_SHOWN]) + ending + "."
 
 
-def name_fields(options: Options, base: Path, glance: bool = False) -> list[Field]:
+def prepare_fields(options: Options, base: Path, glance: bool = False) -> list[Field]:
     """Check the options, read the specs, and only then let each game set itself up.
 
     No entry's code is run, but with `glance`, to find a run that cannot start before that work.
@@ -99,13 +99,13 @@ def _set_up(field: Field, options: Options, glance: bool) -> Field:
 
 def _glance_at(field: Field) -> None:
     """Loads no more entries than it takes to see that there will be a game."""
-    load = replace(field.loading, at_a_glance=True)
-    wanted = 1 if field.opponent_entry else len(field.game.seats)
+    field = replace(field, loading=replace(field.loading, at_a_glance=True))
+    load, wanted = field.loading.load, 1 if field.opponent_entry else len(field.game.seats)
     for entry in field.entries:
         if wanted > 0 or entry.selector:
             wanted -= sum(not one.reason for one in load(entry))
     if wanted > 0 or (field.opponent_entry and load(field.opponent_entry)[0].reason):
-        load_fields([replace(field, loading=load)], lambda _, entries: map(load, entries))
+        load_fields([field], lambda _, entries: map(load, entries))
 
 
 def _named(options: Options, base: Path) -> list[Field]:
@@ -176,7 +176,7 @@ def load_fields(fields: Sequence[Field], load: Loader) -> tuple[list[Field], lis
     for field in fields:
         loading, opponent = field.loading, None
         if field.opponent_entry:
-            opponent, *others = loading(field.opponent_entry)
+            opponent, *others = loading.load(field.opponent_entry)
             if others:
                 raise BadInput(f"--against takes one strategy; name one, such as {opponent.label}.")
         entrants = []

@@ -34,8 +34,8 @@ _SINCE_FORMAT_2 = {"games": dict, "journal": str}
 
 def check_free(folder: Path) -> None:
     """BadInput if a new run would overwrite another."""
-    names = RUN, STANDINGS, MATCHUPS, ENTRANTS, GAMES, MOVES, KEPT, HISTORY
-    if journal_files(folder) or any((folder / name).exists() for name in names):
+    names = RUN, STANDINGS, MATCHUPS, ENTRANTS, GAMES, MOVES, "moves-*.csv", KEPT, HISTORY
+    if journal_files(folder) or any(any(folder.glob(name)) for name in names):
         raise BadInput(
             f"{folder} holds a run already; choose another --out, or finish it with --resume."
         )

@@ -24,7 +24,7 @@ def choose_files_for_a_cluster(field: Field) -> None:
     for entry in field.named:
         used = files_of(field.game)
         if entry.source and entry.source.folder and not entry.source.folder.is_handed_in:
-            for entrant in field.loading(entry):
+            for entrant in field.loading.load(entry):
                 used |= entrant.used
         for owner, source in sources_for(field, entry.source).items():
             assert source.folder
@@ -66,7 +66,9 @@ def load_entries(
     workers: Workers, field: Field, entries: Sequence[Entry]
 ) -> Iterator[list[Entrant]]:
     with progress.task("Loading", len(entries)) as task:
-        for entry, entrants in workers.in_order(field.loading, entries, task, lambda e: e.label):
+        for entry, entrants in workers.in_order(
+            field.loading.load, entries, task, lambda e: e.label
+        ):
             if workers.are_remote:
                 _require_as_here(field, entry, entrants)
             task.done += 1

@@ -11,6 +11,7 @@ from greedy_sim.tournaments.line_ups import COSTLY_GAMES
 from greedy_sim.tournaments.options import Options
 from greedy_sim.tournaments.planning import twins_in
 from greedy_sim.tournaments.schedule import Schedule
+from greedy_sim.tournaments.tables import OPTIMAL
 from greedy_sim.tournaments.writing import Played
 
 IDENTICAL = " behave identically, so they tie."
@@ -22,6 +23,8 @@ def notes(games: Sequence[Played], options: Options) -> Iterator[str]:
         game = field.game.name
         for labels in twins_in(schedule):
             yield f"In {game}, {listed(labels)}{IDENTICAL}"
+            meanings = field.game.strategies.if_optimal if OPTIMAL in labels else {}
+            yield from (f"In {game}, {meanings[label]}" for label in labels if label in meanings)
         yield from (f"In {game}, {note}" for note in _on_entrants(field, schedule, totals))
         if stopped := unfinished_games(schedule, totals):
             yield stopped
@@ -62,7 +65,8 @@ def unfinished_games(schedule: Schedule, totals: Totals, with_advice: bool = Tru
     else:
         scored = "Each is scored by its points so far."
     games = plural(stopped.total(), "game")
-    return f"In {game.name}, {games} stopped unfinished at {limit}: {whose}. {scored}"
+    stop = f"In {game.name}, {games} stopped unfinished at {limit}: {whose}."
+    return " ".join(filter(None, [stop, game.about.why_endless * conditions.is_our_limit, scored]))
 
 
 def _on_entrants(field: Field, schedule: Schedule, totals: Totals) -> Iterator[str]:

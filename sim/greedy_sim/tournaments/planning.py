@@ -22,8 +22,7 @@ def schedule_for(field: Field, options: Options, logs: Logs, out: Collection[str
         for label, one in field.everyone.items()
         if one.player and label not in out
     }
-    if options.exact:
-        _match_twins(members)
+    _match_twins(members)
     max_rounds = int(options.max_rounds or field.game.about.max_rounds)
     return Schedule(
         field.game,

@@ -17,7 +17,7 @@ from greedy_sim.core.code.sources import Source, Used
 from greedy_sim.entries.entry import Entrant, Entry
 from greedy_sim.errors import BadInput
 from greedy_sim.tournaments.blocks import files_of
-from greedy_sim.tournaments.fields import Field, name_fields
+from greedy_sim.tournaments.fields import Field, prepare_fields
 from greedy_sim.tournaments.folder import FORMAT_VERSION, RUN, damaged
 from greedy_sim.tournaments.options import Options
 from greedy_sim.tournaments.originals import changed, has_changed, sources_for
@@ -137,9 +137,9 @@ def stored_fields(folder: Path, run: dict[str, Any], options: Options) -> list[F
             f"{folder} has a game or entrants that were Python objects; start a new run."
         )
     try:
-        fields = name_fields(options, started_in(folder, run))
+        fields = prepare_fields(options, started_in(folder, run))
     except BadInput:
-        fields = name_fields(options, Path())  # The results folder may have been moved.
+        fields = prepare_fields(options, Path())  # The results folder may have been moved.
     fields = [field for field in fields if field.game.name in run["rules"]]
     return [_as_stored(field, run) for field in fields]
 

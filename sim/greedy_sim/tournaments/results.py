@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, get_type_hints
 import numpy as np
 
 from greedy_sim.core.arrays import Ints
+from greedy_sim.core.game import ORDINALS
 from greedy_sim.core.match import MOST_ROUNDS
 from greedy_sim.core.scoring import Scoring
 from greedy_sim.errors import BadInput
@@ -21,15 +22,24 @@ from greedy_sim.files.notebook import as_html
 from greedy_sim.files.text import detected, read_text
 from greedy_sim.games.registry import find_game
 from greedy_sim.system import shell_command
-from greedy_sim.tournaments import folder as files
-from greedy_sim.tournaments.rows import GAME_COLUMNS, GAMES, MOVES, TEXT_COLUMNS, read_moves
+from greedy_sim.tournaments import folder as results_folder
+from greedy_sim.tournaments.rows import (
+    AFTER_FACTS,
+    GAME_COLUMNS,
+    GAMES,
+    TEXT_COLUMNS,
+    fact_column,
+    is_a_move_log,
+    read_moves,
+)
 from greedy_sim.tournaments.tables import (
     Matchup,
     Standing,
     Verdict,
     columns_of,
     duels,
-    record_against,
+    pairings_won,
+    records,
 )
 
 if TYPE_CHECKING:
@@ -91,7 +101,9 @@ class Finished:
         """`run` is for one whose run.json is about to be written."""
         self.folder = folder
         self.run = (
-            {**run, "format_version": files.FORMAT_VERSION} if run else files.read_run(folder)
+            {**run, "format_version": results_folder.FORMAT_VERSION}
+            if run
+            else results_folder.read_run(folder)
         )
         if not self.run["complete"]:
             raise BadInput(
@@ -99,7 +111,9 @@ class Finished:
                 + shell_command([str(folder)])
             )
         if not isinstance(self.run.get("rows"), dict):
-            raise files.damaged(folder, f"{files.RUN} does not describe a finished run")
+            raise results_folder.damaged(
+                folder, f"{results_folder.RUN} does not describe a finished run"
+            )
 
     @property
     def rank_by(self) -> str:
@@ -121,36 +135,38 @@ class Finished:
                     seats, unit = (self.run["games"][name][key] for key in ("seats", "round_name"))
                 found.append(Described(name, rules, tuple(seats), unit))
             except (KeyError, TypeError):
-                raise files.damaged(self.folder, f"{files.RUN} does not describe {name}") from None
+                raise results_folder.damaged(
+                    self.folder, f"{results_folder.RUN} does not describe {name}"
+                ) from None
         return found
 
     def standings(self) -> list[Standing]:
         order = {game: number for number, game in enumerate(self.run["rules"])}
-        rows = self._read(files.STANDINGS, Standing)
+        rows = self._read(results_folder.STANDINGS, Standing)
         if self.run["format_version"] == 1:
             rows = self._with_records(rows)
         return sorted(rows, key=lambda row: (order[row.game], row.place, row.strategy))
 
     def _with_records(self, rows: list[Standing]) -> list[Standing]:
         """Format 1 has no `pairings_won` or `worst_score`, but has all that they come from."""
-        matchups = self.matchups()
-        against = {
-            game.name: duels((row for row in matchups if row.game == game.name), len(game.seats))
-            for game in self.described()
-        }
-        found = []
-        for row in rows:
-            scores = against[row.game].get(row.strategy) or {"": row.score}
-            # Only the opponent of --against meets itself, and it is ranked by that alone.
-            scores = {"": 0.5} if row.strategy in scores else scores
-            found.append(row._replace(**record_against(scores.values())))  # type: ignore[arg-type]
+        matchups, found = self.matchups(), []
+        for game in self.described():
+            met, seats = [row for row in matchups if row.game == game.name], len(game.seats)
+            against, shares = duels(met, seats), records(met, seats)
+            for row in (row for row in rows if row.game == game.name):
+                # Only the opponent of --against meets itself, and it is ranked by that alone.
+                label, scores = row.strategy, against[row.strategy]
+                others = [label] if label in scores else scores
+                worst = round(min(scores[other] for other in others), 12)
+                won = pairings_won(shares, label, others)
+                found.append(row._replace(pairings_won=won, worst_score=worst))
         return found
 
     def matchups(self) -> list[Matchup]:
-        return self._read(files.MATCHUPS, Matchup)
+        return self._read(results_folder.MATCHUPS, Matchup)
 
     def verdicts(self) -> list[Verdict]:
-        return self._read(files.ENTRANTS, Verdict)
+        return self._read(results_folder.ENTRANTS, Verdict)
 
     def games(self) -> Iterator[pd.DataFrame]:
         """games.csv a part at a time, as it can be larger than memory; nothing if not recorded."""
@@ -160,7 +176,7 @@ class Finished:
         if expected is None:
             return
         if not path.is_file():
-            raise files.damaged(self.folder, f"{GAMES} is missing")
+            raise results_folder.damaged(self.folder, f"{GAMES} is missing")
         with open(path, "rb") as file:
             start = b"".join(file.readlines(4096))  # Whole lines, so that no letter is cut.
         encoding = detected(str(path), start).encoding
@@ -177,21 +193,41 @@ class Finished:
                         raise ValueError
                     yield part
         except (ValueError, KeyError):
-            raise files.damaged(self.folder, f"{GAMES} cannot be read") from None
+            raise results_folder.damaged(self.folder, f"{GAMES} cannot be read") from None
         if expected:
-            raise files.damaged(self.folder, f"{GAMES} has the wrong number of rows")
+            raise results_folder.damaged(self.folder, f"{GAMES} has the wrong number of rows")
 
     def moves(self) -> pd.DataFrame | None:
+        import pandas as pd
 
-        if (expected := self.run["rows"].get(MOVES)) is None:
+        logs = [self._moves_in(name) for name in self.run["rows"] if is_a_move_log(name)]
+        if not logs:
             return None
+        moves = pd.concat(logs, ignore_index=True) if logs[1:] else logs[0]
+        if logs[0].columns[-1] == "move":
+            moves = self._with_movers(moves)
+        return moves[[*moves.columns.drop(list(AFTER_FACTS)), *AFTER_FACTS]]
+
+    def _moves_in(self, name: str) -> pd.DataFrame:
         try:
-            moves = read_moves((self.folder / MOVES).read_bytes())
+            moves = read_moves((self.folder / name).read_bytes())
         except (ValueError, OSError):
-            raise files.damaged(self.folder, f"{MOVES} cannot be read") from None
-        if len(moves) != expected:
-            raise files.damaged(self.folder, f"{MOVES} has the wrong number of rows")
+            raise results_folder.damaged(self.folder, f"{name} cannot be read") from None
+        if len(moves) != self.run["rows"][name]:
+            raise results_folder.damaged(self.folder, f"{name} has the wrong number of rows")
+        if "move" not in moves or (moves.columns[-1] != "move" and {*AFTER_FACTS} - {*moves}):
+            raise results_folder.damaged(self.folder, f"{name} has lost a column")
         return moves
+
+    def _with_movers(self, moves: pd.DataFrame) -> pd.DataFrame:
+        """An older log ends with the move. Who made it follows from the rest."""
+        moves = moves.rename(columns={name: fact_column(name) for name in AFTER_FACTS[1:]})
+        movers = np.empty(len(moves), object)
+        for game in self.described():
+            for seat, ordinal in zip(game.seats, ORDINALS, strict=False):
+                own = (moves["game"].astype(str) == game.name) & (moves["seat"] == seat)
+                movers[own] = moves[f"{ordinal}_strategy"][own]
+        return moves.assign(strategy=movers, forecast=math.nan, change=math.nan)
 
     def lengths(self) -> dict[str, Ints]:
         """For each game, how many of the recorded games had each length."""
@@ -206,7 +242,7 @@ class Finished:
     def _read(self, name: str, kind: type[Row]) -> list[Row]:
         path = self.folder / name
         if not path.is_file():
-            raise files.damaged(self.folder, f"{name} is missing")
+            raise results_folder.damaged(self.folder, f"{name} is missing")
         hints = get_type_hints(kind)
         readers = {column: _READERS[hints[column]] for column in columns_of(kind, self.in_points)}
         for column in kind._field_defaults if self.run["format_version"] == 1 else ():
@@ -216,11 +252,15 @@ class Finished:
         for line in sheets.Sheet(str(path), read_text(path, _MOST_MEGABYTES), readers):
             row = kind(**{column: line.cell(column, read) for column, read in readers.items()})
             if (row.game, row.strategy) not in known or not _adds_up(row):
-                raise files.damaged(self.folder, f"{name} line {line.line} does not fit the run")
+                raise results_folder.damaged(
+                    self.folder, f"{name} line {line.line} does not fit the run"
+                )
             rows.append(row)
         expected = self.run["rows"].get(name)
         if len(rows) != expected or max(Counter(rows).values(), default=1) > 1:
-            raise files.damaged(self.folder, f"{name} should have {expected} different rows")
+            raise results_folder.damaged(
+                self.folder, f"{name} should have {expected} different rows"
+            )
         return rows
 
 

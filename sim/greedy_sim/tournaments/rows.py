@@ -15,6 +15,7 @@ from greedy_sim.core.arrays import Array
 from greedy_sim.core.game import ORDINALS, Game
 from greedy_sim.core.playing import Step
 from greedy_sim.core.scoreboard import UNFINISHED, Scoreboard
+from greedy_sim.core.strategy import EXPECTED
 from greedy_sim.files.text import AS_TEXT, inert, printable
 
 if TYPE_CHECKING:
@@ -27,8 +28,14 @@ GAME_COLUMNS = (
     *("game", "first_strategy", "second_strategy", "game_number"),
     *("winner", "rounds", "first_total", "second_total"),
 )
+_BEFORE_FACTS, AFTER_FACTS = (
+    ("game", "game_number", "round", "seat"),
+    ("move", "strategy", "forecast", "change"),
+)
 _ROWS_AT_ONCE = 5_000
-TEXT_COLUMNS = dict.fromkeys(["word", *(f"{seat}_strategy" for seat in ORDINALS)], "str")
+TEXT_COLUMNS = dict.fromkeys(
+    ["word", "strategy", *(f"{seat}_strategy" for seat in ORDINALS)], "str"
+)
 """A label or a word may look like a number."""
 _READ_AS_MISSING = {"nan", "null", "n/a"}
 _NOT_PLAINLY_TEXT = re.compile(r"(?i)|[\W\d].*|n/?a|nan|null|none|true|false|inf(inity)?")
@@ -38,28 +45,30 @@ _MARKED = re.compile(r"^\x01('(?=\s*[-=+@#]))?")  # With any guard against a spr
 
 @dataclass(frozen=True)
 class Logs:
-    """The columns of each of the two files that a run writes. All its games share them."""
+    """The columns of each file of rows that a run writes.
+
+    Its games share games.csv. Each has a log of moves to itself, as their facts and moves differ.
+    """
 
     columns: dict[str, list[str]]
 
     @classmethod
-    def of(cls, games: Sequence[Game], per_game: bool, per_move: bool) -> "Logs":
-        seats = ORDINALS[: max(2, *(len(game.seats) for game in games))]
+    def of(cls, game: Game, games: Sequence[Game], per_game: bool, per_move: bool) -> "Logs":
+        """For one of a run's games."""
+        seats = ORDINALS[: max(2, *(len(one.seats) for one in games))]
         more = [f"{seat}_{what}" for seat in seats[2:] for what in ("strategy", "total")]
-        extra = [name for game in games for name in game.about.extra_columns]
-        facts = dict.fromkeys(_fact_column(name) for g in games for name in g.asking.logged)
-        who = [f"{seat}_strategy" for seat in seats]
-        columns = {
-            GAMES: ([*GAME_COLUMNS, *extra, *more] if per_game else []),
-            MOVES: (
-                ["game", "game_number", *who, "round", "seat", *facts, "move"] if per_move else []
-            ),
-        }
-        return cls({file: names for file, names in columns.items() if names})
+        extra = [name for one in games for name in one.about.extra_columns]
+        columns = {GAMES: [*GAME_COLUMNS, *extra, *more]} if per_game else {}
+        if per_move:
+            who = [f"{seat}_strategy" for seat in ORDINALS[: max(2, len(game.seats))]]
+            facts = map(fact_column, game.asking.logged)
+            names = ["game", "game_number", *who, "round", "seat", *facts, *AFTER_FACTS]
+            columns[f"moves-{game.name}.csv" if games[1:] else MOVES] = names
+        return cls(columns)
 
     @property
     def per_move(self) -> bool:
-        return MOVES in self.columns
+        return any(map(is_a_move_log, self.columns))
 
     def header(self, file: str) -> bytes:
         return f"{_line(self.columns[file])}\n".encode()
@@ -78,11 +87,15 @@ class Logs:
         texts = {file: io.BytesIO() for file in self.columns}
         for batch, board in enumerate(boards):
             for file, text in texts.items():
-                cells = _games(game, board) if file == GAMES else _moves(game, steps[batch])
+                cells = _games(game, board) if file == GAMES else _moves(game, labels, steps[batch])
                 cells["game_number"] = cells["game_number"] + first_game + 1
                 text.writelines(_text(self.columns[file], fixed, cells))
             first_game += board.games
         return {file: text.getvalue() for file, text in texts.items()}
+
+
+def is_a_move_log(name: str) -> bool:
+    return bool(re.fullmatch(r"moves(-[\w.-]+)?\.csv", name))
 
 
 def _games(game: Game, board: Scoreboard) -> dict[str, Array]:
@@ -90,7 +103,7 @@ def _games(game: Game, board: Scoreboard) -> dict[str, Array]:
     winners = [_winner(ending, names) for ending in range(2 ** len(board.totals))]
     figures: Any = board.totals if game.ready().has_totals else ()
     if board.points is not None:
-        figures = [_whole_if_so(points.round(9)) for points in board.points]
+        figures = [_figures(points) for points in board.points]
     totals = zip(ORDINALS, figures, strict=False)
     return {
         "game_number": np.arange(board.games),
@@ -101,8 +114,11 @@ def _games(game: Game, board: Scoreboard) -> dict[str, Array]:
     }
 
 
-def _whole_if_so(points: Array) -> Array:
-    return np.array([int(one) if one.is_integer() else one for one in points.tolist()], object)
+def _figures(figures: Array) -> Array:
+    """Whole numbers have no decimal point, and what is unknown is blank."""
+    values, places = np.unique(figures.round(9), return_inverse=True)
+    cells = ["" if one != one else int(one) if one.is_integer() else one for one in values.tolist()]
+    return np.array(cells, object)[places]
 
 
 def _winner(ending: int, names: Sequence[str]) -> str:
@@ -111,31 +127,42 @@ def _winner(ending: int, names: Sequence[str]) -> str:
     return "draw" if ending.bit_count() > 1 else names[ending.bit_length() - 1]
 
 
-def _moves(game: Game, steps: Sequence[Step]) -> dict[str, Array]:
+def _moves(game: Game, labels: Sequence[str], steps: Sequence[Step]) -> dict[str, Array]:
     """Game by game, and each game's moves in order."""
     asking = game.asking
-    names = ["game_number", "round", "seat", *map(_fact_column, asking.logged), "move"]
+    names = ["game_number", "seat", "round", *map(fact_column, asking.logged), "move"]
     columns: dict[str, list[Any]] = {name: [] for name in names}
-    for (seat, view, number), moves in steps:
-        rounds = np.broadcast_to(number, len(view)).tolist()
-        facts = asking.values(view, asking.logged)
-        values = (
-            view.games.tolist(),
-            rounds,
-            game.seats[seat],
-            *facts,
-            asking.move_names(view, moves),
-        )
+    for (seat, view, number), moves, _ in steps:
+        where = view.games.tolist(), seat, np.broadcast_to(number, len(view)).tolist()
+        values = *where, *asking.values(view, asking.logged), asking.move_names(view, moves)
         for column, value in zip(columns.values(), values, strict=True):
             column += value if type(value) is list else [value] * len(view)
-    numbers = np.array(columns.pop("game_number"), np.int64)
+    numbers, seats = (np.array(columns.pop(name), np.int64) for name in names[:2])
+    cells = {
+        "game_number": numbers,
+        "seat": np.array(game.seats, object)[seats],
+        "strategy": np.array([_line([label]) for label in labels], object)[seats],
+        "forecast": _figures(np.concatenate([[], *_forecasts(game, steps)])),
+        "change": _figures(np.concatenate([[], *(step.changes for step in steps)])),
+        **{name: _cells(values) for name, values in columns.items()},
+    }
     order = numbers.argsort(kind="stable")
-    return {"game_number": numbers[order]} | {k: _cells(v)[order] for k, v in columns.items()}
+    return {name: column[order] for name, column in cells.items()}
 
 
-def _fact_column(fact: str) -> str:
+def _forecasts(game: Game, steps: Sequence[Step]) -> Iterator[Array]:
+    """Where there are any, two seats choose in each round, so their steps come in pairs."""
+    for number, (question, moves, _) in enumerate(steps):
+        expected = vars(question.view).get(EXPECTED)
+        if expected is None or not game.asking.chance_given:
+            yield np.full(len(moves), np.nan)
+        else:
+            yield game.asking.chance_given(expected, steps[number ^ 1].moves)
+
+
+def fact_column(fact: str) -> str:
     """A user's game may have a fact with the name of another column."""
-    return f"position_{fact}" if fact in ("game", "game_number", "round", "seat", "move") else fact
+    return f"position_{fact}" if fact in (*_BEFORE_FACTS, *AFTER_FACTS) else fact
 
 
 def _text(

@@ -15,10 +15,10 @@ from greedy_sim.entries.entry import Entry
 from greedy_sim.errors import BadInput, GreedySimError, Unbounded
 from greedy_sim.files import progress
 from greedy_sim.files.text import check_folder
-from greedy_sim.tournaments import folder as files
+from greedy_sim.tournaments import folder as results_folder
 from greedy_sim.tournaments import record, runner, series
 from greedy_sim.tournaments.blocks import Totals, files_of
-from greedy_sim.tournaments.fields import Field, load_fields, name_fields
+from greedy_sim.tournaments.fields import Field, load_fields, prepare_fields
 from greedy_sim.tournaments.loading import choose_files_for_a_cluster, load_entries
 from greedy_sim.tournaments.notes import notes
 from greedy_sim.tournaments.options import Options
@@ -29,11 +29,11 @@ from greedy_sim.tournaments.rows import Logs
 from greedy_sim.tournaments.schedule import Schedule
 from greedy_sim.tournaments.store import Store, journal_files
 from greedy_sim.tournaments.workers import Workers, open_workers
-from greedy_sim.tournaments.writing import Played, write_logs, write_tables
+from greedy_sim.tournaments.writing import Played, headers, write_logs, write_results
 
 MOST_LOGGED_GAMES = 1_000_000
 Run = dict[str, Any]
-Plans = Sequence[tuple[Field, Schedule]]
+Scheduled = Sequence[tuple[Field, Schedule]]
 
 
 class Tournament:
@@ -86,36 +86,40 @@ class Tournament:
                 )
 
     def start(self, options: Options, out: Path | None, after: Path | None = None) -> Path:
-        earlier = after and series.earlier_run(after, out or files.DEFAULT_PARENT, options.seed)
+        earlier = after and series.earlier_run(
+            after, out or results_folder.DEFAULT_PARENT, options.seed
+        )
         options = replace(
             options, seed=chosen_seed(earlier.run["seed"] if earlier else options.seed)
         )
         if out:
-            files.check_free(out)
-        check_folder(out or files.DEFAULT_PARENT)
-        fields = name_fields(options, Path(), glance=not self._scheduler)
+            results_folder.check_free(out)
+        check_folder(out or results_folder.DEFAULT_PARENT)
+        fields = prepare_fields(options, Path(), glance=not self._scheduler)
         if earlier:
             series.check_games(earlier, [field.game.name for field in fields])
         with self._workers(fields) as workers, _kept_in(after) as kept:
             fields, said = self._load(fields, workers, kept)
             plans = _plans(fields, options)
-            folder = out or files.new_folder(fields[0].game.name if options.game else "tournament")
+            folder = out or results_folder.new_folder(
+                fields[0].game.name if options.game else "tournament"
+            )
             folder.mkdir(parents=True, exist_ok=True)
-            with files.locked(folder):
-                files.check_free(folder)
+            with results_folder.locked(folder):
+                results_folder.check_free(folder)
                 run = record.describe(folder, options, fields, said)
                 if earlier:
                     run["series"] = series.continued(earlier, run).as_json()
                     run["notes"] = [*run["notes"], *series.changed_rules(earlier, run)]
                     run["after"] = record.path_from(folder, earlier.folder)
-                files.write_run(folder, run)
-                self._complete(folder, run, options, plans, workers, kept)
+                results_folder.write_run(folder, run)
+                self._play_and_write(folder, run, options, plans, workers, kept)
         return _tidy(folder)
 
     def resume(self, folder: Path, given: Options) -> Path:
-        options = record.stored_options(folder, files.read_run(folder), given)
-        with files.locked(folder):
-            if not (run := files.read_run(folder))["complete"]:
+        options = record.stored_options(folder, results_folder.read_run(folder), given)
+        with results_folder.locked(folder):
+            if not (run := results_folder.read_run(folder))["complete"]:
                 fields = record.stored_fields(folder, run, options)
                 after = folder.resolve() / run["after"] if "after" in run else None
                 with self._workers(fields) as workers, _kept_in(after) as kept:
@@ -126,15 +130,17 @@ class Tournament:
                         with Store.of_a_run(folder, run["journal"]) as own:
                             fields, _ = self._load(fields, workers, own)
                     record.check_loaded(run, fields)
-                    self._complete(folder, run, options, _plans(fields, options), workers, kept)
+                    self._play_and_write(
+                        folder, run, options, _plans(fields, options), workers, kept
+                    )
         return _tidy(folder)
 
-    def _complete(
+    def _play_and_write(
         self,
         folder: Path,
         run: Run,
         options: Options,
-        plans: Plans,
+        plans: Scheduled,
         workers: Workers,
         kept: Store | None,
     ) -> None:
@@ -155,21 +161,17 @@ class Tournament:
                     raise GreedySimError(shortage)
             with progress.task("Writing the results"):
                 rows = write_logs(folder, games, store)
-                rows |= write_tables(folder, games, options.rank_by)
+                rows |= write_results(folder, games, options.rank_by)
                 if self._is_kept:
-                    logs, blocks = (
-                        plans[0][1].logs,
-                        (one for game in games for one in game.blocks()),
-                    )
-                    header_sizes = {name: len(logs.header(name)) for name in logs.columns}
-                    store.keep(folder, [*tables, *(block.key for block in blocks)], header_sizes)
+                    keys = [block.key for game in games for block in game.blocks()]
+                    store.keep(folder, [*tables, *keys], headers(games))
         said, reused = [*run["notes"], *notes(games, options)], sum(game.reused for game in games)
         run = record.with_files(run, {game.field.game.name: game.used for game in games})
         run |= {"complete": True, "notes": said, "rows": rows, "reused_pairings": reused}
         if "series" in run:
             past = series.history(folder, run, Finished(folder, run).standings())
-            files.write_table(folder / files.HISTORY, series.Past._fields, past)
-        files.write_run(folder, run)
+            results_folder.write_table(folder / results_folder.HISTORY, series.Past._fields, past)
+        results_folder.write_run(folder, run)
         self.resumable = None
 
 
@@ -177,9 +179,11 @@ def _kept_in(folder: Path | None) -> AbstractContextManager[Store | None]:
     return Store.kept_in(folder) if folder else nullcontext()
 
 
-def _plans(fields: Sequence[Field], options: Options) -> Plans:
-    logs = Logs.of([field.game for field in fields], options.per_game, options.per_move)
-    plans = [(field, schedule_for(field, options, logs)) for field in fields]
+def _plans(fields: Sequence[Field], options: Options) -> Scheduled:
+    plans, everything = [], [field.game for field in fields]
+    for field in fields:
+        logs = Logs.of(field.game, everything, options.per_game, options.per_move)
+        plans.append((field, schedule_for(field, options, logs)))
     games = sum(schedule.total_size() for _, schedule in plans) if options.per_move else 0
     if games > MOST_LOGGED_GAMES:
         raise BadInput(
@@ -239,13 +243,13 @@ def _afresh(folder: Path, old: Run, options: Options, fields: list[Field], said:
     run = record.describe(folder, options, fields, [*said, note])
     run |= {"started_in": old["started_in"], "journal": f"-{run['versions']['greedy-sim']}"}
     run |= {key: old[key] for key in ("series", "after") if key in old}
-    files.write_run(folder, run)
+    results_folder.write_run(folder, run)
     return run
 
 
 def _tidy(folder: Path) -> Path:
     """A finished folder keeps only its results."""
-    for path in *journal_files(folder), folder / files.LOCK, *folder.glob(".*.draft"):
+    for path in *journal_files(folder), folder / results_folder.LOCK, *folder.glob(".*.draft"):
         with suppress(OSError):
             path.unlink()
     return folder

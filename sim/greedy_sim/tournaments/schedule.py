@@ -16,6 +16,7 @@ from greedy_sim.tournaments.line_ups import LineUp
 from greedy_sim.tournaments.rows import Logs
 
 _LOGGED_ROUNDS = 2_000_000  # At most, in a block, whose log waits in memory.
+_FOLLOWED_GAMES = 10_000  # The same for a ledger.
 # A task's work, in full blocks between tables: enough to hide the cost of sending it.
 _TASK_WORK = 24
 _SLOW_BLOCK = 20
@@ -94,6 +95,8 @@ class Schedule:
         limits += filter(None, (self.members[label].player.usual_games for label in line_up))
         if self.logs.per_move:
             limits += [2_000, max(10, _LOGGED_ROUNDS // self.conditions.max_rounds)]
+        if self.conditions.ledger:
+            limits.append(_FOLLOWED_GAMES)
         return min([self.game.ready().batch_games, *limits])
 
     def blocks(self) -> Iterator[Block]:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from greedy_sim.core.seeds import seed_from
 from greedy_sim.errors import BadInput, listed
-from greedy_sim.tournaments import folder as files
+from greedy_sim.tournaments import folder as results_folder
 from greedy_sim.tournaments.results import Finished
 from greedy_sim.tournaments.tables import Standing
 
@@ -47,7 +47,9 @@ def series_of(folder: Path, run: Run) -> Series:
         rows = [Past(*row)._replace(score=float(row[-1])) for row in past]
         return Series(int(number), _with_aliases(dict(aliases), run), dict(students), rows)
     except (KeyError, TypeError, ValueError):
-        raise files.damaged(folder, f"{files.RUN} does not describe its series") from None
+        raise results_folder.damaged(
+            folder, f"{results_folder.RUN} does not describe its series"
+        ) from None
 
 
 def _students(run: Run) -> dict[str, str]:
@@ -66,7 +68,7 @@ def _with_aliases(given: dict[str, str], run: Run) -> dict[str, str]:
 
 def history(folder: Path, run: Run, standings: Iterable[Standing]) -> list[Past]:
     """To the end of this run."""
-    series, written = series_of(folder, run), (folder / files.RUN).stat().st_mtime
+    series, written = series_of(folder, run), (folder / results_folder.RUN).stat().st_mtime
     date = str(run.get("date") or datetime.date.fromtimestamp(written))
     now = (
         Past(series.run, date, one.game, one.strategy, one.place, one.score) for one in standings

@@ -17,10 +17,13 @@ class Cell(NamedTuple):
     """One strategy's score in one seat against one opponent. An exact one has no games."""
 
     score: float
-    games: int = 0
+    games: float = 0
     variance: float = 0.0
     """Of `score`."""
     scoring: Scoring = Scoring.WINS
+
+    def as_one_of(self, copies: int) -> "Cell":
+        return self._replace(games=self.games / copies, variance=self.variance * copies)
 
 
 class Estimate(NamedTuple):

@@ -10,7 +10,7 @@ import json
 import os
 import time
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from pathlib import Path
 from typing import IO, Any
@@ -19,7 +19,6 @@ from greedy_sim.core.scoreboard import Tally
 from greedy_sim.entries.answers import Answers, Tabled
 from greedy_sim.files.text import replacing
 from greedy_sim.tournaments.blocks import Outcome
-from greedy_sim.tournaments.rows import GAMES, MOVES
 
 KEPT = "reuse.log"
 _JOURNAL, _PART = "journal{}.log", "{}{}.part"
@@ -31,16 +30,17 @@ Places = dict[str, tuple[int, int, int]]
 
 def journal_files(folder: Path) -> list[Path]:
     """Those of an unfinished run, with any that an earlier release left."""
-    tags, logs = ("", "-[0-9]*"), ("games", "moves")
+    tags, logs = ("", "-[0-9]*"), ("games", "moves", "moves-*")
     parts = [_PART.format(log, tag) for log in logs for tag in tags]
     return [path for name in [*map(_JOURNAL.format, tags), *parts] for path in folder.glob(name)]
 
 
 class Store(ExitStack):
-    def __init__(self, lines: Path, rows: dict[str, Path], mode: str) -> None:
+    def __init__(self, lines: Path, path_of: Callable[[str], Path], mode: str) -> None:
+        """`path_of` says where the rows of a file are."""
         super().__init__()
-        self._lines = self._open(lines, mode)
-        self._rows = {name: self._open(path, mode) for name, path in rows.items()}
+        self._lines, self._path_of, self._mode = self._open(lines, mode), path_of, mode
+        self._row_files: dict[str, IO[bytes]] = {}
         self._starts: dict[str, int] = {}  # Of each key's line.
         self._synced, end = time.monotonic(), 0
         self._lines.seek(0)
@@ -57,17 +57,25 @@ class Store(ExitStack):
     @classmethod
     def of_a_run(cls, folder: Path, tag: str) -> "Store":
         """`tag` keeps it apart from an earlier release's."""
-        parts = {name: folder / _PART.format(Path(name).stem, tag) for name in (GAMES, MOVES)}
-        return cls(folder / _JOURNAL.format(tag), parts, "a+b")
+
+        def part(name: str) -> Path:
+            return folder / _PART.format(Path(name).stem, tag)
+
+        return cls(folder / _JOURNAL.format(tag), part, "a+b")
 
     @classmethod
     def kept_in(cls, folder: Path) -> "Store":
         """A finished run's, which is only read. Whatever is lost from it is just played again."""
-        return cls(folder / KEPT, {name: folder / name for name in (GAMES, MOVES)}, "rb")
+        return cls(folder / KEPT, lambda name: folder / Path(name).name, "rb")
 
     def _open(self, path: Path, mode: str) -> IO[bytes]:
         is_missing = mode == "rb" and not path.is_file()
         return self.enter_context(open(os.devnull if is_missing else path, mode))
+
+    def _rows(self, name: str) -> IO[bytes]:
+        if name not in self._row_files:
+            self._row_files[name] = self._open(self._path_of(name), self._mode)
+        return self._row_files[name]
 
     def __contains__(self, key: str) -> bool:
         return key in self._starts
@@ -89,8 +97,8 @@ class Store(ExitStack):
         tallies = [(list(endings.items()), *rest) for endings, *rest in outcome.tallies]
         places = {}
         for name, text in outcome.rows.items():
-            places[name] = self._rows[name].seek(0, os.SEEK_END), len(text), zlib.crc32(text)
-            self._rows[name].write(text)
+            places[name] = self._rows(name).seek(0, os.SEEK_END), len(text), zlib.crc32(text)
+            self._rows(name).write(text)
         self._put(key, (tallies, outcome.failure, outcome.unrepeatable, outcome.used), places)
 
     def add_table(self, key: str, tabled: Tabled) -> None:
@@ -100,16 +108,16 @@ class Store(ExitStack):
     def checkpoint(self) -> None:
         """Hand what was added to the system, and about once a second to the disk."""
         is_due = time.monotonic() - self._synced >= _SYNC_SECONDS
-        for file in *self._rows.values(), self._lines:
+        for file in *self._row_files.values(), self._lines:
             file.flush()
             if is_due:
                 os.fsync(file.fileno())
         if is_due:
             self._synced = time.monotonic()
 
-    def keep(self, folder: Path, keys: Iterable[str], header_sizes: dict[str, int]) -> None:
+    def keep(self, folder: Path, keys: Iterable[str], headers: dict[str, bytes]) -> None:
         """For the next run. The keys are in the order that their rows were written out."""
-        ends = dict(header_sizes)
+        ends = {name: len(header) for name, header in headers.items()}
         with replacing(folder / KEPT) as file:
             for key in keys:
                 value, places = self._get(key)
@@ -131,8 +139,8 @@ class Store(ExitStack):
         """None if they were cut off, or their file has been saved again."""
         rows = {}
         for name, (start, size, checksum) in places.items():
-            self._rows[name].seek(start)
-            rows[name] = self._rows[name].read(size)
+            self._rows(name).seek(start)
+            rows[name] = self._rows(name).read(size)
             if zlib.crc32(rows[name]) != checksum:
                 return None
         return rows

@@ -1,7 +1,7 @@
 """The rows of standings.csv, matchups.csv and entrants.csv. The classes are their columns."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -13,6 +13,7 @@ from greedy_sim.tournaments.fields import BETWEEN, Field
 from greedy_sim.tournaments.rows import HOUSE
 from greedy_sim.tournaments.statistics import SAME, Cell, Estimate
 
+OPTIMAL = "optimal"
 _DIGITS = 12
 
 
@@ -134,14 +135,32 @@ def duels(rows: Iterable[Matchup], seats: int) -> dict[str, dict[str, float]]:
     return found
 
 
-def record_against(scores: Iterable[float]) -> dict[str, float]:
-    """The two columns of the standings that come from a strategy's duels."""
-    scores = list(scores)
-    won, [worst] = sum(score > 0.5 + SAME for score in scores), _rounded(min(scores))
-    return {"pairings_won": won, "worst_score": worst}
+def records(rows: Iterable[Matchup], seats: int) -> dict[str, dict[str, Estimate]]:
+    """Each strategy's share of the games that it played with each other one."""
+    cells: dict[str, dict[str, list[Cell]]] = defaultdict(lambda: defaultdict(list))
+    for row in rows:
+        is_known = not math.isnan(row.share)
+        cell = statistics.cell(row.share, row.games * is_known, row.wins)
+        for opponent in set(row.opponents(seats)):
+            cells[row.strategy][opponent].append(cell)
+    return {
+        label: {other: statistics.estimate(some) for other, some in met.items()}
+        for label, met in cells.items()
+    }
 
 
-def standings(field: Field, rows: list[Matchup], sampled: bool, rank_by: str) -> Iterator[Standing]:
+def pairings_won(shares: dict[str, dict[str, Estimate]], label: str, others: Iterable[str]) -> int:
+    """Those that luck does not explain: its interval lies wholly above the other's."""
+
+    def to_beat(other: str) -> float:
+        return shares[other][label].high if other in shares else 0.5  # The house has no rows.
+
+    return sum(shares[label][other].low > to_beat(other) + 2 * SAME for other in others)
+
+
+def standings(
+    field: Field, rows: list[Matchup], twins: Sequence[Sequence[str]], sampled: bool, rank_by: str
+) -> Iterator[Standing]:
     seats, ranked = len(field.game.seats), {entrant.label for entrant in field.entrants}
     played: dict[str, list[Matchup]] = defaultdict(list)
     for row in rows:
@@ -149,19 +168,19 @@ def standings(field: Field, rows: list[Matchup], sampled: bool, rank_by: str) ->
             not field.opponent or set(row.opponents(seats)) == {field.opponent.label}
         ):
             played[row.strategy].append(row)
-    scores = {label: _estimate(some, seats, sampled) for label, some in played.items()}
-    against = duels(rows, seats)
-    records = {
-        label: record_against(
-            against[label][o] for o in {o for r in some for o in r.opponents(seats)}
-        )
+    first_twin = {label: labels[0] for labels in twins for label in labels}
+    scores = {k: _estimate(some, seats, first_twin, sampled) for k, some in played.items()}
+    against, shares, scoring = duels(rows, seats), records(rows, seats), field.game.scoring
+    met = {k: {o for row in some for o in row.opponents(seats)} for k, some in played.items()}
+    beaten = {label: pairings_won(shares, label, met[label]) for label in played}
+    worst = {
+        label: _worst_points(some, seats, scoring)
+        if scoring.in_points
+        else min(against[label][o] for o in met[label])
         for label, some in played.items()
     }
-    scoring = field.game.scoring
-    for label, some in played.items() if scoring.in_points else ():
-        [records[label]["worst_score"]] = _rounded(_worst_points(some, seats, scoring))
     merits = {label: score.by_aim(scoring) for label, score in scores.items()}
-    won = {k: records[k]["pairings_won"] if rank_by == "pairings" else 0 for k in played}
+    won = beaten if rank_by == "pairings" else dict.fromkeys(played, 0)
     blank = {label for label, merit in merits.items() if math.isnan(merit.score)}
     merit = {k: -math.inf if k in blank else merits[k].score for k in merits}
     order = sorted(sorted(scores), key=lambda k: (-won[k], -round(merit[k], _DIGITS - 2)))
@@ -175,7 +194,8 @@ def standings(field: Field, rows: list[Matchup], sampled: bool, rank_by: str) ->
         counts = {name: sum(getattr(row, name) for row in mine) for name in _COUNTS}
         yield Standing(
             field.game.name, mine[0].rules, place, label, score, low, high, clear,
-            **counts, **records[label], scoring=scoring.value,  # type: ignore[arg-type]
+            **counts, pairings_won=beaten[label], worst_score=_rounded(worst[label])[0],
+            scoring=scoring.value,
         )  # fmt: skip
         if chaser and (won[label] > won[chaser] or merit[label] - merit[chaser] > SAME):
             place = number + 1
@@ -184,8 +204,14 @@ def standings(field: Field, rows: list[Matchup], sampled: bool, rank_by: str) ->
 _COUNTS = ("games", "wins", "losses", "unfinished", "draws")
 
 
-def _estimate(rows: Sequence[Matchup], seats: int, sampled: bool) -> Estimate:
-    estimate = statistics.estimate([row.cell for row in rows])
+def _estimate(
+    rows: Sequence[Matchup], seats: int, first_twin: Mapping[str, str], sampled: bool
+) -> Estimate:
+    """Games against twins are the same games over again, so they narrow the interval only once."""
+    keys = [(row.seat, *(first_twin.get(k, k) for k in row.opponents(seats))) for row in rows]
+    copies = Counter(keys)
+    cells = [row.cell.as_one_of(copies[key]) for row, key in zip(rows, keys, strict=True)]
+    estimate = statistics.estimate(cells)
     if not sampled:
         return estimate
     by_line_up = defaultdict(list)
@@ -263,6 +289,21 @@ def upset(ranked: Sequence[Standing], rows: Sequence[Matchup], seats: int) -> st
                 "comes from how it does against the rest of this field."
             )
     return ""
+
+
+def why_optimal_trails(ranked: Sequence[Standing], seats: int) -> str:
+    """A sentence, if perfect play for two is clearly not first."""
+    best = next((row for row in ranked if row.strategy == OPTIMAL), None)
+    if (
+        seats != 2
+        or not best
+        or max(best.ci_low, ranked[0].ci_low) <= min(best.ci_high, ranked[0].ci_high) + SAME
+    ):
+        return ""
+    return (
+        f"{OPTIMAL} is in place {best.place}. It is the best play against a perfect opponent, but "
+        "those above it make more of the imperfect ones here."
+    )
 
 
 def _as_a_share(score: float) -> str:

@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from greedy_sim.files.text import replacing
-from greedy_sim.tournaments import folder as files
+from greedy_sim.tournaments import folder as results_folder
 from greedy_sim.tournaments import tables
 from greedy_sim.tournaments.blocks import Block, Totals
 from greedy_sim.tournaments.fields import Field
+from greedy_sim.tournaments.planning import twins_in
 from greedy_sim.tournaments.schedule import Schedule
 from greedy_sim.tournaments.store import Store
 
@@ -28,22 +29,27 @@ class Played(NamedTuple):
         return filter(self.totals.counts, self.schedule.blocks())
 
 
+def headers(games: Sequence[Played]) -> dict[str, bytes]:
+    """Of each file of rows."""
+    all_logs = [game.schedule.logs for game in games]
+    return {name: logs.header(name) for logs in all_logs for name in logs.columns}
+
+
 def write_logs(folder: Path, games: Sequence[Played], store: Store) -> dict[str, int]:
-    logs = games[0].schedule.logs
-    lines = dict.fromkeys(logs.columns, 0)
-    for name in lines:
+    lines = dict.fromkeys(headers(games), 0)
+    for name, header in headers(games).items():
+        own = (game for game in games if name in game.schedule.logs.columns)
         with replacing(folder / name) as file:
-            file.buffer.write(logs.header(name))
-            for game in games:
-                for block in game.blocks():
-                    rows = store.outcome(block.key).rows.get(name, b"")
-                    file.buffer.write(rows)
-                    lines[name] += rows.count(b"\n")
-                    del rows  # Before the next are read.
+            file.buffer.write(header)
+            for block in (block for game in own for block in game.blocks()):
+                rows = store.outcome(block.key).rows.get(name, b"")
+                file.buffer.write(rows)
+                lines[name] += rows.count(b"\n")
+                del rows  # Before the next are read.
     return lines
 
 
-def write_tables(folder: Path, games: Sequence[Played], rank_by: str) -> dict[str, int]:
+def write_results(folder: Path, games: Sequence[Played], rank_by: str) -> dict[str, int]:
     verdicts: list[tables.Verdict] = []
     matchups: list[tables.Matchup] = []
     standings: list[tables.Standing] = []
@@ -51,14 +57,14 @@ def write_tables(folder: Path, games: Sequence[Played], rank_by: str) -> dict[st
         rows = tables.matchups(field.game, totals.results())
         verdicts += tables.verdicts(field, totals.failures)
         matchups += rows
-        standings += tables.standings(field, rows, schedule.is_sampled, rank_by)
+        standings += tables.standings(field, rows, twins_in(schedule), schedule.is_sampled, rank_by)
     in_points = any(game.field.game.scoring.in_points for game in games)
     written: dict[str, list[Any]] = {
-        files.ENTRANTS: verdicts,
-        files.MATCHUPS: matchups,
-        files.STANDINGS: standings,
+        results_folder.ENTRANTS: verdicts,
+        results_folder.MATCHUPS: matchups,
+        results_folder.STANDINGS: standings,
     }
     for name, some in written.items():
         columns = tables.columns_of(some[0], in_points)
-        files.write_table(folder / name, columns, (row[: len(columns)] for row in some))
+        results_folder.write_table(folder / name, columns, (row[: len(columns)] for row in some))
     return {name: len(some) for name, some in written.items()}

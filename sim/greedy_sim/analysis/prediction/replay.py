@@ -85,7 +85,7 @@ def accuracies(
     loading = options.loading(REPLAY, tabulate=False)
     named = named_specs(specs) or named_specs(PREDICTORS)
     found = distinct(entry for spec in named for entry in entries(REPLAY, spec))
-    entrants, rows = distinct(one for entry in found for one in loading(entry)), []
+    entrants, rows = distinct(one for entry in found for one in loading.load(entry)), []
     with progress.task("Predicting", len(entrants)) as task:
         for entrant in entrants:
             if not entrant.player:

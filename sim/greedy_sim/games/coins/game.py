@@ -74,7 +74,9 @@ class Coins(Races):
     def strategies(self) -> Roster:
         own = {"optimal": RaceOptimal, "search": Search}
         field, opponent = partial(_varied_field, self.rules), _GAMES[self.name][1]
-        return Roster(field, lambda: opponent, own, explored=self.explored)
+        harder = 10 * math.ceil(max(4 * self.rules.break_even_pot, self.rules.target + 1) / 10)
+        is_easy = {"never-hold": f"perfect play never holds. `--target {harder}` is a harder game."}
+        return Roster(field, lambda: opponent, own, explored=self.explored, if_optimal=is_easy)
 
     @cached_property
     def exact(self) -> Exact:
@@ -93,7 +95,7 @@ class Coins(Races):
     def start(
         self, deal: Deal, seats: Sequence[Seat], chance: np.random.Generator, conditions: Conditions
     ) -> RaceMatch:
-        return RaceMatch(self.explored.rules, chance, deal, seats, conditions, narrate)
+        return RaceMatch(self.race, chance, deal, seats, conditions, narrate)
 
     def encoding(self) -> Encoding:
         rules = self.rules
@@ -154,6 +156,8 @@ def _numbers(view: CoinsView) -> list[Any]:
 def _varied_field(rules: CoinsRules) -> list[str]:
     pot = min(rules.break_even_pot, rules.target)
     limits = {8} | {max(1, round(pot * share)) for share in (1 / 3, 1, 5 / 4)}
+    if rules.target <= 2 * pot:  # So near, it can be best to go all the way.
+        limits.add(rules.target)
     turns = max(2, round(rules.target / pot * 0.8))
     return [
         *(f"hold-at:{limit}" for limit in sorted(limits)),

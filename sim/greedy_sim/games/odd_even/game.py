@@ -28,6 +28,7 @@ _FIELD = (
     *("random", "fixed", "cycle", "martingale", "paroli", "proportional:0.25"),
     *("habit", "frequency", "markov:2", "optimal", "mind-reader"),
 )
+_WHY_ENDLESS = "Bets that leave nothing to chance can pass the same money back and forth for ever."
 
 
 @dataclass(eq=False)
@@ -43,7 +44,8 @@ class OddEven(Game):
         # The smallest bets walk 2 or 3 a round; about one such game in 10**7 lasts this long.
         most_rounds = min(MOST_ROUNDS, max(1000, len(self.rules.purses) ** 2 // 2))
         summary = "bet at once, and outguess the parity of the sum"
-        return About(summary, str(self.rules), options_of(self.rules), "rounds", most_rounds)
+        facts = str(self.rules), options_of(self.rules), "rounds", most_rounds
+        return About(summary, *facts, least_purse=self.rules.least_money, why_endless=_WHY_ENDLESS)
 
     @cached_property
     def asking(self) -> Asking:
@@ -67,7 +69,7 @@ class OddEven(Game):
     def start(
         self, deal: Deal, seats: Sequence[Seat], chance: np.random.Generator, conditions: Conditions
     ) -> OddEvenMatch:
-        return OddEvenMatch(self.rules, deal, seats, conditions)
+        return OddEvenMatch(self.rules, chance, deal, seats, conditions)
 
     def encoding(self) -> Encoding:
         bets, money = (0, self.rules.max_bet), (0, self.rules.total_money)

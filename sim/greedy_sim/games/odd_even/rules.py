@@ -47,6 +47,10 @@ class OddEvenRules:
         return 2 * self.max_bet
 
     @property
+    def largest_bet(self) -> int:
+        return self.max_bet
+
+    @property
     def total_money(self) -> int:
         return self.money + self.even_money
 

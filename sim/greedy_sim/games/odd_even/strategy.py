@@ -23,7 +23,7 @@ from greedy_sim.core.asking import (
     one_each,
     require,
 )
-from greedy_sim.core.strategy import Strategy, View
+from greedy_sim.core.strategy import EXPECTED, Strategy, View
 from greedy_sim.games.odd_even.rules import OddEvenRules
 
 
@@ -44,14 +44,8 @@ class OddEvenView(View):
     """1 where this player won the last round, and -1 where it lost."""
 
     def expect(self, odd_chance: ArrayLike) -> None:
-        """Say what the strategy expects of its opponent, for `play` to show after the round."""
-        vars(self)["_expected"] = odd_chance
-
-
-def expectation_in(view: OddEvenView) -> float | None:
-    """What was said in `expect` of the first game, if anything."""
-    expected = vars(view).get("_expected")
-    return None if expected is None else float(np.ravel(expected)[0])
+        """Say what the strategy expects of its opponent, for `play` and moves.csv to show."""
+        vars(self)[EXPECTED] = np.broadcast_to(np.asarray(odd_chance, float), len(self))
 
 
 class OddEvenStrategy(Strategy):
@@ -87,8 +81,8 @@ def checked_prediction(answer: Array, view: OddEvenView) -> Floats:
 
 def _bets_on(odd_chance: Array, view: OddEvenView) -> Ints:
     max_bet = view.rules.max_bet
-    view.expect(odd_chance)
-    lean = 2 * checked_prediction(odd_chance, view) - 1
+    view.expect(odd_chance := checked_prediction(odd_chance, view))
+    lean = 2 * odd_chance - 1
     expects_odd = lean > 0
     (undecided,) = (lean == 0).nonzero()
     expects_odd[undecided] = view.rng.random(len(undecided)) < 0.5
@@ -169,4 +163,5 @@ def odd_even_asking(
         ("side", "money", "opponent_money"),
         _EXAMPLE,
         BatchClass(OddEvenStrategy, put, checked),
+        chance_given=lambda odd_chance, places: np.where(places % 2, 1 - odd_chance, odd_chance),
     )

@@ -28,21 +28,21 @@ class OddEvenTable(OddEvenStrategy, Table):
     def bet(self, view: OddEvenView) -> Floats:
         return np.asarray(self.mixes[SIDES.index(view.side), view.money - self.rules.least_money])
 
-    def draw_bets(self, side: str, money: Ints, rng: np.random.Generator) -> Ints:
+    def places_at(self, side: str, money: Ints, rng: np.random.Generator) -> Ints:
         rows = SIDES.index(side) * self.mixes.shape[1] - self.rules.least_money + money
-        if self._only_bets is not None:
-            return np.asarray(self._only_bets.take(rows))
+        if self._only_places is not None:
+            return np.asarray(self._only_places.take(rows))
         return self._lottery.draw_in_numpy(rows, rng)
 
     @cached_property
-    def _only_bets(self) -> Ints | None:
+    def _only_places(self) -> Ints | None:
         """(side, purse), if it never mixes, and so needs no luck."""
-        return self.mixes.argmax(axis=2) + 1 if (self.mixes.max(axis=2) == 1).all() else None
+        return self.mixes.argmax(axis=2) if (self.mixes.max(axis=2) == 1).all() else None
 
     @cached_property
     def _lottery(self) -> Lottery:
         mixes = self.mixes.reshape(-1, self.rules.max_bet)
-        return Lottery(np.indices(mixes.shape)[1] + 1, mixes)
+        return Lottery(np.indices(mixes.shape)[1], mixes)
 
     def behaviour(self) -> str:
         return hashlib.sha256(self.mixes.round(12).tobytes()).hexdigest()

@@ -13,7 +13,7 @@ class HiddenMatch(GraphMatch):
     _explored: HiddenExplored
 
     def _moves(self) -> Steps:
-        if all(seat.table for seat in self.seats):
+        if all(seat.table for seat in self.seats) and not self.board.ledger:
             self._between_tables()
         else:
             yield from super()._moves()

@@ -122,6 +122,7 @@ class RaceMatch(Match):
 
         for moves in range(_MOST_MOVES):  # noqa: B007
             menu = turns[MENU, :count]
+            self._enter_turns(number, games, after, turns[:, :count])
             has_a_choice, places = turn.has_a_choice.take(menu), np.zeros(count, np.int8)
             if has_a_choice.all():
                 places = yield Question(mover, view_of(slice(count)), number + 1)
@@ -140,8 +141,16 @@ class RaceMatch(Match):
             if not count:
                 break
             turns = going
+        self._enter_turns(number, games, after, turns[:, :0])
         after[turns[ROW, :count]] = _ENDLESS
         return np.asarray(np.minimum(after, 2**31 - 1))
+
+    def _enter_turns(self, number: int, games: Ints, scores: Ints, going: Ints) -> None:
+        """The mover's score in each game, with its pot where the turn goes on."""
+        if ledger := self.board.ledger:
+            (rows, score, pot, _), amounts = going, scores.copy()
+            amounts[rows] = score + pot
+            ledger.enter(number % len(self.seats), games, number + 1, self._unit * amounts)
 
     def _tell(self, moved: Moved, edge: int, score: int, is_over: bool) -> None:
         turn = self._course.turn

@@ -84,7 +84,9 @@ STRATEGIES = {"random": RaceRandom, "always": RaceAlways, "optimal": RaceOptimal
 
 @dataclass(eq=False)
 class Races(Game):
-    """Its rules are a `Race`, unless a subclass spells one out from rules of its own."""
+    """An author writes a `RaceGame`. A `Race` is that under one set of options, and this is how the
+    commands see it. Its `rules` are the `Race`, unless a subclass makes one from rules of its own.
+    """
 
     file: GameFile | None = None
     most_positions: int | None = None
@@ -92,6 +94,11 @@ class Races(Game):
     @cached_property
     def explored(self) -> SpelledOut:
         return SpelledOut(self.rules, self.most_positions)
+
+    @property
+    def race(self) -> Race:
+        race: Race = self.explored.rules
+        return race
 
     @property
     def seats(self) -> tuple[str, ...]:
@@ -147,7 +154,7 @@ class Races(Game):
         return replace(self, rules=rules, most_positions=most)
 
     def ready(self, need: Need = Need()) -> Setup:  # noqa: B008
-        race = self.explored.rules
+        race = self.race
         _ = race.track.course.ceiling
         furthest = (race.track.course.target - 1) * race.track.unit
         leads = range(-furthest, furthest + 1, race.track.unit) if race.players == 2 else range(0)
@@ -174,7 +181,7 @@ class Races(Game):
 
     def _unbanked_win(self, player: Player, rng: np.random.Generator) -> Iterator[Remark]:
         """Asks about pots that win, from the highest score below the target."""
-        race, course = self.explored.rules, self.explored.rules.track.course
+        race, course = self.race, self.race.track.course
         if race.ending == "first" or not course.ceiling:
             return
         turn, score = course.turn, int(course.own_scores[-1])
@@ -210,7 +217,7 @@ class RaceExact(Exact):
 
     @property
     def _race(self) -> Race:
-        return self.game.explored.rules
+        return self.game.race
 
     def solver(self) -> RaceSolver:
         from greedy_sim.kinds.race.solver import RaceSolver

@@ -139,6 +139,8 @@ class TurnMatch(Match):
             if moves:
                 after = yield from self._move(games, after.at, mover, rounds)
             over = self._settle(after, games, mover, rounds)
+            if self.board.ledger and self._explored.scoring.in_points:
+                self._enter(games, rounds if moves else 0, self._points()[:, games])
             if players > 1:
                 mover += after.passes
                 mover *= mover < players

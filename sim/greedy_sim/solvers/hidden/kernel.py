@@ -9,6 +9,7 @@ from greedy_sim.core.arrays import Floats, Ints
 from greedy_sim.core.compiling import compiled
 from greedy_sim.core.kernel import LANES, LOTTERY, Tickets, draw, random_word
 
+WHAT = "the loop that plays hidden games"
 _U = np.uint64  # An unsigned index is not checked for being negative.
 _TABLE = f"Tuple((u2[::1], {LOTTERY}))"
 _SIGHTS = "Tuple((i4[:, ::1], i4[:, ::1], i4[::1]))"

@@ -12,6 +12,7 @@ from greedy_sim.solvers.race.stepping import SIGNATURE
 from greedy_sim.solvers.race.stepping import step as plain_step
 from greedy_sim.solvers.race.turn import BANK, WIPE
 
+WHAT = "the solver of dice races"
 FIRST_WINS, SECOND_WINS, DRAWN, ENDLESS, TURNS, WIPES = range(6)
 """A pairing's figures. From `WIPES` on, they are the chances of the turns that follow a wipe."""
 TIE = 1e-14

@@ -3,6 +3,7 @@
 from greedy_sim.core.arrays import Ints
 from greedy_sim.solvers.race.turn import BANK, WIPE
 
+WHAT = "a race's moves"
 SIGNATURE = "i8(i8[:, ::1], i4[::1], i8[::1], i8[::1], UniTuple(i8, 3), i8[:, ::1], i8[::1])"
 ROW, SCORE, POT, MENU = range(4)
 """What is known of each turn. A menu is twice its node, plus 1 if its pot would score nothing."""

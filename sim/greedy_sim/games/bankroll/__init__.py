@@ -1,0 +1,1 @@
+"""A purse against the house: roulette, or a biased coin."""

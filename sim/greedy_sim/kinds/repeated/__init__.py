@@ -1,0 +1,1 @@
+"""Games in which every seat chooses at once, round after round."""
