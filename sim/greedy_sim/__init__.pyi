@@ -48,8 +48,12 @@ from .kinds.protocol import HiddenGame as HiddenGame
 from .kinds.protocol import NextPlayer as NextPlayer
 from .kinds.protocol import Points as Points
 from .kinds.protocol import RaceGame as RaceGame
+from .kinds.protocol import RepeatedGame as RepeatedGame
 from .kinds.protocol import TurnGame as TurnGame
 from .kinds.protocol import Winners as Winners
+from .kinds.repeated.rules import RepeatedRules as RepeatedRules
+from .kinds.repeated.rules import RepeatedStrategy as RepeatedStrategy
+from .kinds.repeated.rules import RepeatedView as RepeatedView
 from .play.cards.change import Change as Change
 from .play.cards.change import make_change as make_change
 from .play.cards.hand_files import load_hand as load_hand

@@ -24,6 +24,7 @@ from greedy_strategies.coins import (
     RandomHold,
     ScoringTurns,
 )
+from greedy_strategies.forecasters import MoveFrequency, MoveMarkov, RandomMove
 from greedy_strategies.learners import Frequency, Markov
 from greedy_strategies.mind_reader import MindReader
 from greedy_strategies.words import Candidates, Entropy, LetterFrequency, Lookahead, RandomLetter
@@ -48,6 +49,8 @@ __all__ = [
     "Markov",
     "Martingale",
     "MindReader",
+    "MoveFrequency",
+    "MoveMarkov",
     "NeverHold",
     "OptimalBet",
     "OptimalStake",
@@ -56,6 +59,7 @@ __all__ = [
     "RandomBet",
     "RandomHold",
     "RandomLetter",
+    "RandomMove",
     "RandomStake",
     "ScoringTurns",
     "Seer",

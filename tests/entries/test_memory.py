@@ -288,6 +288,59 @@ def test_memory_in_a_file_is_refused_but_a_log_is_not(write):
 
 
 @pytest.mark.parametrize(
+    ("top", "start", "more"),
+    [
+        ("", "n = exists('m') and len(open('m').read()); open('m', 'a').write('x')", ""),
+        ("", "f = open('m', 'a+'); f.write('x'); f.seek(0); n = len(f.read()); f.close()", ""),
+        (
+            "N = exists('m') and len(open('m').read())",
+            "n = N",
+            "open('m', 'w').write('x'); self.n += 1",
+        ),
+    ],
+)
+def test_a_file_that_is_read_by_a_constructor_or_at_load_is_memory_too(write, top, start, more):
+    code = f"from os.path import exists\n{top}\nclass A:\n def __init__(self):\n  {start}\n"
+    code += f"  self.n = n\n def hold(self, pot):\n  {more}\n  return pot > self.n\n"
+    assert "its memory in the file m," in verdict("pig", write("a.py", code), target=12).reason
+
+
+def test_a_table_that_is_written_at_load_and_a_constructors_log_are_no_memory(write):
+    code = """
+        open("limit", "w").write("9")
+        seen = []
+        class A:
+            def __init__(self):
+                print("a game", file=open("log", "a"))
+            def hold(self, pot):
+                seen.append(pot)
+                return pot > int(open("limit").read())
+    """
+    assert verdict("pig", write("a.py", code), target=12).status == "ok"
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [
+        ("class A:\n pass\ndef hold(self, pot):\n return True", "indent it"),
+        ("class A:\n def __init__(n=2):\n  self.n = n\n def hold(self):\n  pass", "needs `self`"),
+        (
+            "from greedy_sim import *\nclass A(CoinsStrategy):\n def hold(self, pot, score):\n  0",
+            "take out its base class",
+        ),
+    ],
+)
+def test_a_slip_in_a_classs_form_is_named(write, code, cause):
+    assert cause in verdict("pig", write("a.py", code), target=12).reason
+
+
+def test_check_describes_only_the_first_choice_of_one_that_remembers(cli, write):
+    code = "class A:\n n = 0\n def hold(self):\n  self.n += 1\n  return self.n == 1\n"
+    out = cli("check pig --target 20", write("a.py", code)).out
+    assert "its move is 'hold'" in out and "backwards" not in out
+
+
+@pytest.mark.parametrize(
     ("start", "limit", "status"),
     [
         ("pass", "random.choice([4, 12])", "disqualified"),

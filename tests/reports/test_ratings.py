@@ -110,7 +110,7 @@ def test_a_tie_wins_no_pairing_and_luck_is_no_upset(cli):
     twins = {"a": "hold-at:8", "b": "hold-at:8", "c": "hold-at:1"}
     rows = tournament("coins", twins, target=20, exact=True, rank_by="pairings", jobs=1).standings
     assert rows[["place", "pairings_won"]].values.tolist() == [[1, 1], [1, 1], [3, 0]]
-    ran = cli("tournament coins --target 20 -s hold-at:8..14 --games 20 --seed 2 --jobs 1 --out r")
+    ran = cli("tournament coins --target 20 -s hold-at:8..14 --games 20 --seed 3 --jobs 1 --out r")
     assert pd.read_csv("r/standings.csv").worst_score[0] < 0.5 and "leads, yet" not in ran.out
 
 

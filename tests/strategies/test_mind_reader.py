@@ -23,7 +23,7 @@ RIVALS |= {"Disguised": 0.62, "Network": 0.9, "Copier": 0.9}
 
 def share_won(opponent, games, **rules):
     row = tournament(
-        "odd-even", "mind-reader", against=opponent, games=games, seed=1, jobs=1, **rules
+        "odd-even", "mind-reader", against=opponent, games=games, seed=2, jobs=1, **rules
     ).standings
     return row.wins[0] / games
 

@@ -53,7 +53,7 @@ def test_odd_even_says_why_optimal_trails_and_why_games_do_not_end(cli):
         "tournament odd-even -s optimal -s markov -s fixed -s proportional --games 200",
         *["--seed", "1", "--out", "run"],
     )
-    assert "optimal is in place 2. It is the best play against a perfect opponent" in ran.out
+    assert "optimal is in place 2. Nothing beats it, but it does not exploit" in ran.out
     assert "back and forth for ever" in ran.out
     report("run")
     assert "In the hatched cells some games were unfinished." in Path("run/report.html").read_text()

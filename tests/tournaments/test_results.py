@@ -55,7 +55,7 @@ def test_the_files_keep_the_contract_and_agree(cli):
     assert " ".join(entrants) == "game strategy status reason file late"
     assert "".join(dtype.kind for dtype in standings.dtypes[4:]) == "fffbiiiiiif"
     assert not any(hasattr(pd.DataFrame, column) for column in [*standings, *matchups, *games])
-    assert standings.groupby("game").size().to_dict() == {"coins": 10, "odd-even": 11}
+    assert standings.groupby("game").size().to_dict() == {"coins": 11, "odd-even": 11}
     means = matchups.groupby(["game", "strategy"]).score.mean()
     assert np.allclose(standings.set_index(["game", "strategy"]).score.loc[means.index], means)
     assert np.allclose(matchups.score, (matchups.wins + matchups.unfinished / 2) / matchups.games)
@@ -111,7 +111,8 @@ def test_exact_rows_have_no_counts_and_twins_tie_even_beside_simulated_ones(writ
     assert results.standings.place[:3].tolist() == [1, 1, 1]
     assert results.standings.lead_is_clear[:3].tolist() == [False, False, True]
     assert results.notes == [
-        "In coins, hold-at:25, never-hold and optimal behave identically, so they tie."
+        "In coins, hold-at:25, never-hold and optimal behave identically, so they tie.",
+        "In coins, perfect play never holds. `--target 50` is a harder game.",
     ]
 
 
@@ -167,9 +168,11 @@ def test_intervals_over_several_opponents_cover_the_truth(chances):
 
 
 def test_a_lead_between_equals_is_rarely_called_clear():
-    field = {"a": "hold-at:8", "b": "hold-at:8"}
+    field = {"a": "habit", "b": "habit"}  # Tables would be twins, and always tie.
     clear = [
-        tournament("coins", field, games=400, seed=s, jobs=1).standings.lead_is_clear[0]
+        tournament("odd-even", field, money=20, games=400, seed=s, jobs=1).standings.lead_is_clear[
+            0
+        ]
         for s in range(100)
     ]
     assert 1 <= sum(clear) <= 10
@@ -189,7 +192,8 @@ def test_moves_csv_tells_each_game_in_order():
     )
     moves, games = results.moves, results.games.set_index(["first_strategy", "game_number"])
     assert " ".join(moves) == (
-        "game game_number first_strategy second_strategy round seat score opponent pot flips move"
+        "game game_number first_strategy second_strategy round seat score opponent pot flips move "
+        "strategy forecast change"
     )
     mover = moves.first_strategy.where(moves.seat == "first", moves.second_strategy)
     holds = np.where(mover == "flips:3", moves.flips >= 3, moves.pot >= 20)

@@ -152,6 +152,7 @@ class Analysis:
     mean_rounds: float
     """Infinite if a game may never end."""
     mistakes_against: str
+    """Nobody, where both players can gain and no opponent was named. It then has no advice."""
     seat_scores: tuple[float, ...]
     _mistakes: Mistakes = field(repr=False)
     scoring: str = Scoring.WINS.value
@@ -260,9 +261,17 @@ def analyse(
     opponent_label, opponent = ("optimal", None) if against is None else table_of(loading, against)
     solver, seats = loading.game.exact.solver(), len(loading.game.seats)
     with progress.task(f"Analysing {label}"):
-        is_optimal = opponent_label == "optimal"
+        is_optimal = opponent_label == "optimal" and not (opponent and solver.both_can_gain)
         best = solver.solve(None if is_optimal else opponent)
         mistakes = ranked_mistakes(solver, best, table, None if is_optimal else opponent)
+        advice: Callable[[], Advice] = partial(
+            _advice_for, loading.game, best, table, None if is_optimal else opponent
+        )
+        if is_unmeasured := against is None and solver.both_can_gain:
+            mistakes, advice = (
+                Mistakes({k: v[:0] for k, v in mistakes.columns.items()}, False),
+                Advice,
+            )
         tallies = solver.evaluate(in_each_seat(table, opponent or best.table, seats))
         worst = solver.worst_case(table, seats)
     first, second, *_ = *(tally.wins(seat) for seat, tally in enumerate(tallies)), math.nan
@@ -277,11 +286,15 @@ def analyse(
         worst_case_score=sum(worst) / seats,
         unfinished_share=fmean(tally.unfinished for tally in tallies),
         mean_rounds=fmean(tally.rounds for tally in tallies),
-        mistakes_against="its best response" if mistakes.punished else opponent_label,
+        mistakes_against=""
+        if is_unmeasured
+        else "its best response"
+        if mistakes.punished
+        else opponent_label,
         seat_scores=scores,
         _mistakes=mistakes,
         scoring=loading.game.scoring.value,
-        _advise=partial(_advice_for, loading.game, best, table, None if is_optimal else opponent),
+        _advise=advice,
         _slips=partial(slips_in, loading.game, table),
     )
 

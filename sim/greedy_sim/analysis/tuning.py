@@ -16,6 +16,7 @@ from greedy_sim.analysis.search import Point
 from greedy_sim.analysis.trials import Trials
 from greedy_sim.core.scoring import Scoring
 from greedy_sim.core.seeds import chosen_seed
+from greedy_sim.core.solver import NO_YARDSTICK
 from greedy_sim.entries.entry import Entrant, distinct
 from greedy_sim.entries.loading import Loading
 from greedy_sim.entries.options import EntryOptions, loading_for
@@ -119,6 +120,8 @@ def _field(loading: Loading, against: Specs | None) -> list[Entrant]:
     if not specs:
         if not (optimal := grids.optimal(loading)):
             raise grids.no_optimal(game, "name an opponent with --against")
+        if game.exact.is_possible and game.exact.solver().both_can_gain:
+            raise BadInput(f"Name an opponent with --against: {NO_YARDSTICK}.")
         return [optimal]
     named = distinct(entry for spec in specs for entry in entries(game, spec))
     opponents = distinct(one for entry in named for one in loading.load(entry))

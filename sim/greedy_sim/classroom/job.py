@@ -18,11 +18,13 @@ from greedy_sim.classroom.rereading import Reread, Rereader
 from greedy_sim.classroom.similarity import Pair, similar_pairs
 from greedy_sim.classroom.strength import (
     Strengths,
+    both_can_gain,
     opponent_for_marks,
     scores_against,
     strengths,
 )
 from greedy_sim.core.scoring import Scoring
+from greedy_sim.core.solver import NO_YARDSTICK
 from greedy_sim.entries.specs import Spec
 from greedy_sim.errors import BadInput, flag, listed, quote, some_of
 from greedy_sim.files import progress
@@ -74,15 +76,15 @@ def feedback(
 
     The entries are read again. One that has changed keeps its place, and its other figures are
     left blank. `marks` gives the points for reaching each score against optimal play, or against
-    `against`. They go into a copy of the course's `gradebook`, under its `assignment`. A mark that
-    is there already stays, unless `replace`. `out_of` says what the marks are out of, and scales
-    them to the gradebook's maximum.
+    `against`, which advice needs too where both players can gain. Marks go into a copy of the
+    course's `gradebook`, under its `assignment`. A mark that is there already stays, unless
+    `replace`. `out_of` says what the marks are out of, and scales them to the gradebook's maximum.
     """
     finished, home = Finished(Path(folder)), Path(folder, FEEDBACK)
     with progress.task("Reading the results"):
         games, standings, verdicts = finished.described(), finished.standings(), finished.verdicts()
     check_folder(home)
-    _require("marks", marks, against=against, gradebook=gradebook)
+    _require("marks", marks, gradebook=gradebook)
     _require("gradebook", gradebook, assignment=assignment, replace=replace or None, out_of=out_of)
     scorings = {row.game: Scoring(row.scoring) for row in standings}
     schemes = {} if marks is None else {game: Marks(marks, one) for game, one in scorings.items()}
@@ -109,7 +111,9 @@ def feedback(
                 _require_entries(again, game.name, home)
             if book:
                 book.check([*students.values()])
-            measured = strengths(again, reread.options, workers)
+            if not (again.home and both_can_gain(again.home.game)):  # There it is for advice too.
+                _require("marks", marks, against=against)
+            measured = strengths(again, against, reread.options, workers)
             marking = Marking({}, {}, "")
             if schemes:
                 marking = _marking(again, measured, against, reread.options, workers)
@@ -193,7 +197,7 @@ def _marking(
     assert again.home
     opponent = opponent_for_marks(again.home.loading, against)
     rival = opponent.label if opponent else ""
-    if measured and against is None:
+    if measured and (against is None or measured.rival):
         return Marking(measured.scores, measured.failures, rival)
     return Marking(*scores_against(again.home, opponent, again.playing, options, workers), rival)
 
@@ -244,11 +248,22 @@ def _notes(game: str, again: Reread, measured: Strengths | None, marking: Markin
     if again.trouble:
         yield f"{again.trouble} Only the contest's own figures are given."
         return
-    if not measured:
+    if again.home and both_can_gain(again.home.game):
+        advice = "" if measured else " For advice, name a stationary opponent with --against."
+        yield f"In {game}, score_against_optimal is blank: {NO_YARDSTICK}.{advice}"
+    elif not measured:
         yield f"In {game}, score_against_optimal is blank, as optimal play is not known."
     failed = sorted(measured.failures) if measured else []
     lost = "changed, gone, or unable to load since the contest"
-    for labels, why in (sorted(again.lost), lost), (failed, "failed against optimal play"):
+    for labels, why in (
+        (sorted(again.lost), lost),
+        (
+            failed,
+            "failed while being measured"
+            if measured and measured.rival
+            else "failed against optimal play",
+        ),
+    ):
         if labels:
             yield f"In {game}, some figures are blank for {some_of(labels, _NAMES_SHOWN)}: {why}."
     if marking.failures:

@@ -14,6 +14,7 @@ from greedy_sim.classroom.rereading import Reread
 from greedy_sim.classroom.strength import (
     MistakesShown,
     Strengths,
+    both_can_gain,
 )
 from greedy_sim.files import progress
 from greedy_sim.files.names import file_names
@@ -50,13 +51,14 @@ class Part(NamedTuple):
     note: str
     """Why it played and has no `strength`."""
     told: dict[str, str]
-    """Its `reason`, `note` and `rival` for marks, and why it is `untabled`, for its author."""
+    """For its author: its `reason` and `note`, why it is `untabled`, its `rival` for marks, and the
+    opponent that is its `measure`, if not optimal play."""
     mark: Mark | None
     full_marks: float
     student_id: str = ""
 
     def grade(self, page: str) -> dict[str, Any]:
-        verdict, strength = self.verdict._asdict(), self.strength
+        verdict, strength = self.verdict._asdict(), None if self.told["measure"] else self.strength
         figures = "place", "score", "pairings_won"
         return {
             **{name: verdict.pop(name) for name in ("strategy", "status", "reason")},
@@ -85,11 +87,12 @@ def part_for(
     if label in marking.failures:
         note = f"It failed while it was being marked: {marking.failures[label]}."
     elif entrant and not measured:
-        note = _UNSOLVED
+        note = "" if again.home and both_can_gain(again.home.game) else _UNSOLVED
     elif measured and label in measured.failures:
-        note = f"It failed against optimal play: {measured.failures[label]}."
+        note = f"It failed against {measured.rival or 'optimal play'}: {measured.failures[label]}."
     untabled = entrant.move_by_move if entrant else ""
     told = {"reason": verdict.reason, "note": note, "untabled": untabled, "rival": marking.rival}
+    told["measure"] = measured.rival if measured else ""
     has_failed = verdict.status != "ok" or label in marking.failures
     return Part(
         game,

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from greedy_sim.classroom.rereading import Reread
 from greedy_sim.core.game import Game
 from greedy_sim.core.sending import SentOnce
-from greedy_sim.core.solver import ranked_mistakes
+from greedy_sim.core.solver import NO_YARDSTICK, Solved, ranked_mistakes
 from greedy_sim.core.strategy import Table
 from greedy_sim.entries.checking import slips_in
 from greedy_sim.entries.entry import Entrant
@@ -47,24 +47,38 @@ class Strengths:
     """By label."""
 
     optimal_score: float
-    """What optimal play gets in an entrant's place."""
+    """What the best play gets in an entrant's place."""
+    rival: str
+    """Where both players can gain: the opponent that stands in for optimal play."""
     scores: dict[str, tables.Standing] = field(default_factory=dict)
     mistakes: dict[str, MistakesShown] = field(default_factory=dict)
     failures: dict[str, str] = field(default_factory=dict)
 
 
-def strengths(again: Reread, options: Options, workers: Workers) -> Strengths | None:
-    """None if optimal play is not known. It is a small exact contest with --against optimal."""
+def both_can_gain(game: Game) -> bool:
+    return game.exact.is_possible and game.exact.solver().both_can_gain
+
+
+def strengths(
+    again: Reread, against: Spec | None, options: Options, workers: Workers
+) -> Strengths | None:
+    """None if there is nothing exact to measure by. It is a small contest with --against."""
     if not (home := again.home):
         return None
-    game, entrants = home.game, again.playing
+    game, entrants, rival = home.game, again.playing, None
+    if both_can_gain(game):
+        rival = None if against is None else home.loading.one(against)
+        if not (rival and rival.table):
+            return None
+    studies = _Studies(game, rival.table if rival else None)
     try:
-        solved = game.exact.solver().solve()
+        best = fmean(studies.best.scores)
     except BadInput:
         return None
-    scores, failures = scores_against(home, optimal_entrant(game), entrants, options, workers)
-    mistakes = dict(_all_mistakes(game, entrants, workers))
-    return Strengths(fmean(solved.scores), scores, mistakes, failures)
+    opponent = rival or optimal_entrant(game)
+    scores, failures = scores_against(home, opponent, entrants, options, workers)
+    mistakes = dict(_all_mistakes(studies, entrants, workers))
+    return Strengths(best, rival.label if rival else "", scores, mistakes, failures)
 
 
 def optimal_entrant(game: Game) -> Entrant:
@@ -92,7 +106,7 @@ def scores_against(
         opponent = replace(opponent, label=label, player=player)
     else:
         opponent = None
-    contest = replace(home, entrants=list(entrants.values()), opponent=opponent)
+    contest = replace(home, entrants=list(entrants.values()), opponent=opponent, self_play=False)
     options = replace(options, exact=game.exact.is_possible, per_game=False, seed=0)
     schedule = schedule_for(contest, options, Logs({})).with_the_same_luck()
     totals = runner.play(schedule, workers, title="Measuring the entries")
@@ -111,6 +125,8 @@ def opponent_for_marks(loading: Loading, against: Spec | None) -> Entrant | None
         return None
     if against is not None:
         return loading.one(against)
+    if both_can_gain(game):
+        raise BadInput(f"Marks need an opponent, so name one with --against SPEC: {NO_YARDSTICK}.")
     try:
         return optimal_entrant(game)
     except BadInput as why:
@@ -118,13 +134,11 @@ def opponent_for_marks(loading: Loading, against: Spec | None) -> Entrant | None
 
 
 def _all_mistakes(
-    game: Game, entrants: Mapping[str, Entrant], workers: Workers
+    studies: "_Studies", entrants: Mapping[str, Entrant], workers: Workers
 ) -> Iterator[tuple[str, MistakesShown]]:
     tabled = [(label, one.table) for label, one in entrants.items() if one.table]
     with progress.task("Finding costly decisions", len(tabled)) as bar:
-        found = workers.in_order(
-            partial(_mistakes, _Studies(game)), tabled, bar, lambda one: one[0]
-        )
+        found = workers.in_order(partial(_mistakes, studies), tabled, bar, lambda one: one[0])
         for (label, _), mistakes in found:
             bar.done += 1
             yield label, mistakes
@@ -133,34 +147,39 @@ def _all_mistakes(
 class _Studies(SentOnce):
     """A worker studies the game once, for all its entrants."""
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, rival: Table | None) -> None:
         super().__init__()
-        self.game = game
+        self.game, self.rival = game, rival
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "study"}
+        return {name: value for name, value in vars(self).items() if name not in ("best", "study")}
+
+    @cached_property
+    def best(self) -> Solved:
+        return self.game.exact.solver().solve(self.rival)
 
     @cached_property
     def study(self) -> Study | None:
         facts = self.game.exact.positions()
-        return Study(self.game, facts, self.game.exact.solver().solve()) if facts else None
+        return Study(self.game, facts, self.best, self.rival) if facts else None
 
 
 def _chart(study: Study, table: Table) -> bytes | None:
     from greedy_sim.lessons.charts import NoChart, chart
 
     try:
-        both = {"Your strategy": table, "Optimal play": study.best.table}
+        both = {"Your strategy": table, "The best play": study.best.table}
         return chart(study.facts, both, "", best=study.best)
     except NoChart:
         return None
 
 
 def _mistakes(studies: _Studies, entrant: tuple[str, Table]) -> MistakesShown:
-    """As `analyse` finds them. A solver keeps its optimal play, so each worker solves once."""
+    """As `analyse` finds them."""
     solver, study, (_, table) = studies.game.exact.solver(), studies.study, entrant
-    mistakes = ranked_mistakes(solver, solver.solve(), table)
+    mistakes = ranked_mistakes(solver, studies.best, table, studies.rival)
     against = "the opponent that exploits it best" if mistakes.punished else "optimal play"
+    against = "that opponent" if studies.rival else against
     costliest = mistakes.costliest(_MISTAKES_SHOWN)
     advice = advise(study, table) if study and costliest else Advice()
     chart, slips = _chart(study, table) if study else None, slips_in(studies.game, table)

@@ -111,8 +111,8 @@ def new_strategy(game: str, file: str, memory: bool) -> None:
 @click.argument("file")
 @click.option(
     "--form",
-    metavar="turn|race|hidden",
-    help="Turns with all in view, a dice race, or hidden hands and moves made at once.  [turn]",
+    metavar="turn|race|hidden|repeated",
+    help="Turns with all in view, a dice race, hidden hands, or one choice over and over.  [turn]",
 )
 def new_game(file: str, form: str | None) -> None:
     """Write a small game, with comments, to turn into your own."""

@@ -145,7 +145,7 @@ def _say_advice(game: Game, result: Analysis) -> None:
     if not (changes := result._advice.changes):
         return
     show = game.scoring.show
-    unit = " in its own points" if game.scoring.in_points else ""
+    unit = " in points" if game.scoring.in_points else ""
     say(f"What to change, and the exact gain{unit} from each change alone:")
     rows = [[show(one.gain, 3), one.move, one.when] for one in changes]
     print_table(["gain", "move", "when"], rows, "><<")
@@ -166,6 +166,7 @@ def _say_advice(game: Game, result: Analysis) -> None:
 def analyse(game: str, spec: str, as_json: bool, **given: Any) -> None:
     """Measure a strategy exactly, and show where it goes wrong. Also spelled analyze."""
     from greedy_sim.analysis import exact as analysis
+    from greedy_sim.core.solver import NO_YARDSTICK
 
     found, given = opened(game, given)
     result = analysis.analyse(found, spec, **given)
@@ -192,14 +193,16 @@ def analyse(game: str, spec: str, as_json: bool, **given: Any) -> None:
     for slip in result._slips():
         say(f"Warning: {slip}")
         say()
+    if not result.mistakes_against:
+        say(f"For advice, name an opponent with --against: {NO_YARDSTICK}.")
+        return
     _say_advice(found, result)
     if not worst:
         against = "" if alone else f" against {result.mistakes_against}"
         say(f"It gives nothing away{against}.")
         return
     it = "It" if alone else f"Against {result.mistakes_against} it"
-    unit = " points" if alone or result.against != "optimal" else " points of its lead"
-    say(f"{it} gives away {show(total, 3)}{unit * in_points} a game, most of all here:")
+    say(f"{it} gives away {show(total, 3)}{' points' * in_points} a game, most of all here:")
     position = list(worst[0])[: list(worst[0]).index("better")]
     print_table(
         [*position, "cost", "times a game", "given away", "better"],

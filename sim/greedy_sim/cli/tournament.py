@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     "An entrant: a name, a range, a .py file, a notebook, a policy, a folder or a zip. Repeatable."
 )
 @click.option("--against", metavar="SPEC", help="Each entrant meets only this opponent.")
+@click.option("--self-play", is_flag=True, help="Each entrant also meets a copy of itself.")
 @click.option(
     "--games",
     type=int,

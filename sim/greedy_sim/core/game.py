@@ -48,6 +48,8 @@ class About(NamedTuple):
     """The compiled modules that its tables need."""
     extra_columns: tuple[str, ...] = ()
     """What the game adds to games.csv, through `Scoreboard.extra`."""
+    counted_moves: tuple[tuple[str, ...], ...] = ()
+    """Each seat's, if `Tally.moves` counts them."""
     least_purse: int | None = None
     """In a game with purses: a player with less is ruined."""
     why_endless: str = ""

@@ -61,6 +61,10 @@ class Player(ABC):
         """The same, but only for memory that has shown already, so nothing more is asked."""
         return ""
 
+    def may_remember(self) -> bool:
+        """Whether its answer could depend on what it was asked before."""
+        return False
+
     def may_have_drawn_luck(self) -> bool:
         """Since `start`, from anywhere but its seat's generator."""
         return False

@@ -67,6 +67,8 @@ class Tally(NamedTuple):
     """The sum of each seat's squared payoffs, for points that were played for."""
     leading: Sequence[float] = ()
     """For points: each seat's share of the unfinished games, by who was ahead in them."""
+    moves: Sequence[float] = ()
+    """In a repeated game: how often each of the first seat's moves came out, then the second's."""
 
     @classmethod
     def of_wins(cls, endings: dict[int, float], rounds: float, seats: int = 2) -> "Tally":
@@ -132,6 +134,7 @@ class Scoreboard:
         self.has_no_mean = False
         """Whether our own limit has stopped a game for points, whose total is then unknown."""
         self.extra: dict[str, Array] = {}  # Columns that only one game has.
+        self.moves: Floats = np.zeros(0)
         self.ledger: Any = None
         self._endings: Counter[int] = Counter()
         self._rounds, self._seats = 0, seats
@@ -162,7 +165,7 @@ class Scoreboard:
     def repeated(self, games: int) -> "Scoreboard":
         """From a board of one game: that of so many games, which all went the same way."""
         board = copy.copy(self)
-        board.games, board.leading = games, self.leading * games
+        board.games, board.leading, board.moves = games, self.leading * games, self.moves * games
         board._endings = Counter(dict.fromkeys(self._endings, games))
         board._rounds = self._rounds * games
         for name in "ending", "rounds", "totals", "points":
@@ -178,4 +181,5 @@ class Scoreboard:
         sums = [[math.fsum(row) for row in one.tolist()] for one in (self.points, self.points**2)]
         if self.has_no_mean:
             sums[0] = [math.nan] * len(self.points)
-        return Tally({**self._endings}, self._rounds, sums[0], sums[1], self.leading.tolist())
+        more = self.leading.tolist(), self.moves.tolist()
+        return Tally({**self._endings}, self._rounds, sums[0], sums[1], *more)

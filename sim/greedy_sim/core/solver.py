@@ -14,6 +14,7 @@ from greedy_sim.errors import BadInput
 Columns = dict[str, Array]
 CERTIFIED = 1e-9
 """How near to the truth an exact answer must be shown to be."""
+NO_YARDSTICK = "both players can gain in this game, so optimal play is a poor yardstick"
 _MOST_ROUNDS, _NEGLIGIBLE = 100_000, 1e-13
 
 
@@ -69,6 +70,11 @@ class Solved(ABC):
 class Solver(ABC):
     mistakes_need_punishing = False
     """Whether optimal play lets mistakes go, so that they show only against a best response."""
+
+    @property
+    def both_can_gain(self) -> bool:
+        """If so, optimal play is only an equilibrium, and no yardstick for other play."""
+        return False
 
     @abstractmethod
     def evaluate(self, seatings: Sequence[Sequence[Any]]) -> list[Tally]:

@@ -178,5 +178,6 @@ def problem_with(game: Game, definition: Definition, filename: str, is_set: bool
             )
     for name in (p.name for p in settable(game, definition) if p.default is None):
         if not is_set:
-            return f"{filename} class {definition.name} needs a default value for {name}"
+            where = "" if filename == definition.name else f"{filename} "
+            return f"{where}class {definition.name} needs a default value for {name}"
     return ""

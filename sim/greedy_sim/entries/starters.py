@@ -13,7 +13,7 @@ from greedy_sim.files.text import check_folder, printable, replacing
 from greedy_sim.games.registry import find_game
 from greedy_sim.system import shell_command
 
-FORMS = ("turn", "race", "hidden")
+FORMS = ("turn", "race", "hidden", "repeated")
 _CLASS = '''\
 class Restless:
     """Keeps to one place among the legal moves for a while, and then tries the next."""

@@ -29,6 +29,8 @@ _BUILT_IN = {
     "zombie-dice": "zombie_dice:ZombieDice",
     "shut-the-box": "shut_the_box:ShutTheBox",
     "liars-dice": "liars_dice:LiarsDice",
+    "dilemma": "dilemma:Dilemma",
+    "rps": "rps:RockPaperScissors",
     "greedy-pig": "greedy_pig:GreedyPig",
 }
 GROUP = "greedy_sim.games"
@@ -100,11 +102,24 @@ def _named(name: str) -> Game:
 
 
 def _from_rules(rules: Any) -> Game:
-    if owners := [one for one in all_games() if type(rules) is type(one.rules)]:
+    if owners := [one for one in all_games() if _kinds(rules) == _kinds(one.rules)]:
         return replace(min(owners, key=lambda one: len(_options_for(one, rules))), rules=rules)
     from greedy_sim.kinds.finding import game_of
 
-    return game_of(rules)
+    author = _author_of(rules)
+    return game_of(rules) if author is rules else replace(game_of(author), rules=rules)
+
+
+def _author_of(rules: Any) -> Any:
+    """The rules of a race or a repeated game hold what its author wrote."""
+    from greedy_sim.kinds.protocol import RaceGame, RepeatedGame
+
+    inner = getattr(rules, "game", None)
+    return inner if isinstance(inner, RaceGame | RepeatedGame) else rules
+
+
+def _kinds(rules: Any) -> tuple[type, type]:
+    return type(rules), type(_author_of(rules))
 
 
 def _options_for(game: Game, rules: Any) -> dict[str, Any]:
@@ -146,10 +161,7 @@ def not_a_rule(option: str, games: Sequence[Game]) -> BadInput:
 
 def is_only_an_attribute(name: str, game: Game) -> bool:
     """Whether a user's class sets it, but not as a field."""
-    from greedy_sim.kinds.race.rules import Race
-
-    author = game.rules.game if isinstance(game.rules, Race) else game.rules
-    own = vars(type(author)) if game.about.code else {}
+    own = vars(type(_author_of(game.rules))) if game.about.code else {}
     return name not in game.about.options and isinstance(own.get(name), int | float | str | tuple)
 
 
@@ -161,7 +173,7 @@ def as_named(game: Any, options: Mapping[str, Any]) -> tuple[Any, dict[str, Any]
     found = find_game(game)
     if any(found.about.options.get(name, Option()).is_a_rule for name in given):
         raise BadInput("Give a game's name with rule options, or its rules alone.")
-    if not names_a_game(found.name) or type(find_game(found.name).rules) is not type(game):
+    if not names_a_game(found.name) or _kinds(find_game(found.name).rules) != _kinds(game):
         return game, given
     return found.name, _options_for(find_game(found.name), game) | given
 

@@ -60,13 +60,15 @@ class Batch:
         self._loaded = self._load(copy)
         self._while_loading = Doubts("", influences.look(), influences.unseeded)
         self._as_loaded = self._memory = self._listen_to(self._loaded.root)
+        written = dict(influences.written)
         self._shared, self._when_made = self._loaded.begin(), ""
+        if order.definition.is_a_plain_class and influences.written != written:
+            influences.requests += 1
+            self._loaded.begin()  # To see whether the next instance reads what that one wrote.
         if order.definition.is_a_class:
             self._when_made, unseeded = influences.look(), influences.unseeded
             self._memory = self._listen_to(self._shared)
             self.doubts = Doubts(unseeded=unseeded)
-        influences.written.clear()
-        influences.read_back = influences.reopened = ""
 
     def _load(self, copy: ModuleType, number: int = 0) -> _Loaded:
         order, definition = self._order, self._order.definition

@@ -78,6 +78,10 @@ def strategies_in(names: dict[str, Any], search: Search, source: Source) -> list
         if issubclass(kind, batch_class):
             lacks = sorted(getattr(kind, "__abstractmethods__", ()))
             flaw = f"lacks the method {lacks[0]}(self, view)" if lacks else ""
+            for role in (role for role in roles if callable(getattr(kind, role, None))):
+                if sum(p.default is None for p in parameters_of(getattr(kind, role))) > 2:
+                    flaw = f"is given one view of many games; for facts by name in {role}(), "
+                    flaw += "take out its base class"
             found.append(Definition(name, "", [], _settings(thing), flaw=flaw))
         elif not issubclass(kind, any_batch_class):
             own = [role for role in roles if callable(getattr(kind, role, None))]
@@ -117,6 +121,10 @@ def _method(name: str, thing: Any, role: str, search: Search, source: Source) ->
         ):
             flaw = f"{name}.{role}() needs `self` as its first parameter"
         parameters = parameters[1:]
+    constructor = inspect.getattr_static(kind, "__init__")
+    made_with = parameters_of(constructor) if inspect.isfunction(constructor) else []
+    if made_with and made_with[0].default is not None:
+        flaw = f"{name}.__init__() needs `self` as its first parameter"
     if lacks := sorted(getattr(kind, "__abstractmethods__", ())):
         flaw = f"{name} lacks the method {lacks[0]}()"
     line, part = _line_of(method, kind.__module__, source)
@@ -132,6 +140,8 @@ def _function(name: str, role: str, names: dict[str, Any], source: Source) -> De
         with suppress(ValueError):  # A decorator without functools.wraps hides the parameters.
             if not parameters_of(function) and getattr(cell.cell_contents, "__name__", "") == name:
                 function = cell.cell_contents
+    if [one.name for one in parameters_of(function)][:1] == ["self"]:
+        flaw = f"{name}() takes `self` but is in no class; indent it, or take `self` out"
     line, part = _line_of(function, names["__name__"], source)
     return Definition(name, role, parameters_of(function), line=line, part=part)
 

@@ -145,12 +145,16 @@ class Hosted(Player):
     def why_not_stationary(self) -> str:
         if not (self._doubts.memory or self._doubts.chance):
             self._simply("look")
-        return self._doubts.memory or self._doubts.chance
+        in_a_file = "it reads a file that it wrote" * bool(self._doubts.file)
+        return self._doubts.memory or self._doubts.chance or in_a_file
 
     def has_drawn(self) -> bool:
         """Since `start`, from any generator."""
         self._simply("look")
         return bool(self._doubts.chance) or self._doubts.drew_as_it_loaded
+
+    def may_remember(self) -> bool:
+        return self._definition.is_a_class or bool(self._handling.apart or self._doubts.memory)
 
     def sign_of_memory(self) -> str:
         return self._doubts.memory

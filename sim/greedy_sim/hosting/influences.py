@@ -15,7 +15,7 @@ from importlib import import_module
 from typing import Any
 
 from greedy_sim.core.code.workspace import unwatched
-from greedy_sim.hosting.messages import COPYING, IMPORTING, ROW
+from greedy_sim.hosting.messages import IMPORTING, ROW
 
 RANDOM = "it uses random numbers"
 _CLOCKS = (
@@ -50,6 +50,7 @@ class Influences:
         self.read_back = self.reopened = ""
         """The name of one that a later call has read; and of one that it may have."""
         self.requests, self._gauges = 0, gauges
+        self.is_loading: Callable[[], bool] = bool
         self._bytes = random.Random(0)
         self._generators = b""
         self.folders: tuple[str, ...] = (os.path.realpath(scratch) + os.sep,)
@@ -96,12 +97,7 @@ class Influences:
             self._notice("it reaches outside its process")
 
     def _note_file(self, path: str, flags: int) -> None:
-        if (
-            self._gauges[COPYING]
-            or self._gauges[IMPORTING]
-            or unwatched.now()
-            or path == os.devnull
-        ):
+        if self._gauges[IMPORTING] or unwatched.now() or path == os.devnull:
             return
         call = self.requests, self._gauges[ROW]
         if self.written.get(path, call) != call and not flags & (os.O_WRONLY | os.O_TRUNC):
@@ -109,8 +105,10 @@ class Influences:
                 self.reopened = os.path.basename(path)
             else:
                 self.read_back = os.path.basename(path)
-        if flags & (os.O_WRONLY | os.O_RDWR):
+        if not self.is_loading() and flags & (os.O_WRONLY | os.O_RDWR):
             self.written[path] = call
+        elif flags & os.O_TRUNC:  # What loading writes is the same for every game.
+            self.written.pop(path, None)
 
     @staticmethod
     def generators() -> list[Any]:

@@ -89,7 +89,8 @@ class Server:
         """Everything that should not count against the entry's time or memory."""
         pickle.loads(game_code)
         self._influences.folders += tuple(one.home + os.sep for one in PACKAGES.values())
-        self._copier = Copier(source, adapter, self._scratch)
+        self._copier = copier = Copier(source, adapter, self._scratch)
+        self._influences.is_loading = lambda: copier.is_loading
         self._allowance = Allowance()
         self._process = EntryProcess(self._copier, self._influences, self._allowance, self._gauges)
         importing.around_import = self._importing

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from greedy_sim.core.code.running import running
 from greedy_sim.core.scoreboard import won_by
+from greedy_sim.core.scoring import Scoring
 from greedy_sim.core.values import as_floats, identity, is_a_weight, spelled
 from greedy_sim.errors import BadInput, explain, plural, quote
 from greedy_sim.kinds.protocol import (
@@ -23,13 +24,13 @@ from greedy_sim.kinds.protocol import (
     HiddenGame,
     NextPlayer,
     Points,
+    RepeatedGame,
     Winners,
     spell_position,
 )
 
 MOST_POINTS = 1e100
 NO_POSITION = (Winners, NextPlayer, Points, Chance, type(None))
-_NOWHERE: Any = object()
 _HASHABLE = "use numbers, text, tuples, NamedTuples or frozen dataclasses, not lists or dicts"
 
 
@@ -37,9 +38,13 @@ Call = tuple[str, tuple[Any, ...]]
 """A method, with its arguments."""
 
 
-def _where(position: Any = _NOWHERE, *rest: Any, called: str = "move") -> str:
-    where = "" if position is _NOWHERE else spell_position(position)[:300]
-    called += "s" if len(rest) > 1 else ""
+def _where(method: str = "", *at: Any, author: Any = None) -> str:
+    """A call's arguments, in words."""
+    if isinstance(author, RepeatedGame):
+        called = "seat" if method == "moves" else "the moves"
+        return f"{called} {' and '.join(map(quote, at))}" if at else ""
+    where, rest = spell_position(at[0])[:300] if at else "", at[1:]
+    called = "seat" if method == "sees" else "moves" if rest[1:] else "move"
     return f"{where}, {called} {', '.join(map(quote, rest))}" if rest else where
 
 
@@ -47,7 +52,7 @@ def slip(rules: Any, method: str, problem: str, *at: Any) -> BadInput:
     code = getattr(getattr(rules, method), "__code__", None)
     place = f"{os.path.basename(code.co_filename)} line {code.co_firstlineno}: " if code else ""
     problem, _, advice = problem.partition("; ")
-    where = f" at {_where(*at, called='seat' if method == 'sees' else 'move')}" if at else ""
+    where = f" at {_where(method, *at, author=rules)}" if at else ""
     return BadInput(f"{place}{method}() {problem}{where}{f'; {advice}' if advice else ''}.")
 
 
@@ -65,8 +70,7 @@ def guarded(call: Callable[..., Any], *at: Any) -> Any:
             each = "; after the position comes a move for each mover"
             is_joint = name == "outcomes" and isinstance(owner, HiddenGame)
             raise slip(owner, name, problem + each * is_joint, *at) from None
-        where = _where(*at, called="seat" if name == "sees" else "move")
-        raise BadInput(f"{explain(error, where)}.") from None
+        raise BadInput(f"{explain(error, _where(name, *at, author=owner))}.") from None
 
 
 def _takes(call: Callable[..., Any], arguments: tuple[Any, ...]) -> bool:
@@ -75,6 +79,13 @@ def _takes(call: Callable[..., Any], arguments: tuple[Any, ...]) -> bool:
     except TypeError:
         return False
     return True
+
+
+def scoring_of(author: Any) -> Scoring:
+    """Of a game for points."""
+    if (aim := getattr(author, "aim", "most")) not in ("most", "fewest"):
+        raise BadInput(f'The game\'s aim must be "most" or "fewest", not {quote(aim)}.')
+    return Scoring(f"{aim} points")
 
 
 def in_order(items: Iterable[Any]) -> tuple[Any, ...]:
@@ -105,7 +116,8 @@ class Weighted(NamedTuple):
 
 
 class Caller:
-    seat_zero, an_ending = "the mover", "WIN"
+    seat_zero = "the mover"
+    if_no_moves = "end the game with an outcome such as WIN, or offer a pass"
 
     def __init__(self, rules: Any) -> None:
         self.rules = rules
@@ -143,9 +155,7 @@ class Caller:
     def moves(self, position: Any) -> tuple[Any, ...]:
         moves = self._listed("moves", guarded(self.rules.moves, position), position)
         if not moves:
-            problem = f"gave no moves; end the game with an outcome such as {self.an_ending}, or "
-            problem += "offer a pass"
-            raise slip(self.rules, "moves", problem, position)
+            raise slip(self.rules, "moves", f"gave no moves; {self.if_no_moves}", position)
         try:
             if len(set(moves)) == len(moves):
                 return moves
@@ -235,7 +245,7 @@ class Caller:
     def _note_payment(self, method: str, outcome: Points | Winners, *at: Any) -> None:
         if self.pays_points is None:
             self.pays_points = isinstance(outcome, Points)
-            self._first_paid = f"{quote(outcome)} at {_where(*at) or 'the start'}"
+            self._first_paid = f"{quote(outcome)} at {_where(method, *at) or 'the start'}"
         elif self.pays_points != isinstance(outcome, Points):
             problem = f"gave {quote(outcome)}; a game pays in points or in wins, and it also gave "
             raise slip(self.rules, method, problem + self._first_paid, *at)

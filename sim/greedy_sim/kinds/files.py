@@ -80,8 +80,8 @@ class GameFile(Workspace):
             )
         if not found:
             raise BadInput(
-                f"{self.filename} has no subclass of greedy_sim.TurnGame, RaceGame or "
-                "HiddenGame. If it is a strategy, name the game first, as in `greedy-sim check "
+                f"{self.filename} has no subclass of greedy_sim.TurnGame, RaceGame, HiddenGame or "
+                "RepeatedGame. If it is a strategy, name the game first, as in `greedy-sim check "
                 f"GAME {self.filename}`. `greedy-sim new game FILE` writes a game to start from."
             )
         if not wanted and len(whole) > 1:

@@ -20,6 +20,7 @@ TAKEN = frozenset(
     pause per_game per_move progress rank_by resume scheduler seat seed spec specs strategies
     strategy time_budget time_limit zip_encoding opponents as_json start moves outcomes describe
     describe_move evaluations ranges after chart gradescope lines marks max_positions stationary
+    self_play
     """.split()  # noqa: SIM905
 )
 """The commands' own options and keywords, and the game's methods."""
@@ -118,7 +119,7 @@ def made(kind: Any, given: Mapping[str, Any]) -> Any:
 
 
 def checked(rules: TurnGame) -> TurnGame:
-    whole_number("The number of players", rules.players, 1, len(ORDINALS))
+    whole_number("The number of players", getattr(rules, "players", 2), 1, len(ORDINALS))
     return rules
 
 

@@ -248,7 +248,29 @@ class HiddenGame(ABC):
         return ""
 
 
-KINDS = TurnGame, RaceGame, HiddenGame
+class RepeatedGame(ABC):
+    """Two players choose at once and are paid, round after round. We keep the history and points.
+
+    The attributes here are the defaults of rule options, as is each field if it is a frozen
+    dataclass. It sets `aim = "fewest"` if fewer points are better.
+    """
+
+    rounds: int = 100
+    noise: float = 0.0
+    stop_chance: float = 0.0
+    strategies: ClassVar[Mapping[str, Callable[..., Any]]] = {}
+    """Functions or classes that can be entered by these names."""
+
+    @abstractmethod
+    def moves(self, seat: int) -> Iterable[Any]:
+        """The moves of seat 0 or 1, which are the same in every round."""
+
+    @abstractmethod
+    def payoffs(self, first: Any, second: Any) -> Iterable[float]:
+        """The points for each seat, given each one's move. Never draw at random here."""
+
+
+KINDS = TurnGame, RaceGame, HiddenGame, RepeatedGame
 
 
 def spell_position(position: Any, whole: str = "position") -> str:

@@ -5,13 +5,17 @@ some, which is skill; the rest of the change is luck. So start + luck - own erro
 errors is the result.
 """
 
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from greedy_sim.core.game import Game
 from greedy_sim.core.scoring import Scoring
+from greedy_sim.core.solver import Solved
 from greedy_sim.core.strategy import View
+from greedy_sim.errors import BadInput
 from greedy_sim.files.terminal import say
+from greedy_sim.play.session import Computer, Session
 
 _NOTICEABLE = 1e-7
 
@@ -53,11 +57,9 @@ class Account:
         return cost
 
 
-def point_out(
-    mistake: Mistake | None, scoring: Scoring = Scoring.WINS, of_lead: bool = False
-) -> None:
+def point_out(mistake: Mistake | None, scoring: Scoring = Scoring.WINS) -> None:
     if mistake and scoring.in_points:
-        cost = scoring.gap(mistake.cost) + " of your lead" * of_lead
+        cost = scoring.gap(mistake.cost)
         say(f"Coach: better to {mistake.better}; that cost you {cost}.")
     elif mistake:
         cost = f"{mistake.cost:.2%}" if mistake.cost >= 5e-5 else "under 0.01%"
@@ -74,12 +76,55 @@ def sum_up(account: Account, alone: bool = False) -> None:
     )
 
 
-def advise(game: Game, account: Account) -> None:
+class Coach:
+    """For one game from a file. Where both can gain, it goes by the best reply to the opponent."""
+
+    def __init__(self, session: Session, computers: Sequence[Computer]) -> None:
+        """BadInput if it cannot coach this game."""
+        self._game, self._opponent = (game := session.game), None
+        if len(game.seats) > 2:
+            raise BadInput(f"The coach is for one or two players, not {len(game.seats)}.")
+        solver = game.exact.solver()
+        if solver.both_can_gain:
+            from greedy_sim.analysis.exact import ready_to_solve
+
+            ready_to_solve(loading := replace(session.loading(game), tabulate=True))
+            if not (opponent := loading.one(computers[0].spec)).table:
+                raise BadInput(
+                    f"Both players can gain here, so the coach goes by the best reply to the "
+                    f"opponent. That is not known for {opponent.label}; name a stationary one."
+                )
+            self._opponent = opponent.table
+        self._solved: Any = solver.solve(self._opponent)
+
+    def begin(self, seat: int) -> None:
+        """A game in which the person has this seat."""
+        start, scoring = self._solved.scores[seat], self._game.scoring
+        of = "expected points" if scoring.in_points else Account.of
+        self._seat, self._account = seat, Account(start, start, scoring=scoring, of=of)
+
+    def judge(self, seat: int, view: View, place: int, in_words: Callable[[int], str]) -> None:
+        persons, account = seat == self._seat, self._account
+        if self._opponent and not persons:  # It plays just as was reckoned.
+            return
+        values = dict(enumerate(self._solved.values_in(view)))
+        account.made += [(view, place)] * persons
+        if (cost := account.charge(persons, values, place)) and persons:
+            better = in_words(max(values, key=lambda one: account.scoring.sign * values[one]))
+            point_out(Mistake(f'choose "{better}"', cost), account.scoring)
+
+    def close(self, score: float) -> None:
+        self._account.now = score
+        sum_up(self._account, alone=len(self._game.seats) == 1 or bool(self._opponent))
+        advise(self._game, self._account, self._solved, self._opponent)
+
+
+def advise(game: Game, account: Account, best: Solved, opponent: Any = None) -> None:
     from greedy_sim.lessons.hindsight import lessons_of
     from greedy_sim.lessons.study import Study
 
     if account.own_errors and (facts := game.exact.positions()):
-        for change in lessons_of(Study(game, facts, game.exact.solver().solve()), account.made):
+        for change in lessons_of(Study(game, facts, best, opponent), account.made):
             when = f" when {change.when}" if change.when != "always" else ""
             saved = account.scoring.show(change.gain)
             say(f"Advice: the better move is {change.move}{when}. That would have saved {saved}.")

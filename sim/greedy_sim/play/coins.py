@@ -184,5 +184,5 @@ class _OneGame:
         if self._session.coached:
             self._account.now = mine / sharing
             coach.sum_up(self._account)
-            coach.advise(self._game, self._account)
+            coach.advise(self._game, self._account, self._game.exact.solver().solve())
         return winner

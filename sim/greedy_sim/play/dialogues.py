@@ -18,19 +18,17 @@ class Dialogue(NamedTuple):
         import_module(f"{__package__}.{self.module}").play(session, **options)
 
 
+_RECORD = {"record": Option("add each round to this CSV file", str, metavar="FILE")}
+_HIDE_MIND = {"hide_mind": Option("do not show what the computer had expected", bool)}
 _BY_CLASS = {
     "Coins": Dialogue(
         "coins",
         {"flips": Option("replay these first: HHH,TTH or 4,6,1 or 3+4,1+1", str, metavar="LIST")},
     ),
     "OddEven": Dialogue(
-        "odd_even",
-        {
-            "record": Option("add each round to this CSV file", str, metavar="FILE"),
-            "computer_money": Option("the computer's purse"),
-            "hide_mind": Option("do not show what the computer had expected", bool),
-        },
+        "odd_even", {**_RECORD, "computer_money": Option("the computer's purse"), **_HIDE_MIND}
     ),
+    "Repeated": Dialogue("repeated", _RECORD | _HIDE_MIND),
     "WordGuess": Dialogue(
         "word_guess",
         {

@@ -12,7 +12,7 @@ from greedy_sim.files.text import printable
 Answer = TypeVar("Answer")
 
 YES_OR_NO = {"y": True, "yes": True, "n": False, "no": False}
-_LEAVING = "q", "quit"
+LEAVING = "q", "quit"
 
 
 class EndOfInput(BaseException):
@@ -51,7 +51,7 @@ def _answer(prompt: str, secret: bool = False) -> str:
     return answer
 
 
-def _unless_leaving(answer: str, words: Sequence[str] = _LEAVING) -> str:
+def _unless_leaving(answer: str, words: Sequence[str] = LEAVING) -> str:
     if answer.lower() in words:
         raise EndOfInput
     return answer
@@ -102,7 +102,7 @@ def ask_until(
     read: Callable[[str], Answer],
     *,
     secret: bool = False,
-    leaving: Sequence[str] = _LEAVING,
+    leaving: Sequence[str] = LEAVING,
 ) -> Answer:
     """Ask until `read` accepts the answer, showing why it did not. A move called q is a move."""
     while True:

@@ -1,16 +1,26 @@
-"""Adding a person's odd/even rounds to a CSV file as they happen."""
+"""Adding a person's rounds to a CSV file as they happen."""
 
 import csv
 import io
 import os
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
-from greedy_sim.analysis.prediction.cells import player_name
+from greedy_sim.analysis.prediction.cells import player_name, value_of
 from greedy_sim.analysis.prediction.choices import MOST_MEGABYTES
 from greedy_sim.analysis.prediction.columns import COLUMNS
-from greedy_sim.errors import BadInput
+from greedy_sim.errors import BadInput, quote
 from greedy_sim.files.sheets import Sheet
-from greedy_sim.files.text import check_folder, check_ordinary, decode, read_bytes, replacing
+from greedy_sim.files.text import (
+    AS_TEXT,
+    check_folder,
+    check_ordinary,
+    decode,
+    inert,
+    read_bytes,
+    replacing,
+)
 
 _HEADER = (*COLUMNS, "side", "money", "opponent", "rules")
 
@@ -18,8 +28,9 @@ _HEADER = (*COLUMNS, "side", "money", "opponent", "rules")
 class Recorder:
     """Each game is a new `player`, because predictors start every game from scratch."""
 
-    def __init__(self, path: str) -> None:
-        self._path = Path(path)
+    def __init__(self, path: str, moves: Iterable[Any] = ()) -> None:
+        """Without `moves`, the choices are bets."""
+        self._path, self._labels = Path(path), {value_of(str(move)) for move in moves}
         self._player: int | None = None
         check_ordinary(self._path)
         check_folder(self._path.absolute().parent)
@@ -37,7 +48,12 @@ class Recorder:
         try:
             self._sheet = Sheet(name, text, COLUMNS)
         except BadInput:
-            raise BadInput(f"{name} is not a record of odd/even; choose another file.") from None
+            raise BadInput(f"{name} is not a record of games; choose another file.") from None
+        for choice in filter(None, (value_of(row.text("choice")) for row in self._sheet)):
+            if not (choice in self._labels if self._labels else choice.isdecimal()):
+                raise BadInput(
+                    f"{name} is of another game, as it has {quote(choice)}; choose another file."
+                )
         names = {row.cell("player", player_name) for row in self._sheet}
         highest = max((int(name) for name in names if name.isdecimal()), default=0)
         return data, text.removesuffix("\n") + "\n", highest
@@ -57,7 +73,8 @@ class Recorder:
         cells["player"] = self._player
         line = io.StringIO()
         writer = csv.writer(line, delimiter=self._sheet.separator, lineterminator="\n")
-        writer.writerow(cells.get(column, "") for column in self._sheet.header)
+        row = (cells.get(column, "") for column in self._sheet.header)
+        writer.writerow(inert(cell, AS_TEXT) if isinstance(cell, str) else cell for cell in row)
         check_ordinary(self._path)
         with open(self._path, "ab") as log:
             log.write(line.getvalue().encode())

@@ -3,8 +3,6 @@
 import warnings
 from collections import Counter
 from dataclasses import replace
-from functools import cached_property
-from typing import Any
 
 from greedy_sim.core.match import Deal, Event, Question, Seat
 from greedy_sim.core.scoreboard import Tally
@@ -15,27 +13,24 @@ from greedy_sim.kinds.hidden.game import Hidden
 from greedy_sim.kinds.protocol import TurnGame
 from greedy_sim.kinds.turn.any_game import loosely
 from greedy_sim.kinds.turn.engine import Announced, Moved
-from greedy_sim.play import coach, prompts
-from greedy_sim.play.coach import Account, Mistake
+from greedy_sim.play import prompts
+from greedy_sim.play.coach import Coach
 from greedy_sim.play.session import Computer, Session, events_of
 
 
 def play(session: Session) -> None:
     """Game after game. The person starts the first, and then moves round the seats."""
     game, rules = session.game, session.game.rules
-    if session.coached and rules.players > 2:
-        raise BadInput(f"The coach is for one or two players, not {rules.players}.")
     if session.specs and rules.players == 1:
         warnings.warn(f"{game.name} is played alone, so --opponent is not used.", stacklevel=1)
     computers, results = session.computers(rules.players - 1), Counter[str]()
-    if session.coached:
-        game.exact.solver().solve()  # So that a refusal comes before the game begins.
+    coach = Coach(session, computers) if session.coached else None
     about = game.about
     with prompts.explaining([*about.description.splitlines(), f"Rules: {about.rules}"]):
         say(f"WELCOME TO {game.name.upper()}")
         prompts.introduce()
         while True:
-            results[_OneGame(session, computers, results.total() % rules.players).play()] += 1
+            results[_OneGame(session, computers, results.total() % rules.players).play(coach)] += 1
             say("So far: " + ", ".join(f"{n} {result}" for result, n in results.items()) + ".")
             if not prompts.again("Do you want to play again?"):
                 return
@@ -54,7 +49,7 @@ class _OneGame:
             for n, other in enumerate(others, 1)
         }
 
-    def play(self) -> str:
+    def play(self, coach: Coach | None) -> str:
         """How it went for the person."""
         game, rng, names = self._session.game, self._session.rng, self._names
         seats = [
@@ -66,14 +61,16 @@ class _OneGame:
             rng,
             replace(game.about.conditions, narrated=True),
         )
+        if coach:
+            coach.begin(self._seat)
         for event in events_of(game, match, self._computers, self._ask):
             if self._is_news(event):
                 say(event.told([names[seat] for seat in sorted(names)]))
-            if self._session.coached and isinstance(event, Moved):
-                self._judge(event)
+            if coach and isinstance(event, Moved):
+                coach.judge(event.seat, event.view, event.place, event.in_words)
         result = self._close(match.board.tally)
-        if self._session.coached:
-            self._sum_up(match.board.tally)
+        if coach:
+            coach.close(match.board.tally.score(self._seat))
         return result
 
     def _is_news(self, event: Event) -> bool:
@@ -101,36 +98,6 @@ class _OneGame:
             return answers[loosely(typed)]
 
         return prompts.ask_until("Your move?", read)
-
-    @cached_property
-    def _solved(self) -> Any:
-        return self._session.game.exact.solver().solve()
-
-    @cached_property
-    def _account(self) -> Account:
-        start, scoring = self._solved.start_values[self._seat], self._solved.value_scoring
-        of = "expected lead" if self._solved.for_the_lead else "expected points"
-        return Account(start, start, scoring=scoring, of=of if scoring.in_points else Account.of)
-
-    def _sum_up(self, tally: Tally) -> None:
-        self._account.now = own = tally.score(self._seat)
-        if self._solved.for_the_lead:
-            self._account.now = self._session.game.scoring.sign * (
-                own - tally.score(1 - self._seat)
-            )
-        coach.sum_up(self._account, alone=not self._computers)
-        coach.advise(self._session.game, self._account)
-
-    def _judge(self, moved: Moved) -> None:
-        values, scoring = (
-            dict(enumerate(self._solved.values_in(moved.view))),
-            self._account.scoring,
-        )
-        persons = moved.seat == self._seat
-        self._account.made += [(moved.view, moved.place)] * persons
-        if (cost := self._account.charge(persons, values, moved.place)) and persons:
-            better = moved.in_words(max(values, key=lambda place: scoring.sign * values[place]))
-            coach.point_out(Mistake(f'choose "{better}"', cost), scoring, self._solved.for_the_lead)
 
     def _close(self, tally: Tally) -> str:
         [ending], in_points = tally.endings, self._session.game.scoring.in_points

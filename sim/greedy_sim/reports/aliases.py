@@ -14,7 +14,7 @@ from greedy_sim.tournaments.notes import IDENTICAL
 from greedy_sim.tournaments.results import Finished
 from greedy_sim.tournaments.rows import HOUSE
 from greedy_sim.tournaments.series import series_of
-from greedy_sim.tournaments.tables import Matchup, Standing, Verdict
+from greedy_sim.tournaments.tables import Matchup, MoveShare, Standing, Verdict
 
 ALIASES = "aliases.csv"
 _FAULTS = {
@@ -48,6 +48,12 @@ class Aliases:
             return BETWEEN.join(self.of.get(label, HOUSE) for label in row.opponents(seats))
 
         return [row._replace(strategy=self.of[row.strategy], opponent=others(row)) for row in rows]
+
+    def shares(self, rows: Sequence[MoveShare]) -> list[MoveShare]:
+        return [
+            row._replace(strategy=self.of[row.strategy], opponent=self.of[row.opponent])
+            for row in rows
+        ]
 
     def verdicts(self, rows: Sequence[Verdict]) -> list[Verdict]:
         return sorted(

@@ -15,6 +15,7 @@ from greedy_sim.reports.leaderboard import history_plot, movements
 from greedy_sim.reports.plots import Plot, plots
 from greedy_sim.reports.rating import RATINGS, Rating, Unrated, rate
 from greedy_sim.reports.rating_section import RatingSection, rating_section
+from greedy_sim.reports.share_plot import share_plot
 from greedy_sim.reports.templates import write_page
 from greedy_sim.tournaments.folder import write_table
 from greedy_sim.tournaments.notes import IDENTICAL
@@ -85,6 +86,8 @@ def _sections(finished: Finished, aliases: Aliases | None) -> Iterator[dict[str,
             ratings, rows = RatingSection([str(why)]), []
         own = [row for row in past if row.game == game]
         drawn = plots(ranked, met, described, lengths.get(game))
+        if shares := [row for row in finished.move_shares() if row.game == game]:
+            drawn.insert(2, share_plot(ranked, aliases.shares(shares) if aliases else shares))
         yield {
             "game": game,
             "rules": described.rules,

@@ -116,7 +116,8 @@ def _head_to_head(rows: Sequence[Standing], matchups: Sequence[Matchup], seats: 
     row_of = {row.strategy: number for number, row in enumerate(rows)}
     # With --against there is one opponent: the only one that everyone has met.
     met = duels(matchups, seats)
-    sole = sorted(set.intersection(*(set(met[label]) for label in row_of)))[:1]
+    met_by_all = set.intersection(*(set(met[label]) for label in row_of))
+    sole = list(met_by_all) if len(met_by_all) == 1 else []
     column_of = {sole[0]: 0} if sole else row_of
     scores = np.ma.masked_invalid(np.full((len(rows), len(column_of)), np.nan))
     for label, row in row_of.items():

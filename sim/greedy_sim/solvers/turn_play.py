@@ -43,7 +43,7 @@ class BestPlay:
         with progress.task("Solving"):
             self._guess()
             self.choices = {
-                layer: self._best(side * self._choice_worths(layer))
+                layer: _first_best(self._layers, side * self._choice_worths(layer))
                 for layer, side in enumerate(sides)
                 if side
             }
@@ -116,12 +116,6 @@ class BestPlay:
             if change < np.inf and change < _SETTLED * max(1.0, abs(worths).max()):
                 return
 
-    def _best(self, worths: Floats) -> Ints:
-        """The first choice in each position that is worth most."""
-        most = np.maximum.reduceat(worths, self._first)[self._layers.position_of]
-        numbers = np.where(worths >= most, np.arange(len(worths)), len(worths))
-        return np.asarray(np.minimum.reduceat(numbers, self._first))
-
     def _evaluate(self) -> None:
         rewards = np.concatenate([p @ r for p, r in zip(self.picks(), self._rewards, strict=True)])
         found: Any = self._chain.worths(rewards, self._worths.ravel())
@@ -150,7 +144,7 @@ class BestPlay:
             if side > 0:
                 self._improve(-1)
             gains = {layer: self._gains(layer) for layer in own}
-            best = {layer: self._best(gains[layer]) for layer in own}
+            best = {layer: _first_best(self._layers, gains[layer]) for layer in own}
             better = {layer: gains[layer][best[layer]] > self._tie for layer in own}
             if not any(one.any() for one in better.values()):
                 better, best = self._stalls(side, gains)
@@ -187,7 +181,9 @@ class BestPlay:
                 else:
                     behind[layer] &= picks[layer] @ leaving(layer) == 0
             if not behind.any() or behind.sum() == before:
-                return {n: behind[n] for n in stays}, {n: self._best(stays[n] * 1.0) for n in stays}
+                return {n: behind[n] for n in stays}, {
+                    n: _first_best(self._layers, stays[n] * 1.0) for n in stays
+                }
 
     def _is(self, choices: Ints) -> Bools:
         chosen = np.zeros(len(self._layers.position_of), bool)
@@ -212,8 +208,36 @@ class BestPlay:
             after = far[[layer, (layer + 1) % len(far)]].ravel()[onward.indices]
             nearest = np.minimum.reduceat(np.append(after, far.size), onward.indptr[:-1])
             steps = np.where(np.asarray(layers.ending) > 0, -1, nearest)
-            nearer = self._best(np.where(equal[layer], -steps, -np.inf))
+            nearer = _first_best(self._layers, np.where(equal[layer], -steps, -np.inf))
             self._switch(layer, np.where(far[layer] < far.size, nearer, self.choices[layer]))
+
+
+def equilibrium_for_both(layers: Layers) -> Ints:
+    """A choice for each position, where each of two movers plays for its own points.
+
+    Of equal choices it makes one that gives the other the most. In a game with circles the answer
+    may be wrong.
+    """
+    aim, first, worths = layers.sign * np.eye(2)[0], layers.first_choice, np.zeros((2, layers.size))
+    rewards = [layers.choices.rewards(layer, aim) for layer in range(2)]
+    with progress.task("Solving"):
+        for _ in range(_MOST_SWEEPS if layers.has_circles() else layers.size + 1):
+            # What a seat gets from the other's choice is what the other would get from its own.
+            own, others = (rewards[n] + layers.choices.after(n, worths) for n in range(2))
+            tie = TIE * max(float(abs(own).max()), float(abs(others).max()))
+            is_best = own >= np.maximum.reduceat(own, first)[layers.position_of] - tie
+            choices = _first_best(layers, np.where(is_best, others, -np.inf))
+            before, worths = worths, np.array([own[choices], others[choices]])
+            if abs(worths - before).max() <= tie / 100:
+                break
+    return choices
+
+
+def _first_best(layers: Layers, worths: Floats) -> Ints:
+    """The first choice in each position that is worth most."""
+    most = np.maximum.reduceat(worths, layers.first_choice)[layers.position_of]
+    numbers = np.where(worths >= most, np.arange(len(worths)), len(worths))
+    return np.asarray(np.minimum.reduceat(numbers, layers.first_choice))
 
 
 def _with_drift(drift: Floats, worths: Floats) -> Floats:

@@ -42,6 +42,7 @@ class Field:
     """In label order. The one opponent of `--against` is here only if it was also entered."""
     opponent: Entrant | None = None
     folder_options: FolderOptions = FolderOptions()  # noqa: RUF009
+    self_play: bool = False
 
     @property
     def named(self) -> list[Entry]:
@@ -52,13 +53,17 @@ class Field:
         extra = [self.opponent] if self.opponent else []
         return {entrant.label: entrant for entrant in [*self.entrants, *extra]}
 
+    @property
+    def fewest_entrants(self) -> int:
+        return 1 if self.opponent or self.opponent_entry or self.self_play else len(self.game.seats)
+
     def shortage(self, late: dict[str, str] | None = None) -> str:
         """Why no games can be played, if so. `late` holds the reasons that play has added."""
         out = {label: one.reason for label, one in self.everyone.items() if one.reason}
         out |= late or {}
         if self.opponent and self.opponent.label in out:
             return f"The opponent {self.opponent.label} cannot play: {out[self.opponent.label]}."
-        needed = 1 if self.opponent else len(self.game.seats)
+        needed = self.fewest_entrants
         usable = sum(entrant.label not in out for entrant in self.entrants)
         if usable >= needed:
             return ""
@@ -100,7 +105,7 @@ def _set_up(field: Field, options: Options, glance: bool) -> Field:
 def _glance_at(field: Field) -> None:
     """Loads no more entries than it takes to see that there will be a game."""
     field = replace(field, loading=replace(field.loading, at_a_glance=True))
-    load, wanted = field.loading.load, 1 if field.opponent_entry else len(field.game.seats)
+    load, wanted = field.loading.load, field.fewest_entrants
     for entry in field.entries:
         if wanted > 0 or entry.selector:
             wanted -= sum(not one.reason for one in load(entry))
@@ -120,6 +125,8 @@ def _named(options: Options, base: Path) -> list[Field]:
     for game in set_rules(games, options.rules, base):
         if options.against and len(game.seats) == 1:
             raise BadInput(f"{game.name} is played alone, so it takes no --against.")
+        if options.self_play and (options.against or len(game.seats) == 1):
+            raise BadInput("--self-play is for a round robin, in which entrants meet each other.")
         max_rounds = game.about.max_rounds
         if options.max_rounds is not None:
             max_rounds = whole_number("--max-rounds", options.max_rounds, 1, MOST_ROUNDS)
@@ -127,7 +134,8 @@ def _named(options: Options, base: Path) -> list[Field]:
             checked_games(game, options.games)
         contest = options.games, max_rounds
         loading = options.loading(game, base, move_for_move=options.per_move, contest=contest)
-        fields.append(Field(game, loading, folder_options=loading.folder_options(folder_options)))
+        own = loading.folder_options(folder_options)
+        fields.append(Field(game, loading, folder_options=own, self_play=options.self_play))
     if options.against:
         found = _in_each(fields, ("", options.against), base)
         if any(len(some) > 1 for some in found):

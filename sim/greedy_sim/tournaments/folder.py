@@ -18,7 +18,7 @@ from greedy_sim.tournaments.store import KEPT, journal_files
 FORMAT_VERSION = 4
 RUN, LOCK = "run.json", "run.lock"
 STANDINGS, MATCHUPS, ENTRANTS = "standings.csv", "matchups.csv", "entrants.csv"
-HISTORY = "history.csv"
+HISTORY, SHARES = "history.csv", "move_shares.csv"
 DEFAULT_PARENT = Path("results")
 _KEYS = {
     "complete": bool,
@@ -34,7 +34,7 @@ _SINCE_FORMAT_2 = {"games": dict, "journal": str}
 
 def check_free(folder: Path) -> None:
     """BadInput if a new run would overwrite another."""
-    names = RUN, STANDINGS, MATCHUPS, ENTRANTS, GAMES, MOVES, "moves-*.csv", KEPT, HISTORY
+    names = RUN, STANDINGS, MATCHUPS, ENTRANTS, GAMES, MOVES, "moves-*.csv", KEPT, HISTORY, SHARES
     if journal_files(folder) or any(any(folder.glob(name)) for name in names):
         raise BadInput(
             f"{folder} holds a run already; choose another --out, or finish it with --resume."

@@ -26,6 +26,7 @@ class Options(ClassOptions):
     seed: int | None = None
     per_move: bool = False
     rank_by: str = "score"
+    self_play: bool = False
 
     @classmethod
     def asked(cls, game: Any, strategies: Specs | None, keywords: Mapping[str, Any]) -> Self:

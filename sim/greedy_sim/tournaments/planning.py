@@ -35,6 +35,7 @@ def schedule_for(field: Field, options: Options, logs: Logs, out: Collection[str
         options.exact,
         logs,
         _setting(field),
+        field.self_play,
     )
 
 

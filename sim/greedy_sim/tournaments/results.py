@@ -34,6 +34,7 @@ from greedy_sim.tournaments.rows import (
 )
 from greedy_sim.tournaments.tables import (
     Matchup,
+    MoveShare,
     Standing,
     Verdict,
     columns_of,
@@ -45,7 +46,7 @@ from greedy_sim.tournaments.tables import (
 if TYPE_CHECKING:
     import pandas as pd
 
-Row = TypeVar("Row", Standing, Matchup, Verdict)
+Row = TypeVar("Row", Standing, Matchup, Verdict, MoveShare)
 
 _MOST_MEGABYTES = 2_000
 _GAMES_AT_ONCE = 500_000
@@ -74,6 +75,8 @@ class Results:
     folder: Path | None
     moves: pd.DataFrame | None = None
     """Only from a run with `per_move`."""
+    move_shares: pd.DataFrame | None = None
+    """Only from a repeated game."""
 
     def __repr__(self) -> str:
         standings = self.standings[["game", "place", "strategy", "score", "ci_low", "ci_high"]]
@@ -167,6 +170,10 @@ class Finished:
 
     def verdicts(self) -> list[Verdict]:
         return self._read(results_folder.ENTRANTS, Verdict)
+
+    def move_shares(self) -> list[MoveShare]:
+        name = results_folder.SHARES
+        return self._read(name, MoveShare) if name in self.run["rows"] else []
 
     def games(self) -> Iterator[pd.DataFrame]:
         """games.csv a part at a time, as it can be larger than memory; nothing if not recorded."""
@@ -264,7 +271,9 @@ class Finished:
         return rows
 
 
-def _adds_up(row: Standing | Matchup | Verdict) -> bool:
+def _adds_up(row: Standing | Matchup | Verdict | MoveShare) -> bool:
+    if isinstance(row, MoveShare):
+        return 0 <= row.share <= 1
     if isinstance(row, Verdict):
         return row.status in ("ok", "disqualified")
     counted = row.games == row.wins + row.losses + row.unfinished + row.draws
@@ -290,4 +299,5 @@ def read_results(folder: str | os.PathLike[str]) -> Results:
         finished.run["notes"],
         finished.folder,
         finished.moves(),
+        pd.DataFrame(shares) if (shares := finished.move_shares()) else None,
     )

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 
 from greedy_sim.core.game import Game, games_to_play
 from greedy_sim.core.match import Conditions, Deal
@@ -44,6 +45,7 @@ class Schedule:
     logs: Logs = field(default_factory=lambda: Logs({}))
     setting: str = ""
     """A digest of whatever else decides results, and is the same for every block."""
+    self_play: bool = False
 
     def with_the_same_luck(self) -> "Schedule":
         """For entrants that only meet the opponent: their names then decide nothing."""
@@ -74,7 +76,8 @@ class Schedule:
         if self.opponent:
             others = [self.opponent] * (seats - 1)
             return ((label, *others) for label in self.entered)
-        return line_ups.line_ups(self.entered, seats, self.seed, self.meetings)
+        alone = [(label,) * seats for label in self.entered if self.self_play]
+        return chain(line_ups.line_ups(self.entered, seats, self.seed, self.meetings), alone)
 
     def _is_hosted(self, line_up: LineUp) -> bool:
         return any(self.members[label].player.hosted for label in line_up)

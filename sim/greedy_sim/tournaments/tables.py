@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from greedy_sim.core.game import Game
 from greedy_sim.core.scoring import Scoring
+from greedy_sim.files.text import AS_TEXT, inert
 from greedy_sim.tournaments import statistics
 from greedy_sim.tournaments.blocks import Result, Seating
 from greedy_sim.tournaments.fields import BETWEEN, Field
@@ -85,6 +86,14 @@ class Verdict(NamedTuple):
     late: bool = False
 
 
+class MoveShare(NamedTuple):
+    game: str
+    strategy: str
+    opponent: str
+    move: str
+    share: float
+
+
 def columns_of(kind: Any, in_points: bool) -> list[str]:
     """Only a game for points has the last ones."""
     return [name for name in kind._fields if in_points or name not in ("scoring", "win_share")]
@@ -114,6 +123,21 @@ def matchups(game: Game, results: Mapping[Seating, Result]) -> list[Matchup]:
             )
             rows.append(Matchup(game.name, rules, *who, *counts, *figures))
     return sorted(rows, key=lambda row: (row.strategy, row.opponent, game.seats.index(row.seat)))
+
+
+def move_shares(game: Game, results: Mapping[Seating, Result]) -> list[MoveShare]:
+    """Of each entrant's moves against each other one, over both seats."""
+    made: dict[tuple[str, str], dict[str, float]] = defaultdict(lambda: defaultdict(float))
+    for (labels, side), (tally, _) in results.items():
+        counts = iter(tally.moves)
+        for seat, moves in enumerate(game.about.counted_moves):
+            for move, count in zip(moves, counts, strict=False):
+                made[labels[seat], labels[1 - seat]][move] += count * (side in (None, seat))
+    return [
+        MoveShare(game.name, *pair, inert(move, AS_TEXT), *_rounded(count / sum(own.values())))
+        for pair, own in sorted(made.items())
+        for move, count in own.items()
+    ]
 
 
 def duels(rows: Iterable[Matchup], seats: int) -> dict[str, dict[str, float]]:
@@ -300,10 +324,10 @@ def why_optimal_trails(ranked: Sequence[Standing], seats: int) -> str:
         or max(best.ci_low, ranked[0].ci_low) <= min(best.ci_high, ranked[0].ci_high) + SAME
     ):
         return ""
-    return (
-        f"{OPTIMAL} is in place {best.place}. It is the best play against a perfect opponent, but "
-        "those above it make more of the imperfect ones here."
-    )
+    why = "Nothing beats it, but it does not exploit the others' habits, as those above it do."
+    if best.scoring != Scoring.WINS:
+        why = "It is the best reply to itself, but those above it get more out of this field."
+    return f"{OPTIMAL} is in place {best.place}. {why}"
 
 
 def _as_a_share(score: float) -> str:

@@ -53,16 +53,19 @@ def write_results(folder: Path, games: Sequence[Played], rank_by: str) -> dict[s
     verdicts: list[tables.Verdict] = []
     matchups: list[tables.Matchup] = []
     standings: list[tables.Standing] = []
+    shares: list[tables.MoveShare] = []
     for field, schedule, totals, *_ in games:
         rows = tables.matchups(field.game, totals.results())
         verdicts += tables.verdicts(field, totals.failures)
         matchups += rows
+        shares += tables.move_shares(field.game, totals.results())
         standings += tables.standings(field, rows, twins_in(schedule), schedule.is_sampled, rank_by)
     in_points = any(game.field.game.scoring.in_points for game in games)
     written: dict[str, list[Any]] = {
         results_folder.ENTRANTS: verdicts,
         results_folder.MATCHUPS: matchups,
         results_folder.STANDINGS: standings,
+        **({results_folder.SHARES: shares} if shares else {}),
     }
     for name, some in written.items():
         columns = tables.columns_of(some[0], in_points)

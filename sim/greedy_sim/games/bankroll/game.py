@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from greedy_sim.core.arrays import Bools, Ints
+from greedy_sim.core.arrays import Bools, Ints, repeated
 from greedy_sim.core.asking import Asking, drawn
 from greedy_sim.core.encoding import Encoding
 from greedy_sim.core.game import About, Exact, Game, Need, Remark, Roster, Setup
@@ -44,7 +44,7 @@ class BankrollMatch(RoundsMatch):
         return Now(games, 0, [0 * games + self.rules.money], [0 * games] * 2)
 
     def _view(self, seat: int, now: Now) -> BankrollView:
-        left = np.broadcast_to(self.rules.rounds - now.rounds, len(now.games))
+        left = repeated(self.rules.rounds - now.rounds, len(now.games))
         facts = now.amounts[0], left, now.last[0], now.last[1]
         return BankrollView(now.games, self.seats[0].rng, self.rules, *facts)
 

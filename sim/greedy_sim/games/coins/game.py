@@ -119,6 +119,9 @@ class Coins(Races):
             for pot in pots[:, None]
         )
         holds = np.array([as_mixes(player.ask(view), 2)[0, 1] for view in views])
+        if player.may_remember():  # No turn climbs like that, so its answers would mislead.
+            yield from super().review(player, rng, code)
+            return
         if not len(pots):
             yield Remark("It has no choice to make before it reaches the target.")
         else:

@@ -14,7 +14,8 @@ _JOINT_MOVES_WATCHED = 64
 
 
 class HiddenCaller(Caller):
-    seat_zero, an_ending = "the first", "Winners(0)"
+    seat_zero = "the first"
+    if_no_moves = "end the game with an outcome such as Winners(0), or offer a pass"
 
     def movers(self, position: Any, turn: int = 0) -> tuple[int, ...]:
         found, last = guarded(self.rules.movers, position), self.rules.players - 1

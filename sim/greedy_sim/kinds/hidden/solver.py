@@ -16,7 +16,7 @@ from greedy_sim.kinds.hidden.policy import seated_menus
 from greedy_sim.kinds.protocol import spell_position
 from greedy_sim.kinds.turn.cells import Cells
 from greedy_sim.kinds.turn.explored import Explored
-from greedy_sim.kinds.turn.solved import SolvedGraph
+from greedy_sim.kinds.turn.solved import OWN_POINTS, SolvedGraph, uncertified
 from greedy_sim.kinds.turn.solver import UNBOUNDED, TurnSolver, require_bounded
 from greedy_sim.kinds.turn.table import TurnTable
 from greedy_sim.solvers.graph import objects, spans
@@ -29,10 +29,6 @@ _STILL = "It can still be played, and its tournaments can be --exact"
 _STEPS_SHOWN = 12
 _SIGHTS_SHOWN, _ROWS_AT_ONCE = 24, 20_000
 _TIE = 1e-9
-_NOT_OPPOSED = (
-    "The points do not add up to zero. `optimal` only makes sure of its lead, whatever the other",
-    "does. It does not seek the most points, and two who cooperate might both get more.",
-)
 
 
 class Replies:
@@ -81,9 +77,28 @@ class Replies:
 
     @property
     def has_an_equilibrium(self) -> bool:
-        return self._is_open or self._sights.seats == 1 or self._sights.choices <= MOST_OPTIONS
+        is_small = self._sights.choices <= MOST_OPTIONS and not self._explored.both_can_gain
+        return self._is_open or self._sights.seats == 1 or is_small
 
-    def equilibrium(self, aim: Floats) -> tuple[Floats, float]:
+    def certified(self, chances: Floats) -> tuple[Floats, float]:
+        """These chances of each option, and the most that either seat's best response gains."""
+        layers, gains = self._layers, []
+        picks = [layers.picks(self._sights.joint([chances] * 2))]
+        for seat, aim in enumerate(layers.sign * np.eye(2)):
+            if (best := self.reply(seat, [chances] * 2, aim).worth) == np.inf:
+                raise Unbounded(UNBOUNDED)
+            drift, later = (layers.deal.after(0, one[None])[0] for one in layers.totals(picks, aim))
+            gains.append(np.inf if drift else best - later - layers.deal.rewards(0, aim)[0])
+        if not (gain := max(gains)) <= CERTIFIED * max(1.0, abs(layers.choices.pays).max()):
+            raise uncertified(f"a best response gains {gain:.1g}")
+        return chances, max(float(gain), 0.0)
+
+    def equilibrium(self) -> tuple[Floats, float]:
+        if self._explored.both_can_gain:
+            if not self._is_open:
+                raise uncertified("it hides more than the moves that are made at once")
+            return self.certified(stages.equilibrium_for_both(self._layers, self._sights))
+        aim = self._layers.sign * np.array([0.5, -0.5])  # What one gains, the other loses.
         if self._is_open:
             return stages.equilibrium(self._layers, self._sights, aim)
         if not self.has_an_equilibrium:
@@ -116,16 +131,17 @@ class SolvedHidden(SolvedGraph):
             places, self._choice_worths = self._best_against(others)
             self.table = TurnTable(explored, places)
         else:
-            chances, self._gap = self._replies.equilibrium(self._aim)
+            chances, self._gap = self._equilibrium()
             self.table = TurnTable(explored, chances)
         self._against = against or self.table
         seatings = in_each_seat(self.table, self._against, sights.seats)[: None if against else 1]
-        tallies = [self._layers.tally(explored.picks(one)) for one in seatings] * sights.seats
-        require_bounded(tallies[0], self._scoring.sign)
+        tallies = [explored.tally(one) for one in seatings] * sights.seats
+        require_bounded(tallies[0], self.scoring.sign)
         self.scores = tuple(tallies[seat].score(seat) for seat in range(sights.seats))
         self.wins = tuple(tallies[seat].wins(seat) for seat in range(sights.seats))
-        lead = float(self._aim @ self.scores) if self.for_the_lead else 0.0
-        self.start_values = (lead, -lead) if self.for_the_lead else self.scores
+
+    def _equilibrium(self) -> tuple[Floats, float]:
+        return self._replies.equilibrium()
 
     @cached_property
     def _choice_worths(self) -> Floats:  # type: ignore[override]
@@ -187,15 +203,13 @@ class SolvedHidden(SolvedGraph):
             for at in own:
                 sight = " / ".join(str(guarded(rules.describe, sights.positions[at])).splitlines())
                 lines.append(f"    {sight}: {self._mix(at)}")
+        return lines + self._certificate()
+
+    def _certificate(self) -> list[str]:
         if self._gap is None:
-            return lines
-        lines += ["", f"Certified: no best response gains more than {max(self._gap, 1e-12):.0e}."]
-        if self.for_the_lead:
-            lead = self._scoring.show(self.start_values[0], 4, signed=True)
-            lines.append(f"Each plays for its lead. The first seat's over the second is {lead}.")
-            payments = np.asarray(self._explored.graph.payments)
-            lines += _NOT_OPPOSED * bool(abs(payments.sum(axis=1)).max() > _TIE)
-        return lines
+            return []
+        certified = f"Certified: no best response gains more than {max(self._gap, 1e-12):.0e}."
+        return ["", certified, *OWN_POINTS * self._is_one_of_many]
 
     def move_values(self, **position: Any) -> dict[Any, float]:
         example, seat = self._menus.positions[0], position.get("seat", 0)
@@ -205,7 +219,7 @@ class SolvedHidden(SolvedGraph):
 
     @cached_property
     def _cells(self) -> Cells:
-        return Cells(seated_menus(self._menus), self._scoring.in_points)
+        return Cells(seated_menus(self._menus), self.scoring.in_points)
 
     def policy(self) -> Iterator[Columns]:
         sights = self._menus

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from greedy_sim.core.arrays import Array, Ints
+from greedy_sim.core.arrays import Array, Ints, repeated
 from greedy_sim.core.lottery import Lottery, kernel, random_key
 from greedy_sim.core.match import Conditions, Deal, Event, Match, Question, Seat, Steps
 from greedy_sim.core.scoreboard import UNFINISHED, best_totals, won_by
@@ -43,11 +43,6 @@ def _narrate(one: Step) -> Iterator[Event]:
     yield one.moved
     if one.then < 0:
         yield one
-
-
-def _repeated(number: int, times: int) -> Ints:
-    """As `np.broadcast_to` gives it, in a fraction of the time."""
-    return np.ndarray(times, np.int64, np.int64(number), strides=(0,))
 
 
 class RaceMatch(Match):
@@ -116,7 +111,7 @@ class RaceMatch(Match):
 
         def view_of(some: Ints | slice) -> RaceView:
             (rows, score, pot, menu), rng = turns[:, some], self.seats[mover].rng
-            seat, flips = (_repeated(one, len(rows)) for one in (mover, moves))
+            seat, flips = (repeated(one, len(rows)) for one in (mover, moves))
             facts = score, others.take(rows, axis=1), pot, seat, menu
             return self._race.view(*facts, flips=flips, games=games.take(rows), rng=rng)
 

@@ -33,7 +33,7 @@ def _tally(course: Course, tables: Sequence[RaceTable]) -> Tally:
 
 
 class SolvedRace(Solved):
-    for_the_lead, value_scoring = False, Scoring.WINS
+    scoring = Scoring.WINS
 
     def __init__(self, explored: SpelledOut, against: RaceTable | None) -> None:
         from greedy_sim.solvers.race.grid import best_play
@@ -45,7 +45,7 @@ class SolvedRace(Solved):
             self.best, self.scores = best_play(self.course, against.plans)
         else:
             self.best, self.scores = track.optimal = track.optimal or best_play(self.course, None)
-        self.table, self.start_values = RaceTable(self._race, self.best), self.scores
+        self.table = RaceTable(self._race, self.best)
 
     @cached_property
     def wins(self) -> tuple[float, ...]:  # type: ignore[override]

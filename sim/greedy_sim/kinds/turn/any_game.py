@@ -40,7 +40,7 @@ class TurnRandom(TurnTable):
     def mixes(self, view: TurnView) -> Floats:
         return even_mixes(view)
 
-    def places_at(self, at: Ints, rng: np.random.Generator) -> Array:
+    def places_at(self, at: Ints, rng: np.random.Generator, draw: Any = None) -> Array:
         return np.asarray(rng.random(len(at)) * self.explored.menus.move_counts.take(at), np.int32)
 
     def all_chances(self) -> Floats:
@@ -81,7 +81,7 @@ class Always(Mover):
 
     def move(self, view: TurnView) -> Ints:
         lists = {id(moves): moves for moves in view.moves}
-        places = {key: _place_of(self._wanted, moves) for key, moves in lists.items()}
+        places = {key: place_of(self._wanted, moves) for key, moves in lists.items()}
         return np.array([places[id(moves)] for moves in view.moves])
 
 
@@ -95,7 +95,7 @@ def loosely(move: Any) -> str:
     return _loosely(str(move))
 
 
-def _place_of(wanted: str, moves: tuple[Any, ...]) -> int:
+def place_of(wanted: str, moves: tuple[Any, ...]) -> int:
     exact = [place for place, move in enumerate(moves) if str(move) == wanted]
     close = [place for place, move in enumerate(moves) if loosely(move) == loosely(wanted)]
     return [*exact, *close, 0][0]

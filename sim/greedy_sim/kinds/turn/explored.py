@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from greedy_sim.core.arrays import Array, Bools, Floats, Ints
+from greedy_sim.core.scoreboard import Tally
 from greedy_sim.core.scoring import Scoring
 from greedy_sim.core.sending import SentOnce
 from greedy_sim.core.strategy import view_of
 from greedy_sim.core.values import fields_of
-from greedy_sim.errors import BadInput, quote
-from greedy_sim.kinds.calls import Caller, slip
+from greedy_sim.errors import BadInput
+from greedy_sim.kinds.calls import Caller, scoring_of, slip
 from greedy_sim.kinds.numbering import Numbering
 from greedy_sim.kinds.options import MOST_POSITIONS
 from greedy_sim.kinds.protocol import TurnGame
@@ -84,11 +85,7 @@ class Explored(SentOnce):
     def scoring(self) -> Scoring:
         if self.caller.pays_points is None and not self._ends_in_play():
             self.found()
-        if not self.caller.pays_points:
-            return Scoring.WINS
-        if (aim := getattr(self.rules, "aim", "most")) not in ("most", "fewest"):
-            raise BadInput(f'The game\'s aim must be "most" or "fewest", not {quote(aim)}.')
-        return Scoring(f"{aim} points")
+        return scoring_of(self.rules) if self.caller.pays_points else Scoring.WINS
 
     @property
     def if_endless(self) -> float:
@@ -221,6 +218,28 @@ class Explored(SentOnce):
     def picks(self, tables: Sequence[Any]) -> list[Any]:
         """For each layer, from a table for each seat. None may make any move."""
         return [table.picks() if table else self.layers.any_choice() for table in tables]
+
+    def tally(self, tables: Sequence[Any]) -> Tally:
+        """Of a game between these, exactly."""
+        return self.layers.tally(self.picks(tables))
+
+    @property
+    def is_zero_sum(self) -> bool:
+        """Whether each move's points add up to nothing. A game for wins counts as such."""
+        points = self.graph.payments
+        return points is None or abs(points.sum(axis=1)).max() <= 1e-12 * abs(points).max()
+
+    @cached_property
+    def both_can_gain(self) -> bool:
+        """In a game for two: whether the way that they play can change their points together."""
+        from greedy_sim.solvers.turn_play import BestPlay
+
+        if self.rules.players != 2 or self.is_zero_sum:
+            return False
+        layers = self.layers
+        most, less = (BestPlay(layers, np.full(2, n), [1] * layers.players) for n in (1.0, -1.0))
+        totals = [float(one.worths_of(layers.deal, 0)[0]) for one in (most, less)]
+        return not abs(sum(totals)) <= 1_000 * most.tie
 
     def met_by(self, chances: Floats) -> Bools:
         """Where one who makes each choice with these chances can come to move, against anyone."""

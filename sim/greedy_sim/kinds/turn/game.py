@@ -19,7 +19,7 @@ from greedy_sim.core.player import Player
 from greedy_sim.core.playing import first_move
 from greedy_sim.core.scoreboard import Tally
 from greedy_sim.core.scoring import Scoring
-from greedy_sim.errors import TooManyPositions
+from greedy_sim.errors import BadInput, TooManyPositions
 from greedy_sim.kinds.files import GameFile
 from greedy_sim.kinds.options import (
     about_author,
@@ -101,7 +101,12 @@ class Turns(Game):
         return roster._replace(field=lambda: self._field(roster.authors, opponent()))
 
     def _is_in_reach(self) -> bool:
-        return self.rules.players < 3 and self.explored.is_cheap(self._usual_outcomes)
+        if self.rules.players > 2 or not self.explored.is_cheap(self._usual_outcomes):
+            return False
+        try:
+            return not self.explored.both_can_gain or bool(self.exact.solver().solve())
+        except BadInput:
+            return False
 
     def _field(self, authors: Sequence[str], strong: str) -> list[str]:
         is_small = self.ready().is_explored

@@ -81,9 +81,6 @@ class TreeSearch:
         return max(root.moves, key=lambda move: self._promise(move, 0, -caution)).place
 
     def _worth(self, payoffs: Payoffs, seat: int) -> float:
-        """Two players for points play for the lead, as `optimal` does."""
-        if self._scoring.in_points and self._seats == 2:
-            return self._scoring.sign * (payoffs[seat] - payoffs[1 - seat])
         return self._scoring.sign * payoffs[seat]
 
     def _promise(self, move: _Move, seat: int, doubt: float) -> float:

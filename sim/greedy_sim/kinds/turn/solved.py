@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from greedy_sim.core.arrays import Bools, Floats
-from greedy_sim.core.scoring import Scoring
 from greedy_sim.core.solver import Solved
 from greedy_sim.core.values import fields_of, identity
 from greedy_sim.errors import BadInput, quote
@@ -18,11 +17,22 @@ from greedy_sim.kinds.turn.view import TurnView
 from greedy_sim.solvers.graph import spans, starts_of
 
 MOVES_SHOWN = 10
+OWN_POINTS = (
+    "Both players can gain here, and each plays for its own points. This is one equilibrium. There",
+    "may be others, and two who trust each other may both get more than in any.",
+)
+
+
+def uncertified(why: str) -> BadInput:
+    return BadInput(
+        f"Both players can gain in this game, and no equilibrium could be certified, as {why}; "
+        "give --against SPEC for the best response to a strategy."
+    )
 
 
 def ranked_moves(solved: Any, rules: TurnGame, view: Any) -> list[str]:
     """For a summary: the best moves in a view of one game, a line for each with its value."""
-    scoring, position = solved.value_scoring, view.position[0]
+    scoring, position = solved.scoring, view.position[0]
     pairs = zip(view.moves[0], solved.values_in(view), strict=True)
     return [
         f"  {scoring.show(value, 4):>9}  {guarded(rules.describe_move, position, move)}"
@@ -31,28 +41,21 @@ def ranked_moves(solved: Any, rules: TurnGame, view: Any) -> list[str]:
 
 
 class SolvedGraph(Solved):
-    """A value is a score, or the mean points still to come, or for two players the lead in them."""
+    """A value is a score, or the mean points still to come."""
 
     _choice_worths: Floats
     _tie: float
 
     def __init__(self, explored: Explored, against: TurnTable | None) -> None:
         self._explored, self._layers, self._menus = explored, explored.layers, explored.menus
-        self._scoring, players = explored.scoring, explored.rules.players
-        self.for_the_lead = players == 2 and not against and self._scoring.in_points
-        self.value_scoring = Scoring.MOST if self.for_the_lead else self._scoring
-        """A lead is how far ahead a player is, whichever way the points count."""
-        self._aim = self._scoring.sign * np.eye(players)[0]
-        self._aim[1:] -= self._aim[0] if self.for_the_lead else 0
-
-    @property
-    def _value_name(self) -> str:
-        in_points = "mean_lead" if self.for_the_lead else "mean_points"
-        return in_points if self._scoring.in_points else "win_chance"
+        self.scoring = explored.scoring
+        self._aim = self.scoring.sign * np.eye(explored.rules.players)[0]
+        self._is_one_of_many = not against and explored.both_can_gain
+        self._value_name = "mean_points" if self.scoring.in_points else "win_chance"
 
     def _values(self, worths: Floats) -> Floats:
-        if self._scoring.in_points:
-            return self.value_scoring.sign * worths + 0.0
+        if self.scoring.in_points:
+            return self.scoring.sign * worths + 0.0
         return np.asarray((worths + self._layers.if_endless).clip(0, 1))
 
     def _values_at(self, at: int) -> list[float]:
@@ -81,6 +84,8 @@ class SolvedGraph(Solved):
 
     def _never_best(self, counted: Bools) -> list[Any]:
         """Among some of the positions."""
+        if self._is_one_of_many:
+            return []
         menus, numbers = self._menus, dict[Any, tuple[int, Any]]()
         listed = [
             numbers.setdefault(identity(move), (len(numbers), move))[0]

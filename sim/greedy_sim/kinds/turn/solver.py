@@ -16,10 +16,16 @@ from greedy_sim.files import progress
 from greedy_sim.kinds.protocol import spell_position
 from greedy_sim.kinds.turn.cells import Cells
 from greedy_sim.kinds.turn.explored import Explored
-from greedy_sim.kinds.turn.solved import MOVES_SHOWN, SolvedGraph, ranked_moves
+from greedy_sim.kinds.turn.solved import (
+    MOVES_SHOWN,
+    OWN_POINTS,
+    SolvedGraph,
+    ranked_moves,
+    uncertified,
+)
 from greedy_sim.kinds.turn.table import TurnTable
 from greedy_sim.solvers.graph import objects
-from greedy_sim.solvers.turn_play import BestPlay
+from greedy_sim.solvers.turn_play import BestPlay, equilibrium_for_both
 
 _ROWS_AT_ONCE = 50_000
 UNBOUNDED = (
@@ -32,11 +38,16 @@ class SolvedTurnGame(SolvedGraph):
     def __init__(self, explored: Explored, against: TurnTable | None) -> None:
         super().__init__(explored, against)
         self._graph, players = explored.graph, explored.rules.players
-        is_a_duel = players == 2 and not against
-        sides = [1, -1] if is_a_duel else [1, *[0] * (players - 1)]
-        best = BestPlay(self._layers, self._aim, sides, against and against.picks())
-        self._worths, self._choice_worths = best.worths, best.worths_of(self._layers.choices, 0)
-        self._places, self._tie = best.choices[0] - self._graph.first_choice[:-1], best.tie
+        is_a_duel, layers, choices = players == 2 and not against, self._layers, None
+        if is_a_duel and not explored.is_zero_sum:  # Its values are those of a best response to it.
+            choices = equilibrium_for_both(layers) if explored.both_can_gain else self._opposed()
+            best = BestPlay(layers, self._aim, [1, 0], layers.picks(choices))
+        else:
+            sides = [1, -1] if is_a_duel else [1, *[0] * (players - 1)]
+            best = BestPlay(layers, self._aim, sides, against and against.picks())
+        self._worths, self._choice_worths = best.worths, best.worths_of(layers.choices, 0)
+        made = best.choices[0] if choices is None else choices
+        self._places, self._tie = made - self._graph.first_choice[:-1], best.tie
         self.table = TurnTable(explored, self._places)
         self._against = against or self.table
         firsts = np.concatenate(
@@ -49,16 +60,24 @@ class SolvedTurnGame(SolvedGraph):
                 "The points are unbounded, as no way of playing is sure to avoid circling for ever "
                 "at a cost; give the game a way out."
             )
-        if self.for_the_lead and best.has_no_value():
-            raise Unbounded(
-                "The points are unbounded, or the lead swings for ever, as neither player would "
-                "stop circling; give the game a limit, such as on its turns."
-            )
-        self.start_values = self.scores = tuple(self._values(firsts).tolist())
-        """From each seat."""
-        if self.for_the_lead:
-            self.scores = tuple(map(self._tallies[0].score, range(players)))
-            require_bounded(self._tallies[0], self._scoring.sign)
+        if choices is not None:
+            self._certify(firsts)
+        elif is_a_duel and self.scoring.in_points:
+            _require_a_value(best)
+        self.scores = tuple(self._values(firsts).tolist())
+
+    def _opposed(self) -> Ints:
+        """Where the points add up to a constant, the most for one is the least for the other."""
+        best = BestPlay(self._layers, self._aim - self._aim[::-1], [1, -1])
+        _require_a_value(best)
+        return best.choices[0]
+
+    def _certify(self, best_responses: Floats) -> None:
+        """From what each seat's best response is worth."""
+        tally = require_bounded(self._tallies[0], self.scoring.sign)
+        gain = max(best_responses - self.scoring.sign * np.array(tally.payoffs))
+        if not gain <= CERTIFIED * max(1.0, abs(best_responses).max()):
+            raise uncertified(f"play can go round in circles, and a best response gains {gain:.1g}")
 
     @cached_property
     def _tallies(self) -> list[Tally]:
@@ -71,7 +90,7 @@ class SolvedTurnGame(SolvedGraph):
     @cached_property
     def wins(self) -> tuple[float, ...]:  # type: ignore[override]
         layers, players = self._layers, self._layers.players
-        if not self._scoring.in_points and (np.bitwise_count(layers.endings) == 1).all():
+        if not self.scoring.in_points and (np.bitwise_count(layers.endings) == 1).all():
             picks = in_each_seat(self.table.picks(), self._against.picks(), players)[0]
             if players == 1 or not layers.stuck(picks).any():
                 return self.scores
@@ -79,7 +98,7 @@ class SolvedTurnGame(SolvedGraph):
 
     @cached_property
     def _cells(self) -> Cells:
-        return Cells(self._graph, self._scoring.in_points)
+        return Cells(self._graph, self.scoring.in_points)
 
     @cached_property
     def _tied(self) -> Bools:
@@ -96,13 +115,10 @@ class SolvedTurnGame(SolvedGraph):
             [*self._idle_seats(), *self._opening(), *self._best_moves(), ""],
             plural(len(self._graph), "position"),
         )
-        if not self.for_the_lead:
-            return [*lines, f"Certified to {CERTIFIED:g}, over {size}."]
-        lead = self._scoring.show(self.start_values[0], 4, signed=True)
         return [
             *lines,
-            f"Each plays for its lead. The first seat's lead over the second is {lead}.",
-            f"That lead is certified to {CERTIFIED:g}, over {size}.",
+            f"Certified to {CERTIFIED:g}, over {size}.",
+            *OWN_POINTS * self._is_one_of_many,
         ]
 
     def _idle_seats(self) -> list[str]:
@@ -116,13 +132,9 @@ class SolvedTurnGame(SolvedGraph):
         rules, deals = self._explored.rules, self._layers.deal.onward
         start = self._graph.positions[at := deals.argmax() % len(self._graph)]
         where = "At the start" if deals.nnz == 1 else f"In one of its {deals.nnz:,} starts"
-        does = {
-            "win_chance": "scores",
-            "mean_points": "gets, in mean points",
-            "mean_lead": "leads by",
-        }
+        does = "gets, in mean points" if self.scoring.in_points else "scores"
         return [
-            f"{where} ({spell_position(start)}), each move {does[self._value_name]}:",
+            f"{where} ({spell_position(start)}), each move {does}:",
             *ranked_moves(self, rules, self._explored.view_at(np.array([at]))),
         ]
 
@@ -186,6 +198,14 @@ class SolvedTurnGame(SolvedGraph):
         return joined([part for part in parts if len(part["cost"])] or parts[:1])
 
 
+def _require_a_value(best: BestPlay) -> None:
+    if best.has_no_value():
+        raise Unbounded(
+            "The points are unbounded, or they swing for ever, as neither player would stop "
+            "circling; give the game a limit, such as on its turns."
+        )
+
+
 def require_bounded(tally: Tally, sign: int) -> Tally:
     """An endless gain is refused, unless it is only another seat's endless cost."""
     worths = [sign * payoff for payoff in tally.payoffs]
@@ -201,10 +221,13 @@ class TurnSolver(Solver):
         self._explored, self._players = explored, explored.rules.players
 
     def evaluate(self, seatings: Sequence[Sequence[TurnTable]]) -> list[Tally]:
-        layers = self._explored.layers
+        sign = self._explored.scoring.sign
         with progress.task("Working out pairings"):
-            tallies = (layers.tally(self._explored.picks(tables)) for tables in seatings)
-            return [require_bounded(tally, layers.sign) for tally in tallies]
+            return [require_bounded(self._explored.tally(tables), sign) for tables in seatings]
+
+    @property
+    def both_can_gain(self) -> bool:
+        return self._explored.both_can_gain
 
     def rounds(self, seating: Sequence[TurnTable]) -> Iterator[tuple[float, float]]:
         return self._explored.layers.rounds(self._explored.picks(seating))

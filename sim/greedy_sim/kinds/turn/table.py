@@ -64,8 +64,8 @@ class TurnTable(Mover, Table):
     def mixes(self, view: TurnView) -> Floats:
         return as_mixes(self.move(view), max(map(len, view.moves)))
 
-    def places_at(self, at: Ints, rng: np.random.Generator) -> Array:
-        return self._lottery.draw(at, rng) if self.places is None else self.places.take(at)
+    def places_at(self, at: Ints, rng: np.random.Generator, draw: Any = Lottery.draw) -> Array:
+        return draw(self._lottery, at, rng) if self.places is None else self.places.take(at)
 
     @property
     def arrays(self) -> tuple[Array, tuple[Any, ...]]:

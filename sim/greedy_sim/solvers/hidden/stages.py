@@ -12,6 +12,7 @@ from scipy import sparse
 from greedy_sim.core.arrays import Floats
 from greedy_sim.errors import BadInput, Unbounded
 from greedy_sim.files import progress
+from greedy_sim.solvers.bimatrix import equilibria
 from greedy_sim.solvers.graph import spans, starts_of
 from greedy_sim.solvers.hidden.sights import Reply, Sights
 from greedy_sim.solvers.layers import Layers
@@ -81,6 +82,23 @@ class _Matrices:
                 mixes[:, stale[gain > tie / 2]] = mix[:, gain > tie / 2]
             floor[stale], ceiling[stale] = higher, lower
         return np.asarray((floor + ceiling) / 2)
+
+    def solve_for_both(self, choice_worths: Sequence[Floats], tie: float) -> Floats:
+        """(seat, position), where each seat has worths of its own."""
+        shape = len(self.mixes[0]), -1, len(self.at)
+        payoffs = np.array([one[self._choices].reshape(shape) for one in choice_worths])
+
+        def worths() -> Floats:
+            return np.asarray(np.einsum("srcg,rg,cg->sg", payoffs, *self.mixes))
+
+        rows = np.einsum("rcg,cg->rg", payoffs[0], self.mixes[1])
+        columns = np.einsum("rcg,rg->cg", payoffs[1], self.mixes[0])
+        gains = np.array([rows.max(axis=0), columns.max(axis=0)]) - worths()
+        if len(stale := np.flatnonzero(gains.max(axis=0) > tie)):
+            new = equilibria(*payoffs[..., stale].transpose(0, 3, 1, 2))
+            for mixes, mix in zip(self.mixes, new, strict=True):
+                mixes[:, stale] = mix.T
+        return worths()
 
 
 def _bounds(payoffs: Floats, first: Floats, second: Floats) -> tuple[Floats, Floats]:
@@ -156,3 +174,20 @@ def equilibrium(layers: Layers, sights: Sights, aim: Floats) -> tuple[Floats, fl
         f"No equilibrium could be certified, as a best response gains {gap:.1g}. A game that can "
         "go on for ever may have none; give it a limit, such as on its rounds."
     )
+
+
+def equilibrium_for_both(layers: Layers, sights: Sights) -> Floats:
+    """Each seat plays for its own points. In a game with circles the answer may be wrong."""
+    aims = layers.sign * np.eye(2)
+    stages, worths = _Stages(layers, sights, aims[0]), np.zeros((2, layers.size))
+    rewards = [layers.choices.rewards(0, aim) for aim in aims]
+    with progress.task("Solving"):
+        for _ in range(_MOST_SWEEPS if layers.has_circles() else layers.size + 1):
+            later = (layers.choices.after(0, one[None]) for one in worths)
+            choice_worths = [now + then for now, then in zip(rewards, later, strict=True)]
+            before, tie = worths.copy(), stages.tie(np.array(choice_worths))
+            for group in stages.groups:
+                worths[:, group.at] = group.solve_for_both(choice_worths, 100 * tie)
+            if abs(worths - before).max() < tie:
+                break
+    return stages.chances()
