@@ -27,6 +27,7 @@ from greedy_strategies.coins import (
 from greedy_strategies.forecasters import MoveFrequency, MoveMarkov, RandomMove
 from greedy_strategies.learners import Frequency, Markov
 from greedy_strategies.mind_reader import MindReader
+from greedy_strategies.move_reader import MoveReader
 from greedy_strategies.words import Candidates, Entropy, LetterFrequency, Lookahead, RandomLetter
 
 __all__ = [
@@ -51,6 +52,7 @@ __all__ = [
     "MindReader",
     "MoveFrequency",
     "MoveMarkov",
+    "MoveReader",
     "NeverHold",
     "OptimalBet",
     "OptimalStake",

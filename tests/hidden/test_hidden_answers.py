@@ -8,7 +8,7 @@ from pytest import approx
 from scipy.optimize import linprog
 
 import greedy_sim
-from greedy_sim import DRAW, Points, analyse, solve, tournament
+from greedy_sim import DRAW, BadInput, Points, analyse, solve, tournament
 from greedy_sim.kinds.hidden.starter import KuhnPoker
 from hidden_games import Dare, Dilemma, Drawn, Hands
 
@@ -61,8 +61,11 @@ def test_random_games_agree_with_a_brute_force(number):
     payoffs = np.array([[plain_mean(game, (a, b), deals) for b in plans[1]] for a in plans[0]])
     lead = payoffs[..., 0] - payoffs[..., 1]
     least = linprog(np.ones(len(lead)), -(lead.T + 10), -np.ones(lead.shape[1])).fun
-    first, second = solve(game).seat_scores
-    assert first - second == approx(1 / least - 10, abs=1e-7)
+    if np.ptp(payoffs.sum(axis=2)) < 1e-9:
+        assert -np.diff(solve(game).seat_scores) == approx(1 / least - 10, abs=1e-7)
+    else:
+        with pytest.raises(BadInput, match=r"hides more than the moves.*--against"):
+            solve(game)
     best = payoffs[..., 0].mean(axis=1).max(), payoffs[..., 1].mean(axis=0).max()
     assert solve(game, against="random").seat_scores == approx(best)
     worst = payoffs[..., 0].mean(axis=0).min(), payoffs[..., 1].mean(axis=1).min()
@@ -78,8 +81,8 @@ def test_positions_that_recur_are_matrix_games():
 
 def test_points_that_are_not_opposed_are_explained(cli):
     solution = solve(Dilemma)
-    assert solution.seat_scores == approx((3, 3)) and "cooperate" in solution.summary
-    assert "cooperate" not in solve(Dare).summary
+    assert solution.seat_scores == approx((3, 3)) and "may be others" in solution.summary
+    assert "may be others" not in solve(Dare).summary
 
     def tit_for_tat(sight):
         return sight[-1][1] if sight else "share"

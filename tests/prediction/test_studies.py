@@ -59,8 +59,9 @@ def test_two_labels_are_two_choices():
     assert choices("choice 1 -1 -1.0") == [[1, 0, 0]]
     assert choices("choice TRUE FALSE") == [[1, 0]]
     assert read("choice,opponent_choice R,L R,L").people == [[Round(1, 0)] * 2]
-    with pytest.raises(BadInput, match=r"line 3, column choice: expected 'l', 'r' .* not 'up'"):
-        read("choice L up R L R")
+    assert "'l' (2), 'r' (2) and 'up' (1)" in read("choice L up R L R").notes[0]
+    with pytest.raises(BadInput, match=r"line 3, column choice: expected 'l', 'r' .* not '7'"):
+        read("choice L 7 R L R")
     with pytest.raises(BadInput, match="line 4, column choice: expected a whole number"):
         read("choice 0 1 -1")
 
@@ -94,7 +95,7 @@ def test_missed_trials_are_skipped_and_counted(cli, write):
 )
 def test_a_second_sitting_follows_the_first(rounds, order):
     text = "round,choice " + " ".join(f"{number},{row}" for row, number in enumerate(rounds))
-    assert choices(text) == [order] and "Rounds start again" in read(text).notes[0]
+    assert choices(text) == [order] and "Rounds start again" in read(text).notes[-1]
 
 
 @pytest.mark.parametrize("rounds", ["1 2 2 3", "1 1 2 2", "1 2 3 2 4"])

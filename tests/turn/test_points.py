@@ -138,11 +138,15 @@ def test_random_games_against_brute_force(seed, players):
         first = min(sign * brute_points(game, [mine, one])[0] for one in policies)
         second = min(sign * brute_points(game, [one, mine])[1] for one in policies)
         assert sign * result.worst_case_score == pytest.approx((first + second) / 2)
-        leads = [
-            [sign * -np.diff(brute_points(game, [a, b]))[0] for b in policies] for a in policies
-        ]
-        lead = sign * -np.diff(solve(game).seat_scores)[0]
-        assert lead == pytest.approx(max(map(min, leads)), abs=1e-9)
+        try:
+            solution = solve(game)
+        except BadInput as error:  # With circles, there may be none that leaves nothing to chance.
+            assert "no equilibrium could be certified" in str(error)
+            return
+        reply = solve(game, against=solution.strategy)
+        assert reply.seat_scores == pytest.approx(solution.seat_scores)
+        pairs = [brute_points(game, [one, one]).tolist() for one in policies]
+        assert any(pair == pytest.approx(solution.seat_scores) for pair in pairs)
 
 
 @pytest.mark.parametrize("players", [1, 2, 3])
@@ -189,8 +193,8 @@ def test_a_contest_with_its_report_ratings_and_feedback(cli, write):
     assert rows.games.sum() == 0 and rows.pairings_won[0] == 2
     assert greedy_sim.ratings("run").nash_weight[0] == pytest.approx(1)
     assert "is first, with 6.6250." in greedy_sim.report("run").read_text(encoding="utf-8")
-    grades = greedy_sim.feedback("run", jobs=1).grades.set_index("strategy")
-    assert grades.score_against_optimal["putts.py"] == 8
+    assert "--against" in greedy_sim.feedback("run", jobs=1).notes[0]
+    grades = greedy_sim.feedback("run", against="brave", jobs=1).grades.set_index("strategy")
     page = Path("run/feedback", grades.page["putts.py"]).read_text(encoding="utf-8")
     assert "1.3750 points" in page and "chance of winning" not in page
 
@@ -206,9 +210,11 @@ def test_games_csv_holds_the_totals_behind_the_counts():
 
 
 def test_tune_and_balance_follow_the_aim(cli):
-    tuned = greedy_sim.tune("golf.py", "brave:0..3", out="tuned")
+    tuned = greedy_sim.tune("golf.py", "brave:0..3", against="optimal", out="tuned")
     assert (tuned.parameters, tuned.score) == ({"up_to": 1}, pytest.approx(BEST))
-    assert "%" not in cli("tune golf.py brave:0..3").out
+    assert (
+        "6.625" in (out := cli("tune golf.py brave:0..3 --against random").out) and "%" not in out
+    )
     rows = json.loads(cli("balance golf.py --forfeit false,true --holes 3,4 --json").out)["rows"]
     assert [row["forfeit"] for row in rows] == [False, True] * 2
     assert rows[2]["first_seat_score"] == pytest.approx(BEST)
@@ -219,7 +225,7 @@ def test_tune_and_balance_follow_the_aim(cli):
 
 def test_the_coach_counts_in_points(cli):
     out = cli("play golf.py --coach --seed 1", typed="putt\nputt\nn\n").out
-    assert "Final points: you 8" in out and "your expected lead went from" in out and "%" not in out
+    assert "Final points: you 8" in out and "points went from 6.6250 to 8" in out and "%" not in out
     out = cli("play shut-the-box --coach --seed 3", typed="2\n" + "1\n" * 9 + "n\n").out
     assert "from 11.1575 to" in out and "cost you" in out and "computer" not in out
 
@@ -290,8 +296,8 @@ def test_bad_weights_get_their_line_and_position(write, answer, message):
         (Points(-1, then=NextPlayer(0)), Points(0, 5)),
     ],
 )
-def test_a_lead_that_never_settles_is_refused(moves):
-    with pytest.raises(BadInput, match="swings for ever"):
+def test_points_that_never_settle_are_refused(moves):
+    with pytest.raises(BadInput, match=r"swings for ever|no equilibrium could be certified"):
         solve(Listed((tuple((move,) for move in moves),)))
 
 
@@ -323,5 +329,5 @@ def test_neither_intervals_nor_skill_grow_with_a_sum_that_everyone_gets():
     assert greedy_sim.balance(paid(1000)).skill[0] == pytest.approx(1 / 12)
 
 
-def test_a_lead_is_how_far_ahead_even_in_golf():
-    assert solve("golf.py", holes=1).move_values(left=1, wind=0) == {"putt": -4, "drive": -2}
+def test_a_value_is_a_players_own_points():
+    assert solve("golf.py", holes=1).move_values(left=1, wind=0) == {"putt": 4, "drive": 2}

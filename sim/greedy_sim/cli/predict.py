@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from greedy_sim.cli import options
-from greedy_sim.errors import plural
+from greedy_sim.errors import listed, plural
 from greedy_sim.files.terminal import print_json, print_table, say
 
 
@@ -19,12 +19,15 @@ from greedy_sim.files.terminal import print_json, print_table, say
     ),
 )
 @click.argument("file")
-@options.strategies("A predictor, or any odd-even strategy. Repeatable.  [the built-in predictors]")
+@options.strategies("A predictor, or any strategy. Repeatable.  [the built-in predictors]")
 @click.option(
     "--column",
     multiple=True,
     metavar="OURS=THEIRS",
     help="The file's own name for a column, as in choice=decision. Repeatable.",
+)
+@click.option(
+    "--labels", is_flag=True, help="Predict numbers themselves, and not only their parity."
 )
 @click.option("--seed", type=int, default=0, metavar="N", help="For predictors' coin tosses.  [0]")
 @options.as_json
@@ -34,6 +37,7 @@ def predict(
     file: str,
     strategies: tuple[str, ...],
     column: tuple[str, ...],
+    labels: bool,
     seed: int,
     as_json: bool,
     **given: Any,
@@ -42,11 +46,11 @@ def predict(
 
     FILE is a CSV file with the column choice, and if known player, round, opponent_choice and won.
     """
-    from greedy_sim.analysis.prediction.replay import accuracies, choices_in
+    from greedy_sim.analysis.prediction.replay import BASELINES, accuracies, baselines, choices_in
     from greedy_sim.entries.options import EntryOptions
 
-    read = choices_in(file, column)
-    rows = accuracies(read.people, strategies, seed, EntryOptions.among(given)[0])
+    read = choices_in(file, column, labels)
+    rows = accuracies(read, strategies, seed, EntryOptions.among(given)[0])
     people, rounds = rows[0].people, rows[0].rounds
     losses = {row.strategy: row.log_loss for row in rows if not math.isnan(row.log_loss)}
     if as_json:
@@ -56,7 +60,8 @@ def predict(
         }
         skipped = {"skipped_people": read.skipped_people, "skipped_rounds": read.skipped_rounds}
         counts = {"people": people, "rounds": rounds}
-        print_json({**counts, **figures, "log_loss": losses, **skipped, "notes": read.notes})
+        more = {"notes": read.notes, **baselines(read)}
+        print_json({**counts, **figures, "log_loss": losses, **skipped, **more})
         return
     left_out = "none skipped"
     if read.skipped_rounds:
@@ -74,7 +79,10 @@ def predict(
         for row in rows
     ]
     print_table(["strategy", "accuracy", "95% interval", "log loss"], table, "<>>>")
-    say(f"Intervals are over {'people' if people > 1 else 'rounds'}. A coin's log loss is 0.6931.")
+    plain = (f'"{BASELINES[name]}" gets {share:.1%}' for name, share in baselines(read).items())
+    say(f"To compare: {listed(plain)}.")
+    blind = f"A blind guess's log loss is {math.log(len(read.labels) or 2):.4f}."
+    say(f"Intervals are over {'people' if people > 1 else 'rounds'}. {blind}")
     say("Replay is not a live win rate: these people were not reacting to these predictors.")
 
 

@@ -6,9 +6,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from greedy_sim.analysis.prediction.choices import Round
+from greedy_sim.analysis.prediction.guessing import Parity
 from greedy_sim.analysis.prediction.replay import credit, replay
 from greedy_sim.entries.loading import Loading
-from greedy_sim.games.odd_even.replay import REPLAY
 
 _FALSE_ALARMS = 0.05  # For all the habits together.
 
@@ -31,8 +31,8 @@ class Habit(NamedTuple):
 def review(rounds: list[Round], max_bet: int) -> list[str]:
     if max_bet == 1:  # They had no choice.
         return []
-    reader = Loading(REPLAY, tabulate=False).player("mind-reader")
-    hits = credit(rounds, replay(reader, [rounds], 0)[0])[0]
+    reader = Loading((parity := Parity()).game, tabulate=False).player("mind-reader")
+    hits = credit(parity, rounds, replay(parity, reader, [rounds], 0)[0])[0]
     verdict = f"The mind reader could call your parity in {hits.mean():.0%} of rounds"
     beyond_luck = Habit("", [hit == 1 for hit in hits if hit != 0.5]).surprise < _FALSE_ALARMS
     habits = [habit for habit in _habits(rounds, max_bet) if habit.shown]

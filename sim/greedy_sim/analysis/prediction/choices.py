@@ -27,6 +27,8 @@ class Choices(NamedTuple):
     skipped_rounds: int
     notes: list[str]
     """How anything was read that could have been read another way."""
+    labels: list[str]
+    """If there are more than two. A choice is then a place among them, counted from 1."""
 
 
 class _Row(NamedTuple):
@@ -34,13 +36,15 @@ class _Row(NamedTuple):
     line: int
     round: Round | None
     """None for a missed trial."""
+    rest: int
+    """A hash of the cells that are not read, such as a game's number."""
 
 
-def read_choices(name: str, text: str, renames: Renames = None) -> Choices:
+def read_choices(name: str, text: str, renames: Renames = None, as_labels: bool = False) -> Choices:
     sheet, columns = open_sheet(name, text, renames)
-    readers, notes = round_readers(sheet, columns)
+    readers, labels, notes = round_readers(sheet, columns, as_labels)
     recorded: dict[str, list[_Row]] = defaultdict(list)
-    skipped = 0
+    skipped, unread = 0, [name for name in sheet.columns if name not in columns.values()]
     for row in sheet:
         given = {ours for ours, theirs in columns.items() if value_of(row.text(theirs))}
         if "choice" not in given:
@@ -51,7 +55,14 @@ def read_choices(name: str, text: str, renames: Renames = None) -> Choices:
         if "choice" in given or "round" in given:
             place = row.cell(columns["round"], whole) if "round" in columns else len(rows)
             cells = (row.cell(columns[k], read) if k in given else 0 for k, read in readers.items())
-            rows.append(_Row(place, row.line, Round(*cells) if "choice" in given else None))
+            rows.append(
+                _Row(
+                    place,
+                    row.line,
+                    Round(*cells) if "choice" in given else None,
+                    hash(tuple(map(row.text, unread))),
+                )
+            )
     if len(sheet.header) == 1:  # There an empty cell is an empty line.
         skipped += sheet.gaps
     sittings = [_sittings(name, rows) for rows in recorded.values()]
@@ -71,7 +82,7 @@ def read_choices(name: str, text: str, renames: Renames = None) -> Choices:
             "row or a cell holds several rounds, give each choice a row of its own.",
             stacklevel=1,
         )
-    return Choices(sorted(filter(None, people)), people.count([]), skipped, notes)
+    return Choices(sorted(filter(None, people)), people.count([]), skipped, notes, labels)
 
 
 def _sittings(name: str, rows: list[_Row]) -> list[list[_Row]]:
@@ -79,7 +90,9 @@ def _sittings(name: str, rows: list[_Row]) -> list[list[_Row]]:
     starts, fell = [0], 0
     lines: dict[int, int] = {}  # Of this sitting's rounds.
     for index, row in enumerate(rows):
-        if index and row.number < rows[index - 1].number:
+        before = rows[index - 1]
+        follows_one_round = list(lines) == [row.number] and row.rest != before.rest
+        if (index and row.number < before.number) or follows_one_round:
             fell = index
         if row.number in lines:
             repeats = [later.number in lines for later in rows[index + 1 : index + 2]]

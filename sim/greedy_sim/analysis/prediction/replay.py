@@ -6,14 +6,15 @@ import math
 import os
 from collections.abc import Sequence
 from contextlib import closing
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from greedy_sim.analysis.prediction.choices import MOST_MEGABYTES, Choices, Round, read_choices
 from greedy_sim.analysis.prediction.columns import Renames
+from greedy_sim.analysis.prediction.guessing import Guessing, Labels, Parity
 from greedy_sim.core.arrays import Floats, Ints
-from greedy_sim.core.asking import as_mixes
 from greedy_sim.core.player import Player, batch_for, until_settled
 from greedy_sim.core.seeds import generator
 from greedy_sim.entries.entry import distinct
@@ -22,16 +23,14 @@ from greedy_sim.entries.specs import Specs, entries, named_specs
 from greedy_sim.errors import BadInput
 from greedy_sim.files import progress
 from greedy_sim.files.text import read_text
-from greedy_sim.games.odd_even.replay import REPLAY
-from greedy_sim.games.odd_even.strategy import OddEvenView
 from greedy_sim.hosting.limits import TIME_LIMIT
+from greedy_sim.kinds.repeated.rules import MOST_ROUNDS
 from greedy_sim.tournaments.statistics import wilson
 
 if TYPE_CHECKING:
     import pandas as pd
 
-PREDICTORS = ("frequency", "markov:2", "shannon", "seer", "aaronson", "ctw", "mind-reader")
-RULES = REPLAY.rules
+BASELINES = {"commonest_so_far": "the commonest so far", "same_again": "the same again"}
 _MOST_PEOPLE = 2_000
 
 
@@ -54,57 +53,90 @@ def predict(
     time_limit: float = TIME_LIMIT,
     column: Renames = None,
     stationary: bool = False,
+    labels: bool = False,
 ) -> pd.DataFrame:
-    """How well each strategy predicts the parity of the choices in `file`, best first.
+    """How well each strategy predicts the choices in `file`, best first.
+
+    Of numbers only the parity is predicted, unless they are to be read as `labels`.
 
     `file` may be a DataFrame. `column` gives its own names, as in `{"choice": "decision"}`.
     The result's columns are `strategy`, `accuracy`, `ci_low`, `ci_high`, `log_loss`, `people`,
-    `rounds`, `skipped_people` and `skipped_rounds`.
+    `rounds`, `skipped_people` and `skipped_rounds`, and then the accuracy of two plain guesses:
+    `commonest_so_far` and `same_again`.
     """
     import pandas as pd
 
     if isinstance(file, pd.DataFrame):
         # With its rows numbered, so that a missed trial is never an empty line.
         text = file.reset_index(drop=True).to_csv(lineterminator="\n")
-        read = read_choices("The DataFrame, as CSV,", text, column)
+        read = read_choices("The DataFrame, as CSV,", text, column, labels)
     else:
-        read = choices_in(os.fspath(file), column)
+        read = choices_in(os.fspath(file), column, labels)
     options = EntryOptions(time_limit=time_limit, stationary=stationary)
-    table = pd.DataFrame(accuracies(read.people, strategies, seed, options))
+    table = pd.DataFrame(accuracies(read, strategies, seed, options))
     table.attrs["notes"] = read.notes
-    return table.assign(skipped_people=read.skipped_people, skipped_rounds=read.skipped_rounds)
+    table = table.assign(skipped_people=read.skipped_people, skipped_rounds=read.skipped_rounds)
+    return table.assign(**baselines(read))
 
 
-def choices_in(path: str, renames: Renames = None) -> Choices:
-    return read_choices(path, read_text(path, MOST_MEGABYTES), renames)
+def choices_in(path: str, renames: Renames = None, as_labels: bool = False) -> Choices:
+    return read_choices(path, read_text(path, MOST_MEGABYTES), renames, as_labels)
+
+
+def _guessing(read: Choices) -> Guessing:
+    return (
+        Labels(read.labels, min(max(map(len, read.people)), MOST_ROUNDS))
+        if read.labels
+        else Parity()
+    )
+
+
+def _answers(guessing: Guessing, rounds: list[Round]) -> Ints:
+    return guessing.answer_to(np.array([one.choice for one in rounds]))
+
+
+def baselines(read: Choices) -> dict[str, float]:
+    """The accuracy of each of `BASELINES`."""
+    guessing, hits = _guessing(read), np.zeros(len(BASELINES))
+    for rounds in read.people:
+        made = np.eye(guessing.answers)[_answers(guessing, rounds)]
+        last = np.vstack([0 * made[0], made[:-1]])
+        hits += [credit(guessing, rounds, guess)[0].sum() for guess in (last.cumsum(axis=0), last)]
+    return dict(zip(BASELINES, (hits / sum(map(len, read.people))).tolist(), strict=True))
 
 
 def accuracies(
-    people: list[list[Round]], specs: Specs | None, seed: int, options: EntryOptions
+    read: Choices, specs: Specs | None, seed: int, options: EntryOptions
 ) -> list[Accuracy]:
-    loading = options.loading(REPLAY, tabulate=False)
-    named = named_specs(specs) or named_specs(PREDICTORS)
-    found = distinct(entry for spec in named for entry in entries(REPLAY, spec))
+    guessing = _guessing(read)
+    loading = options.loading(guessing.game, tabulate=False)
+    named = named_specs(specs) or named_specs(guessing.predictors)
+    found = distinct(entry for spec in named for entry in entries(guessing.game, spec))
     entrants, rows = distinct(one for entry in found for one in loading.load(entry)), []
     with progress.task("Predicting", len(entrants)) as task:
         for entrant in entrants:
             if not entrant.player:
                 raise BadInput(f"{entrant.label} cannot predict: {entrant.reason}.")
             task.on = entrant.label
-            rows.append(_score(entrant.label, people, replay(entrant.player, people, seed)))
+            chances = replay(guessing, entrant.player, read.people, seed)
+            rows.append(_score(entrant.label, guessing, read.people, chances))
             task.done += 1
     return sorted(rows, key=lambda row: -row.accuracy)
 
 
-def replay(player: Player, people: Sequence[list[Round]], seed: int) -> list[Floats]:
-    """For each person and round, the chance that the player gave to an odd choice."""
+def replay(
+    guessing: Guessing, player: Player, people: Sequence[list[Round]], seed: int
+) -> list[Floats]:
+    """For each person, the (round, answer) chances that the player gave."""
 
     def attempt() -> list[Floats]:
-        batch = batch_for([player], _MOST_PEOPLE)
+        batch = batch_for([player], player.usual_games or _MOST_PEOPLE)
         return [
             chances
             for start in range(0, len(people), batch)
-            for chances in _replay_batch(player, people[start : start + batch], (seed, start))
+            for chances in _replay_batch(
+                guessing, player, people[start : start + batch], (seed, start)
+            )
         ]
 
     with closing(player):
@@ -113,34 +145,34 @@ def replay(player: Player, people: Sequence[list[Round]], seed: int) -> list[Flo
 
 
 def _replay_batch(
-    player: Player, people: Sequence[list[Round]], seed: tuple[int, int]
+    guessing: Guessing, player: Player, people: Sequence[list[Round]], seed: tuple[int, int]
 ) -> list[Floats]:
     rng = generator(*seed, player.label)
     lengths = np.array([len(rounds) for rounds in people])
     starts = lengths.cumsum() - lengths
     recorded: Ints = np.array([one for rounds in people for one in rounds]).T
-    chances = np.empty(lengths.sum())
+    chances = np.empty((lengths.sum(), guessing.answers))
     player.start(len(people), rng)
-    for number in range(lengths.max()):
-        (games,) = (lengths > number).nonzero()
-        rows = starts[games] + number
-        theirs, mine, result = recorded[:, rows - 1] * (number > 0)
-        money = np.full(len(games), RULES.money)
-        seen = money, money, number, mine, theirs, -result
-        answer = player.ask(OddEvenView(games, rng, RULES, "even", *seen))
-        chances[rows] = as_mixes(answer, RULES.max_bet)[:, ::2].sum(axis=1)
+    for played in range(lengths.max()):
+        (games,) = (lengths > played).nonzero()
+        rows = starts[games] + played
+        last = recorded[:, rows - 1] * (played > 0)
+        chances[rows] = guessing.chances(player, games, rng, played, last)
     player.finish()
     return np.split(chances, starts[1:])
 
 
-def credit(rounds: list[Round], odd_chance: Floats) -> tuple[Floats, Floats]:
-    """For each round, 1 for a hit and a half for a 50:50, and the chance given to what came."""
-    given = np.where([one.choice % 2 for one in rounds], odd_chance, 1 - odd_chance)
-    return np.where(abs(given - 0.5) < 1e-12, 0.5, given > 0.5), given
+def credit(guessing: Guessing, rounds: list[Round], chances: Floats) -> tuple[Floats, Floats]:
+    """For each round, 1 for a hit, which equal guesses share, and the chance given to what came."""
+    came = np.arange(len(rounds)), _answers(guessing, rounds)
+    guesses = chances >= chances.max(axis=1, keepdims=True) - 2e-12
+    return guesses[came] / guesses.sum(axis=1), chances[came]
 
 
-def _score(label: str, people: Sequence[list[Round]], chances: list[Floats]) -> Accuracy:
-    hits, given = zip(*map(credit, people, chances), strict=True)
+def _score(
+    label: str, guessing: Guessing, people: Sequence[list[Round]], chances: list[Floats]
+) -> Accuracy:
+    hits, given = zip(*map(partial(credit, guessing), people, chances), strict=True)
     totals, lengths = np.array([h.sum() for h in hits]), np.array([len(h) for h in hits])
     accuracy, likelihood = float(totals.sum() / lengths.sum()), np.concatenate(given)
     loss = float(-np.log(likelihood).mean()) if likelihood.min() > 0 else math.nan

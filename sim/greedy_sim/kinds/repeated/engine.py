@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from greedy_sim.core.arrays import Bools, Floats, Ints, repeated
+from greedy_sim.core.arrays import Array, Bools, Ints, repeated
 from greedy_sim.core.lottery import Lottery, happens
 from greedy_sim.core.match import Steps
 from greedy_sim.errors import listed
@@ -49,7 +49,12 @@ class RepeatedMatch(RoundsMatch):
         self.board.moves = np.concatenate([pairs.sum(axis=1), pairs.sum(axis=0)])
 
     def _opening(self, games: Ints) -> Now:
-        return Now(games, 0, [0.0 * games] * 2, [0 * games - 1, 0 * games - 1, 0 * games])
+        return Now(
+            games,
+            0,
+            [np.zeros(len(games), self._pays.dtype)] * 2,
+            [0 * games - 1, 0 * games - 1, 0 * games],
+        )
 
     def _view(self, seat: int, now: Now) -> RepeatedView:
         games, rounds, points, last = now
@@ -69,8 +74,10 @@ class RepeatedMatch(RoundsMatch):
         return Now(now.games, now.rounds + 1, points, [first, second, pairs])
 
     @cached_property
-    def _pays(self) -> Floats:
-        return self.rules.payoffs.reshape(2, -1)
+    def _pays(self) -> Array:
+        """(seat, pair). Strategies get whole points as whole numbers."""
+        pays = self.rules.payoffs.reshape(2, -1)
+        return pays if (pays % 1).any() or abs(pays).max() > 1e9 else pays.astype(np.int64)
 
     def _with_noise(self, seat: int, places: Ints) -> Ints:
         if not self.rules.noise or (moves := len(self.rules.moves[seat])) == 1:
@@ -93,5 +100,5 @@ class RepeatedMatch(RoundsMatch):
             [moves[places[0]] for moves, places in zip(self.rules.moves, both, strict=False)]
             for both in (self._chosen, now.last)
         )
-        paid, totals = self._pays[:, now.last[2][0]].tolist(), [float(n[0]) for n in now.amounts]
+        paid, totals = self._pays[:, now.last[2][0]].tolist(), [n[0].item() for n in now.amounts]
         return Played(now.rounds, chosen, made, paid, totals)

@@ -88,9 +88,7 @@ class RepeatedRules:
         points: list[Any] = (
             list(paid) if isinstance(paid, Iterable) and not isinstance(paid, Mapping | set) else []
         )
-        if len(points) != 2 or not all(
-            isinstance(n, Real | np.bool_) and abs(float(n)) <= MOST_POINTS for n in points
-        ):
+        if len(points) != 2 or not all(_is_a_number(n) and abs(n) <= MOST_POINTS for n in points):
             problem = f"returned {quote(paid)} for the moves {quote(first)} and {quote(second)}"
             raise slip(
                 self.game, "payoffs", f"{problem}; give a number for each seat, as in `return 3, 0`"
@@ -131,6 +129,10 @@ class RepeatedRules:
 
     def ranges_to_tune(self) -> Any:
         return self.game.ranges_to_tune() if hasattr(self.game, "ranges_to_tune") else {}
+
+
+def _is_a_number(points: Any) -> bool:
+    return isinstance(points, Real | np.bool_)
 
 
 class _SeatCaller(Caller):

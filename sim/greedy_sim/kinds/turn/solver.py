@@ -201,8 +201,8 @@ class SolvedTurnGame(SolvedGraph):
 def _require_a_value(best: BestPlay) -> None:
     if best.has_no_value():
         raise Unbounded(
-            "The points are unbounded, or they swing for ever, as neither player would stop "
-            "circling; give the game a limit, such as on its turns."
+            "The points are unbounded, or their total swings for ever, as neither player would "
+            "stop circling; give the game a limit, such as on its turns."
         )
 
 
