@@ -6,6 +6,7 @@ with the chance of each place.
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -255,6 +256,9 @@ def move_among(menus: Callable[[Any], Any]) -> PlainFunction:
 
     def places(answers: list[Any], view: View) -> Ints:
         legal = menus(view)
+        if not isinstance(legal, np.ndarray):
+            with suppress(KeyError):
+                return np.fromiter(map(Menu(legal).sure.__getitem__, answers), int, len(answers))
         lists = legal.tolist() if isinstance(legal, np.ndarray) else [legal] * len(answers)
         keys = list(map(id, lists))  # Equal lists are mostly one object.
         known = {key: Menu(moves) for key, moves in dict(zip(keys, lists, strict=True)).items()}
