@@ -164,9 +164,9 @@ def test_an_agents_rewards_add_up_to_its_money():
     env = greedy_sim.make_env("bankroll", **SMALL)
     for seed in range(10):
         (seen, info), paid, is_over = env.reset(seed=seed), 0, False
-        assert seen.tolist() == [4, 6] and info["action_mask"].sum() == 5
+        assert seen.tolist() == [4, 6] and info["action_mask"].all()
         while not is_over:
-            seen, reward, is_over, *_ = env.step(min(2, seen[0]))
+            seen, reward, is_over, *_ = env.step(3)
             paid += reward
         assert paid == seen[0]
 

@@ -62,6 +62,8 @@ def test_two_labels_are_two_choices():
     assert "'l' (2), 'r' (2) and 'up' (1)" in read("choice L up R L R").notes[0]
     with pytest.raises(BadInput, match=r"line 3, column choice: expected 'l', 'r' .* not '7'"):
         read("choice L 7 R L R")
+    with pytest.raises(BadInput, match=r"line 3, column choice: .* not 'L.'"):
+        read("choice L L. R up R")
     with pytest.raises(BadInput, match="line 4, column choice: expected a whole number"):
         read("choice 0 1 -1")
 

@@ -207,7 +207,7 @@ def test_a_person_faces_the_mind_reader_and_the_record_is_replayed(cli):
 def test_the_coach_goes_by_the_best_reply(cli):
     out = cli("play dilemma --rounds 3 --coach", typed="c\nd\nc\nn\n").out
     assert "from 11.0000 to 8.0000" in out and "luck +0.0000, skill -3.0000" in out
-    assert "name a stationary one" in cli("play dilemma --coach --opponent grim").err
+    assert "--opponent with no memory" in cli("play dilemma --coach --opponent grim").err
 
 
 @pytest.mark.parametrize(

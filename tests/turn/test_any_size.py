@@ -125,3 +125,29 @@ def test_a_folder_called_search_needs_its_slash(write):
 def test_a_few_games_of_a_small_game_are_against_optimal_play_and_not_search():
     entered = set(tournament("hog", target=10, games=2, jobs=1).standings.strategy)
     assert "optimal" in entered and "search" not in entered
+
+
+@pytest.mark.parametrize(
+    "game, rules",
+    [
+        *(
+            ("hog", {"target": 60, "most_dice": n, "pig_out": out})
+            for n in (1, 3)
+            for out in (0, 1, 9)
+        ),
+        ("liars-dice", {"sides": 3}),
+        *(("greedy-pig", {"target": t, "players": n}) for t, n in [(60, 1), (36, 2), (14, 3)]),
+    ],
+)
+def test_a_built_in_game_is_no_smaller_than_it_says(game, rules):
+    found = greedy_sim.games.registry.open_game(game, rules)
+    (positions, outcomes), graph = found.rules.least_size(), found.explored.graph
+    assert 0 < positions <= len(graph) and outcomes <= len(graph.leads_to)
+
+
+@pytest.mark.parametrize(
+    "line", ["liars-dice --sides 10", "hog --target 2300", "greedy-pig --target 200"]
+)
+def test_built_in_rules_that_are_too_large_are_refused_with_no_walk(cli, monkeypatch, line):
+    monkeypatch.setattr("greedy_sim.kinds.turn.exploring.Walk.go_on", None)
+    assert "Exact answers are not available" in cli(f"solve {line}").err

@@ -249,7 +249,7 @@ def _notes(game: str, again: Reread, measured: Strengths | None, marking: Markin
         yield f"{again.trouble} Only the contest's own figures are given."
         return
     if again.home and both_can_gain(again.home.game):
-        advice = "" if measured else " For advice, name a stationary opponent with --against."
+        advice = "" if measured else " Advice needs --against, with an opponent that has no memory."
         yield f"In {game}, score_against_optimal is blank: {NO_YARDSTICK}.{advice}"
     elif not measured:
         yield f"In {game}, score_against_optimal is blank, as optimal play is not known."

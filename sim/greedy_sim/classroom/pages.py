@@ -16,6 +16,7 @@ from greedy_sim.classroom.strength import (
     Strengths,
     both_can_gain,
 )
+from greedy_sim.core.solver import NO_YARDSTICK
 from greedy_sim.files import progress
 from greedy_sim.files.names import file_names
 from greedy_sim.files.text import (
@@ -86,10 +87,12 @@ def part_for(
     entrant, note = again.playing.get(label), again.lost.get(label, "")
     if label in marking.failures:
         note = f"It failed while it was being marked: {marking.failures[label]}."
-    elif entrant and not measured:
-        note = "" if again.home and both_can_gain(again.home.game) else _UNSOLVED
     elif measured and label in measured.failures:
         note = f"It failed against {measured.rival or 'optimal play'}: {measured.failures[label]}."
+    elif entrant and again.home and both_can_gain(again.home.game):
+        note = f"There is no score against optimal play: {NO_YARDSTICK}."
+    elif entrant and not measured:
+        note = _UNSOLVED
     untabled = entrant.move_by_move if entrant else ""
     told = {"reason": verdict.reason, "note": note, "untabled": untabled, "rival": marking.rival}
     told["measure"] = measured.rival if measured else ""

@@ -96,6 +96,13 @@ class GreedyPig(HiddenGame):
         if self.target < 3:
             raise ValueError("the target must be 3 or more")
 
+    def least_size(self) -> tuple[float, float]:
+        """Counting any scores and pot with everyone still in, or with only one."""
+        players = self.players
+        shares = 1 / (players + 1) + (players > 1) * players / 2
+        positions = shares * max(min(self.target, 10**6) - 9, 0) ** (players + 1)
+        return positions, positions
+
     def ranges_to_tune(self) -> dict[str, str]:
         return {"limit": "2..40"}
 

@@ -67,6 +67,13 @@ class Hog(TurnGame):
                 WIN if score >= self.target else NextPlayer(Position(position.opponent, score)),
             )
 
+    def least_size(self) -> tuple[float, float]:
+        """So that rules which are too large to solve are refused at once."""
+        dice = self.most_dice
+        too_lopsided = min(self.pig_out, 2) / (6 * dice)  # For two who have had as many turns.
+        positions = max(self.target - 12, 0) ** 2 * (1 - too_lopsided)
+        return positions, positions * (2 * dice**2 + 4 * dice)
+
     def ranges_to_tune(self) -> dict[str, str]:
         """Where `tune` looks for the parameters of `strategies`, unless it is told."""
         return {"dice": f"1..{self.most_dice}", "per_die": "5..100..5"}

@@ -1,6 +1,7 @@
 """Drawing a chart's panels."""
 
 import math
+import textwrap
 from collections.abc import Sequence
 from numbers import Real
 from typing import Any, NamedTuple
@@ -53,14 +54,16 @@ def drawn(
     panels: Sequence[Panel], legend: Sequence[Any], axes: tuple[str, str], title: str, beside: int
 ) -> bytes:
     """`beside` is how many panels belong in one row, if that is more than 1."""
-    wide = (
-        beside if beside > 1 else 2 if len(panels) == 4 else min(len(panels), 3 + (len(panels) > 9))
-    )
+    wide = beside if beside > 1 else 2 if len(panels) == 4 else min(len(panels), 3)
     tall, numbers = -(-len(panels) // wide), Numbering()
     numbers.add(legend)
     full = [*map(printable, map(str, legend)), "another"]
     names, colours = [*map(short_names(full).get, full)], [*_colours(legend), "black"]
     initials = [name[:3] if name[:1].isdigit() else name[:1].upper() for name in full]
+    initials = [
+        name[:2].title() if initials.count(one) > 1 and one.isalpha() else one
+        for name, one in zip(full, initials, strict=True)
+    ]
     letters = initials if len(set(initials[:-1])) == len(legend) else None
     with drawing():
         height = 6.5 if tall == 1 else 1 + (3.6 if tall == 2 else 2.8) * tall
@@ -72,7 +75,7 @@ def drawn(
         grid = _Grid(xs, ys, _PLOTS_WIDTH / wide / len(xs), (height / tall - 0.9) / len(ys))
         for number, panel in enumerate(panels, 1):
             plot = figure.add_subplot(tall, wide, number, xlabel=axes[0], ylabel=axes[1])
-            lines = (printable(line)[: 120 // wide] for line in panel.title.splitlines())
+            lines = (_wrapped(printable(line), 84 // wide) for line in panel.title.splitlines())
             plot.set_title("\n".join(lines), size=9)
             found = numbers.find(panel.moves)
             codes = np.array([len(legend) if code is None else code for code in found])
@@ -83,6 +86,12 @@ def drawn(
         heading = "the likeliest move\n(paler if less sure)" if is_mixed else "the move"
         figure.legend(handles=keys[: highest + 1], loc="outside right center", title=heading)
         return png(plot)
+
+
+def _wrapped(title: str, width: int) -> str:
+    """A fact stays with its value."""
+    lines = textwrap.wrap(title.replace(" = ", "=").replace(" to ", ".."), width, max_lines=3)
+    return "\n".join(lines)
 
 
 def _fill(

@@ -1,6 +1,6 @@
 """A policy as a chart: two numeric facts on the axes, and a small panel for the rest."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -87,16 +87,38 @@ def _parts(sheet: Sheet, axes: tuple[str, str], most: int) -> tuple[list[_Part],
         if kinds([*axes, *(one for one in rest if one != name)]).max() == whole:
             rest.remove(name)
     kind = kinds(rest)
+    if kind.max() >= most:
+        kind = _with_lines_joined(sheet, axes[1], rest, kind, kinds)
     sizes = np.bincount(kind)
     (full,) = (sizes >= min(sizes.max() / 4, np.sort(sizes)[-most:][0])).nonzero()
     shown = full[np.unique(np.arange(most) * len(full) // most)]
     parts = [np.flatnonzero(kind == one) for one in shown]
-    values = [[facts.values(name)[sheet.codes(name)[rows[0]]] for name in rest] for rows in parts]
-    order = sorted(range(len(parts)), key=lambda n: [_in_order(value) for value in values[n]])
-    titles = [
-        ", ".join(f"{k} = {spelled(v)}" for k, v in zip(rest, one, strict=True)) for one in values
-    ]
-    return [_Part(titles[n], parts[n]) for n in order], len(sizes)
+
+    def values(name: str, rows: Ints) -> list[Any]:
+        return sorted(
+            (facts.values(name)[n] for n in np.unique(sheet.codes(name)[rows])), key=_in_order
+        )
+
+    def title(rows: Ints) -> str:
+        spans = ([*map(spelled, values(name, rows))] for name in rest)
+        said = (" to ".join(dict.fromkeys([one[0], one[-1]])) for one in spans)
+        return ", ".join(f"{name} = {text}" for name, text in zip(rest, said, strict=True))
+
+    parts.sort(key=lambda rows: [_in_order(values(name, rows)[0]) for name in rest])
+    return [_Part(title(rows), rows) for rows in parts], len(sizes)
+
+
+def _with_lines_joined(
+    sheet: Sheet, down: str, rest: list[str], kind: Array, kinds: Callable[[Sequence[str]], Array]
+) -> Array:
+    """Panels of one line, such as blackjack's pairs, are joined if just one fact parts them."""
+    is_a_line = np.bincount(kind[np.unique(kinds([*rest, down]), return_index=True)[1]])[kind] == 1
+    for name in rest if is_a_line.any() else ():
+        others = [one for one in rest if one != name]
+        if len(np.unique(kinds([*others, down])[is_a_line])) == len(np.unique(kind[is_a_line])):
+            joined = np.where(is_a_line, -1 - kinds(others), kind)
+            kind = min(kind, np.unique(joined, return_inverse=True)[1], key=np.max)
+    return kind
 
 
 def _in_order(value: Any) -> tuple[bool, Any]:

@@ -92,7 +92,8 @@ class Coach:
             if not (opponent := loading.one(computers[0].spec)).table:
                 raise BadInput(
                     f"Both players can gain here, so the coach goes by the best reply to the "
-                    f"opponent. That is not known for {opponent.label}; name a stationary one."
+                    f"opponent. That is not known for {opponent.label}; give an --opponent with no "
+                    "memory, such as random."
                 )
             self._opponent = opponent.table
         self._solved: Any = solver.solve(self._opponent)

@@ -132,12 +132,12 @@ class _OneGame:
             say(self._what_it_expected(expected[0]))
 
     def _what_it_expected(self, chances: Any) -> str:
-        if np.ptp(chances) < 0.02:
+        """Its move is the best reply to all of these together."""
+        likely = [n for n in np.argsort(-chances).tolist() if chances[n] > 1.02 / len(chances)]
+        moves = [f"{self._moves[n]} ({min(chances[n], 0.99):.0%})" for n in likely]
+        if not moves:
             return "It had no idea what you would play."
-        likeliest = np.flatnonzero(chances >= chances.max() - 0.005).tolist()
-        moves = listed((str(self._moves[place]) for place in likeliest), "or")
-        sure = min(chances[likeliest].sum(), 0.99)
-        return f"It had expected you to play {moves}, and was {sure:.0%} sure."
+        return f"It had expected you to play {listed(moves, 'or')}."
 
     def _yours_first(self, by_seat: list[Any]) -> list[Any]:
         return by_seat[::-1] if self._seat else by_seat

@@ -28,7 +28,7 @@ from greedy_sim.files.canvas import (
 from greedy_sim.files.names import WIDEST_NAME, short_names
 from greedy_sim.tournaments.results import Described
 from greedy_sim.tournaments.statistics import estimate
-from greedy_sim.tournaments.tables import Matchup, Standing, duels
+from greedy_sim.tournaments.tables import Matchup, Standing, duels, mean_points
 
 _MOST_ROWS = 300
 _MOST_NAMED_CELLS = 40
@@ -55,7 +55,7 @@ def plots(
     finite = [row for row in standings if math.isfinite(row.score)]
     with drawing():
         drawn = [_standings(finite, len(game.seats))] if finite else []
-        if len(game.seats) > 1 and not any(math.isnan(row.share) for row in matchups):
+        if len(game.seats) > 1 and any(math.isfinite(row.score) for row in matchups):
             drawn += [_head_to_head(standings, matchups, len(game.seats))]
         if len(game.seats) > 1 and finite:
             drawn += [_seats(finite, [m for m in matchups if math.isfinite(m.score)], game.seats)]
@@ -115,31 +115,35 @@ def _standings(rows: Sequence[Standing], seats: int) -> Plot:
 def _head_to_head(rows: Sequence[Standing], matchups: Sequence[Matchup], seats: int) -> Plot:
     row_of = {row.strategy: number for number, row in enumerate(rows)}
     # With --against there is one opponent: the only one that everyone has met.
-    met = duels(matchups, seats)
+    scoring = Scoring(rows[0].scoring)
+    met = mean_points(matchups, seats) if scoring.in_points else duels(matchups, seats)
     met_by_all = set.intersection(*(set(met[label]) for label in row_of))
     sole = list(met_by_all) if len(met_by_all) == 1 else []
     column_of = {sole[0]: 0} if sole else row_of
-    scores = np.ma.masked_invalid(np.full((len(rows), len(column_of)), np.nan))
+    cells = np.full((len(rows), len(column_of)), np.nan)
     for label, row in row_of.items():
         for opponent in met[label].keys() & column_of:
-            scores[row, column_of[opponent]] = met[label][opponent]
+            cells[row, column_of[opponent]] = met[label][opponent]
+    scores = np.ma.masked_invalid(cells)
     named = len(rows) <= _MOST_NAMED_CELLS
     height = min(WIDTH, 2.6 + 0.45 * len(rows))
     axes = new_axes("Head to head", height, 6.5 if len(column_of) <= 3 else WIDTH)
-    reach = max(0.02, float(abs(scores - 0.5).max()))
+    known = scores.compressed() if scores.count() else np.zeros(1)
+    middle = (known.min() + known.max()) / 2 if scoring.in_points else 0.5
+    reach = max(0.02, float(abs(known - middle).max()))
     edges = 0.5, len(column_of) + 0.5, len(rows) + 0.5, 0.5
     axes.set_facecolor("#bbbbbb")
     image = axes.imshow(
         scores,
-        "PuOr",
+        "PuOr" if scoring.sign > 0 else "PuOr_r",
         aspect="auto",
         interpolation="nearest",
-        vmin=0.5 - reach,
-        vmax=0.5 + reach,
+        vmin=middle - reach,
+        vmax=middle + reach,
         extent=edges,
     )
-    what = "score" if rows[0].scoring == Scoring.WINS else "share of wins"
-    axes.figure.colorbar(image, format=PercentFormatter(1), label=f"the row's {what}")
+    what, marks = ("mean points", None) if scoring.in_points else ("score", PercentFormatter(1))
+    axes.figure.colorbar(image, format=marks, label=f"the row's {what}")
     size = 10 if len(rows) <= 25 else 8
     if named:
         axes.set_yticks(range(1, len(rows) + 1), _names(rows), size=size)
@@ -157,13 +161,16 @@ def _head_to_head(rows: Sequence[Standing], matchups: Sequence[Matchup], seats: 
     axes.set_xlabel("opponent" if named or sole else "opponent, by row of the standings")
     axes.set_ylabel("" if named else "entrant, by row of the standings")
     if len(rows) <= _MOST_WRITTEN_CELLS:
-        for row, column in np.argwhere(~scores.mask):
+        for row, column in np.argwhere(np.isfinite(cells)):
             score = scores[row, column]
-            ink = "white" if abs(score - 0.5) > 0.6 * reach else "black"
+            ink = "white" if abs(score - middle) > 0.6 * reach else "black"
             text = f"{score:.0%}" if len(column_of) > 9 else f"{score:.1%}"
+            text = f"{round(score, 2) + 0:.4g}" if scoring.in_points else text
             axes.text(column + 1, row + 1, text, ha="center", va="center", color=ink, size=8)
     caption = f"The row's {what} against the column, over both seats: purple wins and orange loses."
-    if seats > 2:
+    if scoring.in_points:
+        caption = "The row's mean points in its games with the column: purple is the better."
+    elif seats > 2:
         caption = (
             "The row's share of what it and the column scored in the games that they both played: "
             "purple wins and orange loses."

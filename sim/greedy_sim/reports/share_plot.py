@@ -47,6 +47,7 @@ def share_plot(standings: Sequence[Standing], shares: Sequence[MoveShare]) -> Pl
                     rotation_mode="anchor",
                 )
                 axes.set_yticks(range(len(labels)), [names[label] for label in labels], size=8)
+            axes.set_xlabel("opponent")
             axes.label_outer()
             for row, column in (
                 np.argwhere(cells >= 0) if len(opponents) * columns <= _MOST_WRITTEN else ()

@@ -1,5 +1,9 @@
 """Many zero-sum matrix games, solved together by scipy's linear programming."""
 
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -21,12 +25,29 @@ def linear_program(costs: Floats, presolve: bool, attempts: int = 4, **constrain
 
     for method, tolerance in _ATTEMPTS[:attempts]:
         options = {f"{side}_feasibility_tolerance": tolerance for side in ("primal", "dual")}
-        result = optimize.linprog(  # type: ignore[call-overload]
-            costs, method=method, options={"presolve": presolve, **options}, **constraints
+        options["presolve"] = presolve
+        result = _aside(
+            partial(optimize.linprog, costs, method=method, options=options, **constraints)
         )
         if result.success or attempts < len(_ATTEMPTS):
             return result
     raise GreedySimError(f"A linear program could not be solved: {result.message}")
+
+
+def _aside(work: Callable[[], Any]) -> Any:
+    """In a thread that is left behind on Ctrl-C, which HiGHS itself would not hear."""
+    future: Future[Any] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    while not wait([future], timeout=0.2).done:  # On Windows, an endless wait is deaf too.
+        pass
+    return future.result()
 
 
 def solve_matrix_games(payoffs: Floats) -> tuple[Floats, Floats]:

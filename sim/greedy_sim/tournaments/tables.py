@@ -245,12 +245,20 @@ def _estimate(
     return statistics.of_a_sample(estimate, means, Scoring(rows[0].scoring))
 
 
-def _worst_points(rows: Sequence[Matchup], seats: int, scoring: Scoring) -> float:
-    cells = defaultdict(list)
+def mean_points(rows: Iterable[Matchup], seats: int) -> dict[str, dict[str, float]]:
+    """Each strategy's, in its games with each other one."""
+    cells: dict[str, dict[str, list[Cell]]] = defaultdict(lambda: defaultdict(list))
     for row in rows:
         for opponent in set(row.opponents(seats)):
-            cells[opponent].append(row.cell)
-    scores = [scoring.sign * statistics.estimate(some).score for some in cells.values()]
+            cells[row.strategy][opponent].append(row.cell)
+    return {
+        label: {other: statistics.estimate(some).score for other, some in met.items()}
+        for label, met in cells.items()
+    }
+
+
+def _worst_points(rows: Sequence[Matchup], seats: int, scoring: Scoring) -> float:
+    scores = [scoring.sign * one for one in mean_points(rows, seats)[rows[0].strategy].values()]
     return math.nan if any(map(math.isnan, scores)) else scoring.sign * min(scores)
 
 

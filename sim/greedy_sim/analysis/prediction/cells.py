@@ -115,7 +115,9 @@ def _labels(seen: Counter[str], as_labels: bool, most: int | None = None) -> lis
     words = [word for word in words if as_labels or not re.fullmatch(r"[-+\d.,e ]*\d", word)]
     if sum(seen[word] for word in words) * 2 <= seen.total():
         return []
-    words = [word for word in words if not _NO_VALUE.fullmatch(word)][:most]
+    words = [word for word in words if not _NO_VALUE.fullmatch(word)]
+    # One that is another with a mark left on it is no label, so its line will be named.
+    words = [w for w in words if w.strip(".,;:!*_") == w or w.strip(".,;:!*_") not in words][:most]
     return sorted(words, key=lambda word: (len(word) * word.isdecimal(), word))
 
 

@@ -71,7 +71,10 @@ class Labels(Guessing):
     predictors = ("frequency", "markov:1", "markov:2", "mind-reader")
 
     def __init__(self, labels: list[str], rounds: int) -> None:
-        self.game, self.answers = game_of(_Matching(tuple(labels), rounds), "predict"), len(labels)
+        self.game, self.answers = (
+            game_of(_Matching(tuple(labels), rounds), f"{len(labels)} labels"),
+            len(labels),
+        )
 
     def answer_to(self, choices: Ints) -> Ints:
         return choices - 1

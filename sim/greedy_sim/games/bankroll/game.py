@@ -115,8 +115,8 @@ class Bankroll(Game):
 
 
 class _Stakes(Encoding):
-    def legal(self, view: BankrollView) -> Bools:
-        return np.asarray(np.arange(len(self.actions)) <= view.money[0])
+    def place(self, view: BankrollView, action: int) -> Ints:
+        return np.minimum(view.money, action)
 
 
 BANKROLL = Bankroll("bankroll", BankrollRules())

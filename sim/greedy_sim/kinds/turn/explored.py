@@ -13,8 +13,8 @@ from greedy_sim.core.scoring import Scoring
 from greedy_sim.core.sending import SentOnce
 from greedy_sim.core.strategy import view_of
 from greedy_sim.core.values import fields_of
-from greedy_sim.errors import BadInput
-from greedy_sim.kinds.calls import Caller, scoring_of, slip
+from greedy_sim.errors import BadInput, quote
+from greedy_sim.kinds.calls import Caller, guarded, scoring_of, slip
 from greedy_sim.kinds.numbering import Numbering
 from greedy_sim.kinds.options import MOST_POSITIONS
 from greedy_sim.kinds.protocol import TurnGame
@@ -99,9 +99,12 @@ class Explored(SentOnce):
 
     def _explore(self, until: Callable[[Walk], bool], positions: int) -> None:
         """Also no further than the limits, nor if it surely has more than so many positions."""
+        if hasattr(self.rules, "least_size") and not self._limit_reached:
+            self._limit_reached = self._limit_passed(*self._least_size())
         if self.known or self._limit_reached:
             return
         walk = self._walk
+        walk.limits = self.most_positions, self.most_outcomes
         walk.go_on(
             lambda: until(walk) or self._note_limit(walk) or walk.outcomes > _BEFORE_SAMPLING
         )
@@ -129,9 +132,21 @@ class Explored(SentOnce):
         return bool(self._limit_reached)
 
     def limit_passed_by(self, walk: Walk) -> str:
-        if len(walk.positions) > self.most_positions:
+        return self._limit_passed(len(walk.positions), walk.outcomes)
+
+    def _limit_passed(self, positions: float, outcomes: float) -> str:
+        if positions > self.most_positions:
             return f"{self.most_positions:,} positions"
-        return f"{self.most_outcomes:,} outcomes" if walk.outcomes > self.most_outcomes else ""
+        return f"{self.most_outcomes:,} outcomes" if outcomes > self.most_outcomes else ""
+
+    def _least_size(self) -> tuple[float, float]:
+        size = guarded(self.rules.least_size)
+        try:
+            positions, outcomes = map(float, size)
+        except (TypeError, ValueError, OverflowError):
+            problem = f"returned {quote(size)}; give two numbers, of positions and of outcomes"
+            raise slip(self.rules, "least_size", problem) from None
+        return positions, outcomes
 
     def _ends_in_play(self) -> bool:
         games = islice(random_games(self.caller, _TRIAL_MOVES), _TRIAL_GAMES)

@@ -52,6 +52,8 @@ class Walk:
         self._list_of, self._pattern_of = array("i"), array("i")
         self._leads_to, self._paid, self._passes = array("i"), array("i"), bytearray()
         self._leg = 1
+        self.limits = math.inf, math.inf
+        """On positions and on outcomes, for the progress bar."""
         self.most_expected = 0.0
         """The most outcomes that the positions found so far have ever promised."""
         caller.start()
@@ -76,7 +78,8 @@ class Walk:
             with progress.task(title) as task, running(self._rules):
                 while self.waiting and not until():
                     self._walk_a_leg(until)
-                    task.on = f"{len(self.positions):,} positions"
+                    used = max(len(self.positions) / self.limits[0], self.outcomes / self.limits[1])
+                    task.on = f"{len(self.positions):,} positions, {used:.0%} of the limit"
         finally:
             if collecting:
                 gc.enable()

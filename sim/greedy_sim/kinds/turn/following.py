@@ -33,6 +33,7 @@ def followed(explored: Explored, players: Sequence[Player]) -> Tally:
             player.expect("one pairing", 0)
             player.start(1, generator())
         walk = _LineUpWalk(explored, players)
+        walk.limits = explored.most_positions, explored.most_outcomes
         walk.go_on(lambda: bool(explored.limit_passed_by(walk)), "Following the strategies")
         return walk
 
