@@ -84,3 +84,32 @@ def test_an_exact_report_has_no_intervals_and_names_a_file_once(cli, write):
         assert talk not in page + ran.out
     tournament("pig", "hold-at:5..6", target=20, games=100, out="played")
     assert "95% interval" in report("played").read_text()
+
+
+def test_panels_of_one_line_are_joined_so_that_none_is_left_out(write, monkeypatch):
+    code = """
+        from typing import NamedTuple
+        from greedy_sim import Chance, Points, TurnGame
+
+        class Hand(NamedTuple):
+            total: int
+            up: int
+            pair: int
+
+        class Pairs(TurnGame):
+            players = 1
+            def start(self):
+                hands = (Hand(n, up, p) for n in range(20) for up in range(25) for p in {0, n})
+                return Chance([(1, hand) for hand in hands])
+            def moves(self, hand):
+                return ["stand", "split"]
+            def outcomes(self, hand, move):
+                return [(1, Points(hand.pair if move == "split" else hand.up + 0.5))]
+    """
+    shown = []
+    monkeypatch.setattr("greedy_sim.lessons.charts.drawn", lambda panels, *_: shown.extend(panels))
+    greedy_sim.solve(write("pairs.py", code), out="best", chart="up,total")
+    assert [(one.title, len(one.moves)) for one in shown] == [
+        ("pair = 0", 500),
+        ("pair = 1 to 19", 475),
+    ]

@@ -26,6 +26,7 @@ from greedy_sim import (
     solve,
     tournament,
 )
+from greedy_sim.games.registry import open_game
 from support import csv_bytes, slow_after
 
 ENDINGS = ["first", "bank", "round", "chase"]
@@ -334,3 +335,9 @@ def test_bad_races(cli, write, right, wrong, options, message):
     write("dwindle.py", DWINDLE.replace(right, wrong))
     ran = cli(f"solve dwindle.py {options}")
     assert ran.status == 2 and message in ran.err
+
+
+def test_a_default_field_leaves_out_a_slow_optimal_and_says_how_to_add_it():
+    with pytest.warns(UserWarning, match="-s random .* -s optimal"):
+        assert "optimal" not in open_game("farkle", {}).strategies.field()
+    assert "optimal" in open_game("farkle", {"target": 1_000}).strategies.field()

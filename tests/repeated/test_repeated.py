@@ -247,3 +247,8 @@ def test_predict_reads_games_of_one_round(write):
     ].tolist() == [2, 7]
     with pytest.raises(BadInput, match="round 1 repeats"):
         greedy_sim.predict(write("a.csv", text.replace("a,1,1", "a,2,1")))
+
+
+def test_the_head_to_head_plot_of_a_game_for_points_shows_points():
+    tournament("dilemma", ["grim", "always:D"], games=2, rounds=3, out="run")
+    assert "mean points in its games with the column" in greedy_sim.report("run").read_text()

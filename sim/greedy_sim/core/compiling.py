@@ -31,7 +31,7 @@ def compiled(*signatures: str) -> Callable[[Function], Function]:
         with progress.task(f"Compiling {what}, on the first run only"):
             import numba
 
-            options = {"nogil": True, "error_model": "numpy"}
+            options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
             try:
                 return numba.njit(list(signatures), cache=True, **options)(function)
             except (RuntimeError, OSError):  # There is nowhere to write the cache.

@@ -101,7 +101,7 @@ class GreedyPig(HiddenGame):
         players = self.players
         shares = 1 / (players + 1) + (players > 1) * players / 2
         positions = shares * max(min(self.target, 10**6) - 9, 0) ** (players + 1)
-        return positions, positions
+        return positions, 5 * positions
 
     def ranges_to_tune(self) -> dict[str, str]:
         return {"limit": "2..40"}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -50,6 +51,7 @@ if TYPE_CHECKING:
     from greedy_sim.kinds.race.positions import RacePositions
     from greedy_sim.kinds.race.solver import RaceSolver
 
+_SLOW_TO_SOLVE = 1_000_000_000  # Pairs of scores, times pots, times a turn's outcomes.
 KERNELS = ("greedy_sim.core.kernel", "greedy_sim.solvers.race.kernel")
 
 
@@ -138,7 +140,21 @@ class Races(Game):
         def opponent() -> str:
             return "search" if self.rules.why_unsolvable else "optimal"
 
-        return authors_roster(self.rules.game, self.asking, self.explored, STRATEGIES, opponent)
+        def field() -> list[str]:
+            course, specs = self.race.track.course, roster.field()
+            work = course.target**2 * course.ceiling * len(course.turn.gains)
+            if work > _SLOW_TO_SOLVE and roster.authors and "optimal" in specs:
+                others = [spec for spec in specs if spec != "optimal"]
+                warnings.warn(
+                    "The usual field leaves out optimal, as these rules are slow to solve. To add "
+                    f"it, name them all: -s {' -s '.join(specs)}",
+                    stacklevel=1,
+                )
+                return others
+            return specs
+
+        roster = authors_roster(self.rules.game, self.asking, self.explored, STRATEGIES, opponent)
+        return roster._replace(field=field)
 
     @cached_property
     def exact(self) -> Exact:

@@ -99,8 +99,7 @@ class Explored(SentOnce):
 
     def _explore(self, until: Callable[[Walk], bool], positions: int) -> None:
         """Also no further than the limits, nor if it surely has more than so many positions."""
-        if hasattr(self.rules, "least_size") and not self._limit_reached:
-            self._limit_reached = self._limit_passed(*self._least_size())
+        self._limit_reached = self._limit_reached or self._limit_passed(*self._least_size())
         if self.known or self._limit_reached:
             return
         walk = self._walk
@@ -140,7 +139,7 @@ class Explored(SentOnce):
         return f"{self.most_outcomes:,} outcomes" if outcomes > self.most_outcomes else ""
 
     def _least_size(self) -> tuple[float, float]:
-        size = guarded(self.rules.least_size)
+        size = guarded(self.rules.least_size) if hasattr(self.rules, "least_size") else (0, 0)
         try:
             positions, outcomes = map(float, size)
         except (TypeError, ValueError, OverflowError):
@@ -155,6 +154,8 @@ class Explored(SentOnce):
 
     def is_cheap(self, outcomes: float) -> bool:
         """Whether it can be explored in about so many outcomes, whatever was explored before."""
+        if self._least_size()[1] > outcomes:
+            return False
         self._explore(lambda walk: walk.most_expected > outcomes, self.most_positions)
         return bool(self.known) and self._most_expected <= outcomes
 
