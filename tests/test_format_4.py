@@ -31,3 +31,16 @@ def test_a_series_goes_on_from_a_stored_night():
 @pytest.mark.filterwarnings("ignore:This run was begun")
 def test_an_interrupted_run_is_finished():
     assert greedy_sim.tournament(resume="interrupted").standings.games.tolist() == [20, 20]
+
+
+def test_a_repeated_game_with_its_shares_its_log_and_a_persons_record():
+    results = greedy_sim.read_results("repeated")
+    assert results.move_shares.query("strategy == 'always:D' and move == 'D'").share.eq(1).all()
+    assert results.moves.change.sum() == 2 * (12 + 4 + 7)
+    assert greedy_sim.report("repeated").exists()
+    assert greedy_sim.predict("throws.csv", "frequency").rounds[0] == 3
+
+
+def test_policies_for_bankroll_and_the_dilemma():
+    assert greedy_sim.analyse("bankroll", "bankroll.csv", money=2, goal=5, rounds=3).mistakes.empty
+    assert greedy_sim.analyse("dilemma", "dilemma.csv", against="tit-for-tat", rounds=2).score == 8

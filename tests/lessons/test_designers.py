@@ -108,7 +108,7 @@ def test_panels_of_one_line_are_joined_so_that_none_is_left_out(write, monkeypat
     """
     shown = []
     monkeypatch.setattr("greedy_sim.lessons.charts.drawn", lambda panels, *_: shown.extend(panels))
-    greedy_sim.solve(write("pairs.py", code), out="best", chart="up,total")
+    solve(write("pairs.py", code), out="best", chart="up,total")
     assert [(one.title, len(one.moves)) for one in shown] == [
         ("pair = 0", 500),
         ("pair = 1 to 19", 475),

@@ -82,12 +82,11 @@ class RepeatedMatch(RoundsMatch):
     def _with_noise(self, seat: int, places: Ints) -> Ints:
         if not self.rules.noise or (moves := len(self.rules.moves[seat])) == 1:
             return places
-        (slipped,), places = (
-            happens(self.rules.noise, len(places), self.chance).nonzero(),
-            places.copy(),
-        )
-        steps = self.chance.integers(1, moves, len(slipped)) if moves > 2 else 1
-        places[slipped] = (places[slipped] + steps) % moves
+        slips = happens(self.rules.noise, len(places), self.chance)
+        if moves == 2:
+            return np.asarray(places ^ slips)
+        (rows,), places = slips.nonzero(), places.copy()
+        places[rows] = (places[rows] + self.chance.integers(1, moves, len(rows))) % moves
         return places
 
     def _are_over(self, now: Now) -> Bools | bool:
