@@ -69,7 +69,7 @@ def test_random_games_agree_with_a_brute_force(number):
     best = payoffs[..., 0].mean(axis=1).max(), payoffs[..., 1].mean(axis=0).max()
     assert solve(game, against="random").seat_scores == approx(best)
     worst = payoffs[..., 0].mean(axis=0).min(), payoffs[..., 1].mean(axis=1).min()
-    assert analyse(game, "random").worst_case_score == approx(np.mean(worst))
+    assert analyse(game, "random", against="random").worst_case_score == approx(np.mean(worst))
 
 
 def test_positions_that_recur_are_matrix_games():

@@ -143,7 +143,7 @@ def _function(name: str, role: str, names: dict[str, Any], source: Source) -> De
     if [one.name for one in parameters_of(function)][:1] == ["self"]:
         flaw = f"{name}() takes `self` but is in no class; indent it, or take `self` out"
     line, part = _line_of(function, names["__name__"], source)
-    return Definition(name, role, parameters_of(function), line=line, part=part)
+    return Definition(name, role, parameters_of(function), line=line, flaw=flaw, part=part)
 
 
 def _line_of(function: Any, module: str, source: Source) -> tuple[int, str]:
