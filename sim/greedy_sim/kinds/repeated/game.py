@@ -69,7 +69,7 @@ class RepeatedAlways(Always):
 
 
 class RepeatedOptimal(RepeatedStrategy):
-    """Plays an equilibrium of one round, in every round. It exploits nobody, and trusts nobody."""
+    """Plays an equilibrium of one round, in every round, whatever its opponent does."""
 
     def move(self, view: RepeatedView) -> Floats:
         return np.tile(view.rules.equilibrium[view.seat], (len(view), 1))
