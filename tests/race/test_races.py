@@ -341,3 +341,17 @@ def test_a_default_field_leaves_out_a_slow_optimal_and_says_how_to_add_it():
     with pytest.warns(UserWarning, match="-s random .* -s optimal"):
         assert "optimal" not in open_game("farkle", {}).strategies.field()
     assert "optimal" in open_game("farkle", {"target": 1_000}).strategies.field()
+
+
+@pytest.mark.parametrize("more", [{}, {"opening": 9}, {"ending": "chase"}])
+def test_turns_that_are_shared_among_scores_change_no_answer(monkeypatch, more):
+    def score():
+        rules = {"target": 25, "ending": "round"} | more
+        return tournament(Pig, [to_the_gap, "random"], exact=True, jobs=1, **rules).matchups.score
+
+    def to_the_gap(score, opponent, pot, moves):
+        return moves[-1] if pot >= 8 + (opponent - score) // 2 else "roll"
+
+    shared = score()
+    monkeypatch.setattr("greedy_sim.solvers.race.course.Course.kind_of_score", lambda _, own: own)
+    assert shared.tolist() == pytest.approx(score().tolist(), abs=1e-10)

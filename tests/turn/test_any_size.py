@@ -141,7 +141,8 @@ def test_a_few_games_of_a_small_game_are_against_optimal_play_and_not_search():
 )
 def test_a_built_in_game_is_no_smaller_than_it_says(game, rules):
     found = greedy_sim.games.registry.open_game(game, rules)
-    (positions, outcomes), graph = found.rules.least_size(), found.explored.graph
+    (positions, outcomes, *options), graph = found.rules.least_size(), found.explored.graph
+    assert all(count == found.explored.menus.choices for count in options)
     assert 0 < positions <= len(graph) and outcomes <= len(graph.leads_to)
 
 
@@ -151,3 +152,18 @@ def test_a_built_in_game_is_no_smaller_than_it_says(game, rules):
 def test_built_in_rules_that_are_too_large_are_refused_with_no_walk(cli, monkeypatch, line):
     monkeypatch.setattr("greedy_sim.kinds.turn.exploring.Walk.go_on", None)
     assert "Exact answers are not available" in cli(f"solve {line}").err
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("solve liars-dice", "1,048,560 moves in all"),
+        ("analyse liars-dice honest", "1,048,560 moves in all"),
+        ("tournament liars-dice -s optimal -s honest", "1,048,560 moves in all"),
+        ("play liars-dice --coach", "1,048,560 moves in all"),
+        ("tune liars-dice bluffer", "name an opponent"),
+    ],
+)
+def test_an_equilibrium_that_is_out_of_reach_is_refused_with_no_walk(cli, monkeypatch, line, cause):
+    monkeypatch.setattr("greedy_sim.kinds.turn.exploring.Walk.go_on", None)
+    assert cause in cli(f"{line} --sides 8").err

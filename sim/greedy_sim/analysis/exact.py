@@ -215,7 +215,7 @@ def solve(
             raise BadInput(f"{out} holds a {name} already; choose another --out.")
     elif chart is not None:
         raise BadInput(f"--chart picks the axes of {PICTURE}, so it needs --out.")
-    ready_to_solve(loading, against := unless_alone(loading.game, against))
+    ready_to_solve(loading, None, against := unless_alone(loading.game, against))
     if chart is not None:
         _check_chart(loading.game, chart)
     label, opponent = (None, None) if against is None else table_of(loading, against)
@@ -304,13 +304,17 @@ def _advice_for(game: Game, best: Solved, table: Table, opponent: Table | None) 
     return advise(Study(game, facts, best, opponent), table) if facts else Advice()
 
 
-def ready_to_solve(loading: Loading, *specs: Spec | None) -> None:
+def ready_to_solve(
+    loading: Loading, strategy: Spec | None = None, against: Spec | None = None
+) -> None:
     """A spec that names no working strategy is refused before any long work."""
 
     def glance() -> None:
-        for spec in (one for one in specs if one is not None):
+        for spec in (one for one in (strategy, against) if one is not None):
             replace(loading, at_a_glance=True).one(spec)
 
+    if against is None:
+        loading.game.exact.require_optimal()
     loading.game.exact.require_pairings()
     loading.game.ready(Need(math.inf, exact=True, first=glance))
 

@@ -48,6 +48,7 @@ def values_of(title: str, parameter: Parameter, given: Any, most: int) -> list[A
 def optimal(loading: Loading) -> Entrant | None:
     """None if it is out of reach."""
     try:
+        loading.game.exact.require_optimal()
         return loading.one("optimal")
     except Unbounded:
         raise

@@ -101,6 +101,7 @@ def _play(
         given["players"] = len(opponents) + 1
     game = open_game(name, given)
     if coach:
+        game.exact.require_optimal()
         game.exact.solver()
     with Session(game, opponents, rng, adapter, coach, stationary=stationary) as session:
         dialogue.play(session, **own)

@@ -145,6 +145,9 @@ class Exact:
         """The same, where pairings alone are wanted."""
         self.solver()
 
+    def require_optimal(self) -> None:
+        """BadInput if it is known, with no work, that optimal play cannot be found."""
+
     def evaluate(self, seatings: Sequence[Sequence[Player]]) -> list[Tally]:
         """For players that each have a table or `may_be_stationary`."""
         return self.solver().evaluate([[player.table for player in one] for one in seatings])

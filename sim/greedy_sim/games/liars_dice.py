@@ -75,10 +75,10 @@ class LiarsDice(HiddenGame):
         if not 2 <= self.sides <= 20:
             raise ValueError("a die must have from 2 to 20 sides")
 
-    def least_size(self) -> tuple[int, int]:
-        """Each pair of dice comes with any set of claims."""
-        positions = self.sides**2 * 4**self.sides
-        return positions, positions
+    def least_size(self) -> tuple[int, int, int]:
+        """Each pair of dice comes with any set of claims, which a move makes and a call ends."""
+        claims = 4**self.sides
+        return self.sides**2 * claims, self.sides**2 * claims, 2 * self.sides * (claims - 1)
 
     def ranges_to_tune(self) -> dict[str, str]:
         return {"often": "0..1..0.1"}

@@ -90,7 +90,7 @@ def scoring_of(author: Any) -> Scoring:
 
 def in_order(items: Iterable[Any]) -> tuple[Any, ...]:
     """A set's own order differs from run to run."""
-    return tuple(sorted(items, key=repr) if isinstance(items, set | frozenset) else items)
+    return tuple(sorted(items, key=repr) if isinstance(items, (set, frozenset)) else items)
 
 
 def place_of(ticket: float, weights: Sequence[float]) -> int:
@@ -187,6 +187,8 @@ class Caller:
         return [rng.choice(self.moves(position))]
 
     def _listed(self, method: str, found: Any, *at: Any) -> tuple[Any, ...]:
+        if type(found) in (list, tuple):
+            return tuple(found)
         if not isinstance(found, Iterable) or isinstance(found, str):
             problem = f"returned {quote(found)}; it needs to `yield` each one, or return a list"
             raise slip(self.rules, method, problem, *at)

@@ -22,6 +22,7 @@ _INSTALLED = re.compile(
     "|".join(re.escape(folder + os.sep) for folder in (os.path.dirname(os.__file__), _OURS))
     + r"|.*[/\\]((site|dist)-packages|greedy_strategies)[/\\]|/(dev(?!/shm/)|proc|sys)/"
 )
+_AS_IT_IS = nullcontext()
 _lock = threading.RLock()  # A process has one working folder.
 
 
@@ -39,9 +40,7 @@ private_folders: list[Workspace] = []
 def running(thing: object) -> AbstractContextManager[object]:
     """For calling a class that may be from a user's file, or the methods of one of its objects."""
     workspace = owner_of((thing if isinstance(thing, type) else type(thing)).__module__)
-    return (
-        entered(workspace) if workspace and _entered.workspace is not workspace else nullcontext()
-    )
+    return entered(workspace) if workspace and _entered.workspace is not workspace else _AS_IT_IS
 
 
 @contextmanager

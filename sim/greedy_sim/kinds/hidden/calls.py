@@ -19,13 +19,15 @@ class HiddenCaller(Caller):
 
     def movers(self, position: Any, turn: int = 0) -> tuple[int, ...]:
         found, last = guarded(self.rules.movers, position), self.rules.players - 1
-        if isinstance(found, Integral):
+        if type(found) not in (list, tuple) and isinstance(found, Integral):
             problem = f"returned {found}; return a list of seats, such as [{found}]"
             raise slip(self.rules, "movers", problem, position)
         seats = self._listed("movers", found, position)
         if not seats:
             problem = "gave no seat; end the game in outcomes(), with Points, Winners or DRAW"
-        elif not all(isinstance(seat, Integral) and 0 <= int(seat) <= last for seat in seats):
+        elif not all(
+            isinstance(seat, (int, Integral)) and 0 <= int(seat) <= last for seat in seats
+        ):
             problem = f"gave {quote(list(seats))}; name seats from 0, the first, to {last}"
         elif len(set(seats)) < len(seats):
             problem = f"gave {quote(list(seats))}; name each seat once"

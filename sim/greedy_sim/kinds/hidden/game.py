@@ -84,6 +84,11 @@ class Hidden(Turns):
     def exact(self) -> Exact:
         return HiddenExact(self)
 
+    def ready(self, need: Need = Need()) -> Setup:  # noqa: B008
+        if not self._setup and any(isinstance(one, HiddenOptimal) for one in need.strategies):
+            self.exact.require_optimal()
+        return super().ready(need)
+
     def _budget(self, need: Need) -> float:
         """An exact pairing cannot follow only its own positions."""
         return math.inf if need.exact else super()._budget(need)
@@ -101,6 +106,13 @@ class Hidden(Turns):
 
 class HiddenExact(TurnExact):
     require_pairings, evaluate = Exact.require_pairings, Exact.evaluate
+
+    def require_optimal(self) -> None:
+        from greedy_sim.kinds.hidden.solver import require_few_options
+
+        positions, _, *options = self.game.explored.least_size
+        if options and positions <= self.game.explored.most_positions:  # Or that is the cause.
+            require_few_options(options[0])
 
     def solver(self) -> HiddenSolver:
         from greedy_sim.kinds.hidden.solver import HiddenSolver

@@ -101,16 +101,20 @@ class Replies:
         aim = self._layers.sign * np.array([0.5, -0.5])  # What one gains, the other loses.
         if self._is_open:
             return stages.equilibrium(self._layers, self._sights, aim)
-        if not self.has_an_equilibrium:
-            raise BadInput(
-                f"The game is too large to solve, as its sights have {self._sights.choices:,} "
-                f"moves in all, and the limit is {MOST_OPTIONS:,}; try smaller rules. {_STILL}."
-            )
+        require_few_options(self._sights.choices)
         with progress.task("Solving"):
             chances, gap = sequences.equilibrium(self._layers, self._sights, self._trees, aim)
         if gap > CERTIFIED * max(1.0, float(abs(self._layers.choices.pays).max())):
             raise BadInput(f"No equilibrium could be certified: a best response gains {gap:.1g}.")
         return chances, gap
+
+
+def require_few_options(options: float) -> None:
+    if options > MOST_OPTIONS:
+        raise BadInput(
+            f"The game is too large to solve, as its sights have {options:,.0f} moves in all, and "
+            f"the limit is {MOST_OPTIONS:,}; try smaller rules. {_STILL}."
+        )
 
 
 def replies_of(explored: Explored) -> Replies:

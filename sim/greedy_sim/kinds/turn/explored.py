@@ -99,7 +99,7 @@ class Explored(SentOnce):
 
     def _explore(self, until: Callable[[Walk], bool], positions: int) -> None:
         """Also no further than the limits, nor if it surely has more than so many positions."""
-        self._limit_reached = self._limit_reached or self._limit_passed(*self._least_size())
+        self._limit_reached = self._limit_reached or self._limit_passed(*self.least_size[:2])
         if self.known or self._limit_reached:
             return
         walk = self._walk
@@ -138,14 +138,16 @@ class Explored(SentOnce):
             return f"{self.most_positions:,} positions"
         return f"{self.most_outcomes:,} outcomes" if outcomes > self.most_outcomes else ""
 
-    def _least_size(self) -> tuple[float, float]:
+    @cached_property
+    def least_size(self) -> tuple[float, ...]:
+        """In positions, outcomes, and perhaps the moves of all its sights."""
         size = guarded(self.rules.least_size) if hasattr(self.rules, "least_size") else (0, 0)
         try:
-            positions, outcomes = map(float, size)
+            positions, outcomes, *more = map(float, size)
         except (TypeError, ValueError, OverflowError):
             problem = f"returned {quote(size)}; give two numbers, of positions and of outcomes"
             raise slip(self.rules, "least_size", problem) from None
-        return positions, outcomes
+        return positions, outcomes, *more
 
     def _ends_in_play(self) -> bool:
         games = islice(random_games(self.caller, _TRIAL_MOVES), _TRIAL_GAMES)
@@ -154,7 +156,7 @@ class Explored(SentOnce):
 
     def is_cheap(self, outcomes: float) -> bool:
         """Whether it can be explored in about so many outcomes, whatever was explored before."""
-        if self._least_size()[1] > outcomes:
+        if self.least_size[1] > outcomes:
             return False
         self._explore(lambda walk: walk.most_expected > outcomes, self.most_positions)
         return bool(self.known) and self._most_expected <= outcomes

@@ -112,6 +112,8 @@ class Turns(Game):
         is_small = self.ready().is_explored
         lists = self.explored.menus.move_lists if is_small else self.explored.first_view().moves
         always = always_specs(lists, _MOST_ALWAYS if is_small else _FEW_ALWAYS)
+        if authors and not is_small:  # Each pairing is slow, and there is a field without them.
+            always = []
         return list(dict.fromkeys(["random", *authors, *always, strong]))
 
     @cached_property

@@ -71,6 +71,12 @@ class Course:
         """For a strategy that ignores its score. With an opening, it matters if that is 0."""
         return np.union1d(scores[:1], scores[scores > 0][:1]) if self.opening else scores[:1]
 
+    def kind_of_score(self, scores: Ints) -> Ints:
+        """Turns that are played alike from scores of one kind gain the same, to within 1e-12."""
+        if self.ending == "first":
+            return scores
+        return np.minimum(scores, int(bool(self.opening) or self.has_wipes))
+
     def others_to_tell_apart(self, scores: Ints, sees_last_turn: bool) -> Ints:
         """For a strategy that ignores the others' scores."""
         past_the_target = scores[scores >= self.target][:1]

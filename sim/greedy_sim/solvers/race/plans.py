@@ -286,9 +286,14 @@ class Listed(Plans):
         return np.asarray(self._mixes.take(self._picks[rows, pot, self.kind_of[node]], axis=0))
 
     def _alike(self, seat: Ints, own: Ints, other: Ints) -> tuple[Ints, Ints, Ints]:
-        rows = self._row_of.ravel().astype(np.int64) * self._shape[1] + own
-        _, first, which = np.unique(rows, return_index=True, return_inverse=True)
-        return seat[first[which]], own, other[first[which]]
+        rows = self._row_of.ravel().astype(np.int64) * self._shape[1]
+        rows += self.course.kind_of_score(own)
+        # The highest score stands for the rest, so that no total is shifted past the ceiling.
+        downwards = np.argsort(-own, kind="stable")
+        _, first, which = np.unique(rows[downwards], return_index=True, return_inverse=True)
+        alike = np.empty_like(downwards)
+        alike[downwards] = downwards[first[which]]
+        return seat[alike], own[alike], other[alike]
 
 
 def _rows_for(course: Course, seats: int, scores: Ints, others: Ints) -> Ints:
