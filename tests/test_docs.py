@@ -10,7 +10,7 @@ import pytest
 from support import ROOT, needs_posix
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
-AT_FULL_SIZE = {"analysis", "exact", "tutorial"}
+AT_FULL_SIZE = {"exact", "tuning", "tutorial"}
 BLOCK = re.compile(r"(<!-- not run -->\n)?^```(\w+)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 
 

@@ -171,7 +171,7 @@ def test_the_file_is_always_valid(cli, write, line):
 @pytest.mark.slow
 def test_the_manuals_scripts_in_a_mock_of_the_folders(write, tmp_path, monkeypatch):
     """The installers are stand-ins, which put this copy of the package where the script asks."""
-    page = (ROOT / "docs/autograder.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/contest.md").read_text(encoding="utf-8")
     scripts = re.findall(
         r"```bash\n(.*?)```", page.replace("/autograder", f"{tmp_path}/autograder"), re.DOTALL
     )
