@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 from greedy_sim.core.match import Conditions, Deal
-from greedy_sim.core.playing import play as play_deal
+from greedy_sim.core.playing import play_deal
 from greedy_sim.entries.loading import Loading
 from greedy_sim.games.registry import open_game
 from greedy_sim.hosting.local import Local

@@ -12,7 +12,7 @@ from benchmarks.measure import Played, Row, one_core, race, run_command, timed
 from benchmarks.turn_pig import Pig, hold_at
 from greedy_sim import WIN, NextPlayer
 from greedy_sim.core.match import Conditions, Deal
-from greedy_sim.core.playing import play
+from greedy_sim.core.playing import play_deal
 from greedy_sim.entries.loading import Loading
 from greedy_sim.games.registry import find_game
 from greedy_sim.kinds.turn.explored import Explored
@@ -51,7 +51,9 @@ def between_tables(rules: Any, specs: list[str]) -> tuple[Any, Any]:
 
     def simulate(games: int) -> Played:
         deals = enumerate(Deal(games).split(game.ready().batch_games))
-        boards = [play(game, players, deal, Conditions(), [number])[0] for number, deal in deals]
+        boards = [
+            play_deal(game, players, deal, Conditions(), [number])[0] for number, deal in deals
+        ]
         return Played(games, int(sum(board.tally.wins(0) for board in boards)))
 
     tables = [player.table for player in players]

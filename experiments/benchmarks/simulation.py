@@ -11,7 +11,7 @@ from pathlib import Path
 from benchmarks import plain_games, plain_mind_reader
 from benchmarks.measure import Played, Row, Skipped, need, one_core, ours, race, timed
 from greedy_sim.core.match import Conditions, Deal
-from greedy_sim.core.playing import play
+from greedy_sim.core.playing import play_deal
 from greedy_sim.entries.loading import Loading
 from greedy_sim.games.registry import find_game
 
@@ -70,7 +70,7 @@ def move_by_move() -> Iterator[Row]:
         loading = Loading(game := find_game("coins"), tabulate=False)
         pair, wins = [loading.player(f"flips:{flips}") for flips in (4, 6)], 0.0
         for block, deal in enumerate(Deal(games).split(100_000)):
-            [board] = play(game, pair[:: -1 if block % 2 else 1], deal, Conditions(), [block])
+            [board] = play_deal(game, pair[:: -1 if block % 2 else 1], deal, Conditions(), [block])
             wins += board.tally.wins(block % 2)
         return Played(games, int(wins))
 

@@ -52,8 +52,8 @@ from .kinds.protocol import RepeatedGame as RepeatedGame
 from .kinds.protocol import TurnGame as TurnGame
 from .kinds.protocol import Winners as Winners
 from .kinds.repeated.rules import RepeatedRules as RepeatedRules
-from .kinds.repeated.rules import RepeatedStrategy as RepeatedStrategy
-from .kinds.repeated.rules import RepeatedView as RepeatedView
+from .kinds.repeated.view import RepeatedStrategy as RepeatedStrategy
+from .kinds.repeated.view import RepeatedView as RepeatedView
 from .play.cards.change import Change as Change
 from .play.cards.change import make_change as make_change
 from .play.cards.hand_files import load_hand as load_hand
@@ -65,6 +65,6 @@ from .play.cards.hands import high_card as high_card
 from .play.watching import watch as watch
 from .reports.page import report as report
 from .reports.rating import ratings as ratings
-from .tournaments.job import tournament as tournament
 from .tournaments.results import Results as Results
 from .tournaments.results import read_results as read_results
+from .tournaments.starting import tournament as tournament

@@ -9,7 +9,7 @@ import pytest
 from greedy_sim import BadInput, analyse, balance, check, feedback, solve, tournament
 from greedy_sim.lessons.chart_plots import _Grid
 from greedy_sim.reports.leaderboard import _set_apart
-from greedy_sim.tournaments.tables import _as_a_share
+from greedy_sim.tournaments.summaries import _as_a_share
 from support import hold_at
 
 GOLF = """

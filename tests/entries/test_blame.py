@@ -143,14 +143,14 @@ def test_a_process_that_is_killed_once_is_tried_again_with_the_same_result(write
 
 def test_a_process_that_dies_with_its_thread_is_started_again(write):
     from greedy_sim.core.match import Conditions, Deal
-    from greedy_sim.core.playing import play
+    from greedy_sim.core.playing import play_deal
     from greedy_sim.games.registry import find_game
 
     players = [player("coins", spec, False) for spec in (write("f.py", hold_at(8)), "random")]
     tallies = []
 
     def ten_games():
-        tallies.append(play(find_game("coins"), players, Deal(10), Conditions(), [1])[0].tally)
+        tallies.append(play_deal(find_game("coins"), players, Deal(10), Conditions(), [1])[0].tally)
 
     (thread := threading.Thread(target=ten_games)).start()
     thread.join()

@@ -9,7 +9,7 @@ from greedy_sim import BadInput, ratings, report, tournament
 from greedy_sim.reports.nash import evolution, nash_weights
 from greedy_sim.reports.rating import rate
 from greedy_sim.reports.rating_section import rating_section
-from greedy_sim.tournaments.tables import Matchup
+from greedy_sim.tournaments.summaries import Matchup
 
 CIRCLE = np.array([[0.5, 0.1, 0.9], [0.9, 0.5, 0.1], [0.1, 0.9, 0.5]])
 WEAK = ["optimal", "hold-at:14", *(f"{name}=hold-at:3..6" for name in "abc")]

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from greedy_sim import report, tournament
-from greedy_sim.tournaments.tables import Matchup, pairings_won, records
+from greedy_sim.tournaments.summaries import Matchup, pairings_won, records
 
 
 def test_one_strategy_under_three_names_ties_and_the_answer_is_said(cli):

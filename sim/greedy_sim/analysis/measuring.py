@@ -83,7 +83,7 @@ class Referee:
         exact = bool(entrant.table and opponent.table) and self._can_solve
         labels = [entrant.label], opponent.label
         schedule = Schedule(game, members, *labels, seed, conditions, games, exact)
-        totals = runner.play(schedule.with_the_same_luck())
+        totals = runner.play_schedule(schedule.with_the_same_luck())
         for label, reason in totals.failures.items():
             raise StrategyError(reason, label)
         if stopped := unfinished_games(schedule, totals, with_advice=False):

@@ -23,12 +23,12 @@ from greedy_sim.files import progress as bar
 from greedy_sim.files.notebook import as_html
 from greedy_sim.files.text import check_folder, inert, replacing, write_bytes
 from greedy_sim.games.registry import open_game
-from greedy_sim.tournaments.blocks import Task, boards_of
+from greedy_sim.tournaments.blocks import Task, play_games
 from greedy_sim.tournaments.fields import Field, load_fields, prepare_fields
 from greedy_sim.tournaments.loading import load_entries
+from greedy_sim.tournaments.logs import Logs
 from greedy_sim.tournaments.options import Options
 from greedy_sim.tournaments.planning import schedule_for
-from greedy_sim.tournaments.rows import Logs
 from greedy_sim.tournaments.workers import Workers, open_workers
 
 if TYPE_CHECKING:
@@ -136,7 +136,7 @@ def _follow(opponent: str | None, task: Task) -> tuple[str, Paths | str]:
     with ExitStack() as stack:
         players = [copy.copy(task.members[label].player) for label in labels]
         try:
-            boards = boards_of(task, block, [stack.enter_context(closing(one)) for one in players])
+            boards = play_games(task, block, [stack.enter_context(closing(one)) for one in players])
         except StrategyError as error:
             if error.label not in labels:
                 raise

@@ -10,7 +10,7 @@ from greedy_sim.errors import BadInput, quote
 from greedy_sim.files.sheets import number
 
 if TYPE_CHECKING:
-    from greedy_sim.tournaments.tables import Standing
+    from greedy_sim.tournaments.summaries import Standing
 
 Scheme = str | Mapping[float, float]
 _SAME = 1e-9  # An exact score is only known so well.

@@ -26,7 +26,7 @@ from greedy_sim.files.text import (
 from greedy_sim.reports.aliases import Aliases
 from greedy_sim.reports.templates import write_page
 from greedy_sim.tournaments.results import Described, Finished
-from greedy_sim.tournaments.tables import Standing, Verdict
+from greedy_sim.tournaments.summaries import Standing, Verdict
 
 _UNSOLVED = "Optimal play is not known for these rules, so there is no score against it."
 

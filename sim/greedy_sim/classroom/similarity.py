@@ -23,7 +23,7 @@ from greedy_sim.core.code.notebooks import without_magics
 from greedy_sim.core.game import Game, games_to_play
 from greedy_sim.core.match import Conditions
 from greedy_sim.core.player import Player, batch_for, until_settled
-from greedy_sim.core.playing import Step, play
+from greedy_sim.core.playing import Step, play_deal
 from greedy_sim.core.seeds import generator
 from greedy_sim.core.strategy import View, rows_of, view_of
 from greedy_sim.entries.loading import Loading
@@ -230,7 +230,7 @@ def _games(game: Game, players: Sequence[Player], seed: int) -> Iterator[Shown]:
             deals = game.deals(games_to_play(game, _GAMES), _GAMES, seed + number)
             for part, deal in enumerate(deals):
                 logs: list[list[Step]] = []
-                boards = play(
+                boards = play_deal(
                     game, seated, deal, conditions, [seed, "shown", number, part], logs.append
                 )
                 for board, steps in zip(boards, logs, strict=True):

@@ -21,11 +21,11 @@ from greedy_sim.files import progress
 from greedy_sim.hosting.local import Local
 from greedy_sim.lessons.advice import Advice, advise
 from greedy_sim.lessons.study import Study
-from greedy_sim.tournaments import runner, tables
+from greedy_sim.tournaments import runner, summaries
 from greedy_sim.tournaments.fields import Field
+from greedy_sim.tournaments.logs import Logs
 from greedy_sim.tournaments.options import Options
 from greedy_sim.tournaments.planning import schedule_for
-from greedy_sim.tournaments.rows import Logs
 from greedy_sim.tournaments.workers import Workers
 
 _MISTAKES_SHOWN = 8
@@ -50,7 +50,7 @@ class Strengths:
     """What the best play gets in an entrant's place."""
     rival: str
     """Where both players can gain: the opponent that stands in for optimal play."""
-    scores: dict[str, tables.Standing] = field(default_factory=dict)
+    scores: dict[str, summaries.Standing] = field(default_factory=dict)
     mistakes: dict[str, MistakesShown] = field(default_factory=dict)
     failures: dict[str, str] = field(default_factory=dict)
 
@@ -92,7 +92,7 @@ def scores_against(
     entrants: Mapping[str, Entrant],
     options: Options,
     workers: Workers,
-) -> tuple[dict[str, tables.Standing], dict[str, str]]:
+) -> tuple[dict[str, summaries.Standing], dict[str, str]]:
     """Exact where they can be; and the reason of each entrant that failed.
 
     Every entrant gets the same luck in every run, so one file always earns one mark.
@@ -109,11 +109,11 @@ def scores_against(
     contest = replace(home, entrants=list(entrants.values()), opponent=opponent, self_play=False)
     options = replace(options, exact=game.exact.is_possible, per_game=False, seed=0)
     schedule = schedule_for(contest, options, Logs({})).with_the_same_luck()
-    totals = runner.play(schedule, workers, title="Measuring the entries")
+    totals = runner.play_schedule(schedule, workers, title="Measuring the entries")
     if opponent and opponent.label in totals.failures:
         raise BadInput(contest.shortage(totals.failures))
-    rows = tables.matchups(game, totals.results())
-    ranked = tables.standings(contest, rows, (), False, "score") if rows else ()
+    rows = summaries.matchups(game, totals.results())
+    ranked = summaries.standings(contest, rows, (), False, "score") if rows else ()
     return {row.strategy: row for row in ranked}, totals.failures
 
 

@@ -18,7 +18,7 @@ from greedy_sim.system import shell_command
 
 if TYPE_CHECKING:
     from greedy_sim.tournaments.results import Finished
-    from greedy_sim.tournaments.tables import Matchup, Standing
+    from greedy_sim.tournaments.summaries import Matchup, Standing
 
 
 @click.command(
@@ -75,10 +75,10 @@ def tournament(
     GAME is a name (`greedy-sim play` lists them) or a .py file. Without it, two games are played.
     Without -s, a varied built-in field is entered.
     """
-    from greedy_sim.tournaments.job import start_or_resume
     from greedy_sim.tournaments.options import Options
     from greedy_sim.tournaments.results import Finished
     from greedy_sim.tournaments.run import Tournament
+    from greedy_sim.tournaments.starting import start_or_resume
 
     chosen = Options.asked(game, strategies, given)
     contest = Tournament(jobs, scheduler)
@@ -113,7 +113,7 @@ def _print_results(finished: Finished) -> None:
 
 
 def _print_standings(rows: list[Standing], matchups: list[Matchup], seats: int) -> None:
-    from greedy_sim.tournaments.tables import counts_caveat, upset, why_optimal_trails
+    from greedy_sim.tournaments.summaries import counts_caveat, upset, why_optimal_trails
 
     scoring = Scoring(rows[0].scoring)
     say(f"{rows[0].game} ({rows[0].rules})")

@@ -112,7 +112,7 @@ class Roster(NamedTuple):
     refused: Mapping[str, str] = {}
     """Names that other games have, each with the reason why this one cannot."""
     explored: Any = None
-    """What a `Mover` meets."""
+    """The game's `Explored`, for those of our strategies that work from its positions."""
     if_optimal: Mapping[str, str] = {}
     """By name: what it says of the game, if that strategy turns out to be perfect play."""
 

@@ -39,8 +39,8 @@ class Conditions:
 
     max_rounds: int = MOST_ROUNDS
     is_our_limit: bool = False
-    """Whether nobody asked for that limit. It then spares a game that must end, stops one sooner
-    that is proved never to, and leaves no mean points if it stops any."""
+    """Whether the limit is the default, and not one that the user gave. A default does not stop a
+    game that must end, and stops an endless one early. Games that it stops leave no mean points."""
     per_game: bool = False
     narrated: bool = False
     """Whether `Match.news` tells what happens, in a batch of one game."""
@@ -72,7 +72,7 @@ class Match(ABC):
         self.board.ledger = conditions.ledger and conditions.ledger(deal.games, len(seats))
         self.events: list[Event] = []
         self._steps = self.steps()
-        self.question = next(self._steps, None)
+        self.question = next(self._steps, None)  # Plays on to the first question, or to the end.
 
     @abstractmethod
     def steps(self) -> Steps:

@@ -58,7 +58,7 @@ class Player(ABC):
         return set()
 
     def sign_of_memory(self) -> str:
-        """The same, but only for memory that has shown already, so nothing more is asked."""
+        """How it has shown a memory so far, if it has. It is asked nothing more."""
         return ""
 
     def may_remember(self) -> bool:

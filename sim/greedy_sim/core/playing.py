@@ -27,7 +27,7 @@ class Step(NamedTuple):
     """What each move did to its mover's amount."""
 
 
-def play(
+def play_deal(
     game: Game,
     players: Sequence[Player],
     deal: Deal,
@@ -40,7 +40,7 @@ def play(
     `log` gets each batch's steps once all are played. For it, tables are asked like anyone else.
     """
     conditions = replace(conditions, ledger=Changes) if log else conditions
-    batches = until_settled(partial(_play, game, players, deal, conditions, key, bool(log)))
+    batches = until_settled(partial(_play_batches, game, players, deal, conditions, key, bool(log)))
     for _, steps in batches if log else ():
         assert log
         log(steps)
@@ -68,7 +68,7 @@ def first_move(asking: Asking, player: Player, view: View) -> str:
     return f"({asking.position(view, 0)}) {does}"
 
 
-def _play(
+def _play_batches(
     game: Game,
     players: Sequence[Player],
     deal: Deal,
@@ -80,15 +80,15 @@ def _play(
     batches: list[tuple[Scoreboard, list[Step]]] = []
     for part in deal.split(batch_for(players, deal.games)):
         may_be_alike = part.games > 1 and not (conditions.ledger or part.secrets)
-        if board := seated.play(part, seated.is_one_game if may_be_alike else None):
+        if board := seated.play_batch(part, seated.is_one_game if may_be_alike else None):
             batches.append((board, seated.steps))
             continue
         # All its games were going the same way, so one can stand for them, unless luck comes in.
-        one = seated.play(Deal(1), seated.has_drawn_luck)
+        one = seated.play_batch(Deal(1), seated.has_drawn_luck)
         if one and not seated.has_drawn_luck():
             batches.append((one.repeated(part.games), []))
             continue
-        board = seated.play(part, None)
+        board = seated.play_batch(part, None)
         assert board
         batches.append((board, seated.steps))
     return batches
@@ -113,15 +113,16 @@ class _Seated:
             for seat, player in enumerate(players)
         ]
 
-    def play(self, deal: Deal, give_up: Callable[[], bool] | None) -> Scoreboard | None:
+    def play_batch(self, deal: Deal, give_up: Callable[[], bool] | None) -> Scoreboard | None:
         """None if it gave up, which is considered once in so many steps."""
         players, seats = self._players, self._seats
         for player, seat in zip(players, seats, strict=True):
             player.start(deal.games, seat.rng)
         self.steps: list[Step] = []
         self._first_luck, self._are_alike, made = self._luck(), give_up is not None, 0
+        # If every seat is a table there are no questions, and this line plays all the games.
         match = self._game.start(deal, seats, self._chance, self._conditions)
-        while question := match.question:  # Between tables, `start` has played every game.
+        while question := match.question:
             answer = players[question.seat].ask(question.view)
             moves = drawn(answer, seats[question.seat].rng)
             if self._logged:

@@ -68,10 +68,12 @@ def course_function(
     game: Game, entries: Sequence[Entry], entrants: Sequence[Entrant]
 ) -> CourseFunction | None:
     """If most of the users' files are out, and have no strategy for any of our games."""
-    names = StrategyNames((*game.asking.functions, *plain_functions().values()))
     texts = {e.label: e.source.text for e in entries if e.source and e.source.text}
     playing = {entrant.entry_label for entrant in entrants if entrant.player} & set(texts)
     out = [text for label, text in texts.items() if label not in playing]
+    if 2 * len(out) <= len(texts):
+        return None
+    names = StrategyNames((*game.asking.functions, *plain_functions().values()))
     foreign = [text for text in out if not names.is_defined_in(text)]
     named = {entry.selector for entry in entries if entry.selector.isidentifier()}
     if 2 * len(foreign) <= len(texts) or not (signature := commonest_function(foreign, named)):

@@ -26,7 +26,7 @@ class EntryOptions:
 
     @classmethod
     def among(cls, keywords: Mapping[str, Any]) -> tuple[Self, dict[str, Any]]:
-        """These options, and the other keywords, which are a game's rules. None is not given."""
+        """Split keywords into these options and a game's rules. A value of None is left out."""
         names = {field.name for field in fields(cls) if field.kw_only}
         given = {name: value for name, value in keywords.items() if value is not None}
         own = {name: given.pop(name) for name in names & given.keys()}

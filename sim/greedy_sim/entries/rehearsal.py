@@ -10,7 +10,7 @@ import numpy as np
 from greedy_sim.core.game import Game, games_to_play
 from greedy_sim.core.match import Conditions
 from greedy_sim.core.player import Player, until_settled
-from greedy_sim.core.playing import Step, play
+from greedy_sim.core.playing import Step, play_deal
 from greedy_sim.core.seeds import generator
 from greedy_sim.core.strategy import rows_of, view_of
 from greedy_sim.errors import StrategyError
@@ -37,7 +37,7 @@ class Rehearsal:
         asked: list[Step] = []
         players = [self.sparring() for _ in self.game.seats]
         deal = next(self.game.deals(games_to_play(self.game, _FEW_GAMES), _FEW_GAMES, 0))
-        play(self.game, players, deal, self._conditions, ["trial"], asked.extend)
+        play_deal(self.game, players, deal, self._conditions, ["trial"], asked.extend)
         return sum(len(step.moves) for step in asked) / deal.games / len(players)
 
     def run(self, player: Hosted, calls_a_game: float) -> bool:
@@ -71,7 +71,7 @@ class Rehearsal:
         return [
             board.rounds.tobytes() + board.ending.tobytes() + board.totals.tobytes()
             for number, deal in enumerate(self.game.deals(games, games, attempt))
-            for board in play(
+            for board in play_deal(
                 self.game, players, deal, self._conditions, ["trial", attempt, seat, number]
             )
         ]
@@ -101,7 +101,7 @@ def _where_luck_is_shared(game: Game, player: Player, sparring: Callable[[], Pla
     logs: list[list[Step]] = []
     deal = next(game.deals(games_to_play(game, _FEW_GAMES), _FEW_GAMES, 0))
     others = [sparring() for _ in game.seats[1:]]
-    play(game, [player, *others], deal, Conditions(_QUESTIONS), ["twins"], logs.append)
+    play_deal(game, [player, *others], deal, Conditions(_QUESTIONS), ["twins"], logs.append)
     if isinstance(player, HostedClass) and not player.has_drawn():
         return ""
     views = [question.view for question, *_ in logs[0] if not question.seat][:_QUESTIONS]

@@ -44,7 +44,7 @@ class WrongGame(BadInput):
 
 
 class Policy:
-    """A DataFrame as its CSV file, which unlike the DataFrame is one thing, and true."""
+    """A policy DataFrame as CSV text. A DataFrame itself would pass for a list of specs."""
 
     def __init__(self, frame: Any) -> None:
         self.text = frame.to_csv(index=False, lineterminator="\n")

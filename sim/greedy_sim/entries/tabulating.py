@@ -52,8 +52,8 @@ def tabulate(
         except StrategyError as error:
             if player.declared_stationary:
                 raise
-            # Memory that a sweep leaves behind is like no game's, so it cannot be blamed. Nor
-            # can the time for a table that there will not be.
+            # A strategy with memory or chance gets no table, so it is not blamed for failing in
+            # a sweep, whose order of questions no game has, or for being slow at one.
             _require_none(player.sign_of_memory())
             if isinstance(error, OverBudget):
                 _require_none(player.why_not_stationary() or _doubt_afresh(sweep(), player, facts))

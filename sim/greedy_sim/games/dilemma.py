@@ -9,7 +9,8 @@ import numpy as np
 from greedy_sim.core.arrays import Bools, Floats
 from greedy_sim.core.rules import chance_of
 from greedy_sim.kinds.protocol import RepeatedGame
-from greedy_sim.kinds.repeated.rules import RepeatedRules, RepeatedStrategy, RepeatedView
+from greedy_sim.kinds.repeated.rules import RepeatedRules
+from greedy_sim.kinds.repeated.view import RepeatedStrategy, RepeatedView
 
 C, D = range(2)
 

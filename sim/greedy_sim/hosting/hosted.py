@@ -9,6 +9,7 @@ import re
 from abc import abstractmethod
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -103,6 +104,8 @@ class Hosted(Player):
 
     def _begin(self) -> None:
         """Put off until the first view, as a seat may never have a choice."""
+        if self._started:
+            return
         order = self._order(Order(self._seed, self._games, self._definition, self._setting))
         try:
             while not self._started:
@@ -202,7 +205,7 @@ class HostedFunction(Hosted):
         super().start(games, rng)
         self._answered: dict[str, Any] = {}
 
-    @property
+    @cached_property
     def _facts(self) -> list[str]:
         facts = self._game.asking.function(self._definition.role).facts
         return [p.name for p in self._definition.parameters if p.name in facts]

@@ -10,11 +10,11 @@ from collections.abc import Iterator, Sequence
 
 from greedy_sim.errors import listed
 from greedy_sim.tournaments.fields import BETWEEN
+from greedy_sim.tournaments.logs import HOUSE
 from greedy_sim.tournaments.notes import IDENTICAL
 from greedy_sim.tournaments.results import Finished
-from greedy_sim.tournaments.rows import HOUSE
 from greedy_sim.tournaments.series import series_of
-from greedy_sim.tournaments.tables import Matchup, MoveShare, Standing, Verdict
+from greedy_sim.tournaments.summaries import Matchup, MoveShare, Standing, Verdict
 
 ALIASES = "aliases.csv"
 _FAULTS = {

@@ -21,7 +21,7 @@ from greedy_sim.tournaments.folder import write_table
 from greedy_sim.tournaments.notes import IDENTICAL
 from greedy_sim.tournaments.results import Finished
 from greedy_sim.tournaments.series import history
-from greedy_sim.tournaments.tables import counts_caveat, upset, why_optimal_trails
+from greedy_sim.tournaments.summaries import counts_caveat, upset, why_optimal_trails
 
 PAGE = "report.html"
 

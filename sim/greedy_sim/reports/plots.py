@@ -28,7 +28,7 @@ from greedy_sim.files.canvas import (
 from greedy_sim.files.names import WIDEST_NAME, short_names
 from greedy_sim.tournaments.results import Described
 from greedy_sim.tournaments.statistics import estimate
-from greedy_sim.tournaments.tables import Matchup, Standing, duels, mean_points
+from greedy_sim.tournaments.summaries import Matchup, Standing, duels, mean_points
 
 _MOST_ROWS = 300
 _MOST_NAMED_CELLS = 40

@@ -18,7 +18,7 @@ from greedy_sim.core.seeds import generator
 from greedy_sim.errors import BadInput
 from greedy_sim.reports.nash import evolution, nash_weights
 from greedy_sim.tournaments.results import Results, read_results
-from greedy_sim.tournaments.tables import Matchup, duels
+from greedy_sim.tournaments.summaries import Matchup, duels
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -9,7 +9,7 @@ from matplotlib.ticker import PercentFormatter
 from greedy_sim.files.canvas import WIDTH, drawing, png, shortened
 from greedy_sim.files.names import short_names
 from greedy_sim.reports.plots import Plot
-from greedy_sim.tournaments.tables import MoveShare, Standing
+from greedy_sim.tournaments.summaries import MoveShare, Standing
 
 _MOST_NAMED, _MOST_WRITTEN, _NAME = 40, 16, 22
 

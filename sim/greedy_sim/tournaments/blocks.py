@@ -12,13 +12,13 @@ from greedy_sim.core.code.sources import GAME
 from greedy_sim.core.game import Game
 from greedy_sim.core.match import Conditions, Deal
 from greedy_sim.core.player import Player
-from greedy_sim.core.playing import Step, play
+from greedy_sim.core.playing import Step, play_deal
 from greedy_sim.core.scoreboard import Scoreboard, Tally
 from greedy_sim.errors import StrategyError
 from greedy_sim.files import progress
 from greedy_sim.files.text import inert
 from greedy_sim.tournaments.line_ups import LineUp
-from greedy_sim.tournaments.rows import Logs
+from greedy_sim.tournaments.logs import Logs
 
 _LARGE_ARRAY = 30 * 2**20
 
@@ -114,10 +114,10 @@ def run_task(task: Task) -> list[Outcome | None]:
     return [outcomes.get(block.key) for block in task.blocks]
 
 
-def boards_of(
+def play_games(
     task: Task, block: Block, players: Sequence[Player], steps: list[list[Step]] | None = None
 ) -> list[Scoreboard]:
-    """Play a block. `steps` gets those of each batch."""
+    """Play a block's games. `steps`, if given, gets the moves of each batch."""
     assert block.deal
     members, games = [task.members[label] for label in block.labels], block.deal.games
     for player, member in zip(players, members, strict=True):
@@ -125,13 +125,14 @@ def boards_of(
         player.expect("one pairing", member.calls_a_game * games, games, block.share)
     key = task.seed, task.game.name, *(member.seed_name for member in members), block.number
     log = None if steps is None else steps.append
-    return play(task.game, players, block.deal, task.conditions, key, log)
+    return play_deal(task.game, players, block.deal, task.conditions, key, log)
 
 
 def play_block(task: Task, block: Block, players: Sequence[Player]) -> Outcome:
+    """Play its games, and reduce them to a tally and the rows of any logs."""
     steps: list[list[Step]] = []
     with progress.task(str(block)):
-        boards = boards_of(task, block, players, steps if task.logs.per_move else None)
+        boards = play_games(task, block, players, steps if task.logs.per_move else None)
         rows = task.logs.rows(task.game, block.labels, block.first_game, boards, steps)
     tally = reduce(Tally.plus, (board.tally for board in boards))
     unrepeatable = {player.label: why for player in players if (why := player.unrepeatable())}
@@ -184,7 +185,7 @@ class Totals:
         """The reason of each entrant that failed in play."""
         self.unrepeatable: dict[str, str] = {}
 
-    def counts(self, block: Block) -> bool:
+    def includes(self, block: Block) -> bool:
         """Whether none of the block's entrants has failed."""
         return self.failures.keys().isdisjoint(block.labels)
 

@@ -77,7 +77,8 @@ class Field:
 def prepare_fields(options: Options, base: Path, glance: bool = False) -> list[Field]:
     """Check the options, read the specs, and only then let each game set itself up.
 
-    No entry's code is run, but with `glance`, to find a run that cannot start before that work.
+    This runs no entry's code, unless `glance` is set. A game that is slow to set up then loads a
+    few entries first, so that a run with too few good ones fails early.
     """
     return [_set_up(field, options, glance) for field in _named(options, base)]
 
@@ -114,6 +115,7 @@ def _glance_at(field: Field) -> None:
 
 
 def _named(options: Options, base: Path) -> list[Field]:
+    """A field for each game, with the entries that the specs name."""
     if options.rank_by not in RANKINGS:
         raise BadInput(f"--rank-by takes score or pairings, not {quote(options.rank_by)}.")
     if options.adapter and not options.game:
@@ -205,11 +207,11 @@ def load_fields(fields: Sequence[Field], load: Loader) -> tuple[list[Field], lis
     playable = [field for field in loaded if not field.shortage()]
     _advise(playable or loaded, can_play=bool(playable))
     if not playable:
-        raise BadInput(max(loaded, key=lambda field: len(_at_home(field))).shortage())
-    notes += [field.shortage() for field in loaded if field.shortage() and _at_home(field)]
-    placed = {label for field in playable for label in _at_home(field)}
+        raise BadInput(max(loaded, key=lambda field: len(_meant_for(field))).shortage())
+    notes += [field.shortage() for field in loaded if field.shortage() and _meant_for(field)]
+    placed = {label for field in playable for label in _meant_for(field)}
     playing = {one.entry_label for field in playable for one in field.entrants if one.player}
-    return [_without_visitors(field, placed, playing) for field in playable], notes
+    return [_without_strays(field, placed, playing) for field in playable], notes
 
 
 def _advise(fields: Sequence[Field], can_play: bool) -> None:
@@ -227,11 +229,12 @@ def _advise(fields: Sequence[Field], can_play: bool) -> None:
         warnings.warn(own.hint, stacklevel=1)
 
 
-def _at_home(field: Field) -> set[str]:
+def _meant_for(field: Field) -> set[str]:
+    """The entries that were written for its game, and not for another in the run."""
     return {one.entry_label for one in field.entrants if not one.for_another_game}
 
 
-def _without_visitors(field: Field, placed: set[str], playing: set[str]) -> Field:
+def _without_strays(field: Field, placed: set[str], playing: set[str]) -> Field:
     """With no GAME, a file needs a strategy for only one of the games."""
     stay = [e for e in field.entrants if not (e.for_another_game and e.entry_label in placed)]
     stay = [one for one in stay if not (one.may_be_elsewhere and one.entry_label in playing)]

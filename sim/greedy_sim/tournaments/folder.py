@@ -12,7 +12,7 @@ from typing import Any
 
 from greedy_sim.errors import BadInput
 from greedy_sim.files.text import read_text, replacing
-from greedy_sim.tournaments.rows import GAMES, MOVES
+from greedy_sim.tournaments.logs import GAMES, MOVES
 from greedy_sim.tournaments.store import KEPT, journal_files
 
 FORMAT_VERSION = 4

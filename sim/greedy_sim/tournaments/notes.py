@@ -11,7 +11,7 @@ from greedy_sim.tournaments.line_ups import COSTLY_GAMES
 from greedy_sim.tournaments.options import Options
 from greedy_sim.tournaments.planning import twins_in
 from greedy_sim.tournaments.schedule import Schedule
-from greedy_sim.tournaments.tables import OPTIMAL
+from greedy_sim.tournaments.summaries import OPTIMAL
 from greedy_sim.tournaments.writing import Played
 
 IDENTICAL = " behave identically, so they tie."

@@ -9,18 +9,20 @@ from greedy_sim.core.match import Conditions
 from greedy_sim.entries.entry import Entry
 from greedy_sim.tournaments.blocks import Member
 from greedy_sim.tournaments.fields import Field
+from greedy_sim.tournaments.logs import Logs
 from greedy_sim.tournaments.options import Options
-from greedy_sim.tournaments.rows import Logs
 from greedy_sim.tournaments.schedule import Schedule
 from greedy_sim.tournaments.versions import versions
 
 
-def schedule_for(field: Field, options: Options, logs: Logs, out: Collection[str] = ()) -> Schedule:
-    """Without the entrants that are `out`."""
+def schedule_for(
+    field: Field, options: Options, logs: Logs, failed: Collection[str] = ()
+) -> Schedule:
+    """The games to play among the entrants that loaded, less any that have since `failed`."""
     members = {
         label: Member(one.player, label, one.calls_a_game, _digest(one.digest, *one.used.items()))
         for label, one in field.everyone.items()
-        if one.player and label not in out
+        if one.player and label not in failed
     }
     _match_twins(members)
     max_rounds = int(options.max_rounds or field.game.about.max_rounds)

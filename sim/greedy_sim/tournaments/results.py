@@ -23,7 +23,7 @@ from greedy_sim.files.text import detected, read_text
 from greedy_sim.games.registry import find_game
 from greedy_sim.system import shell_command
 from greedy_sim.tournaments import folder as results_folder
-from greedy_sim.tournaments.rows import (
+from greedy_sim.tournaments.logs import (
     AFTER_FACTS,
     GAME_COLUMNS,
     GAMES,
@@ -32,7 +32,7 @@ from greedy_sim.tournaments.rows import (
     is_a_move_log,
     read_moves,
 )
-from greedy_sim.tournaments.tables import (
+from greedy_sim.tournaments.summaries import (
     Matchup,
     MoveShare,
     Standing,

@@ -20,12 +20,12 @@ from greedy_sim.tournaments import record, runner, series
 from greedy_sim.tournaments.blocks import Totals, files_of
 from greedy_sim.tournaments.fields import Field, load_fields, prepare_fields
 from greedy_sim.tournaments.loading import choose_files_for_a_cluster, load_entries
+from greedy_sim.tournaments.logs import Logs
 from greedy_sim.tournaments.notes import notes
 from greedy_sim.tournaments.options import Options
 from greedy_sim.tournaments.originals import Originals, changed, sources_for
 from greedy_sim.tournaments.planning import schedule_for, table_key
 from greedy_sim.tournaments.results import Finished
-from greedy_sim.tournaments.rows import Logs
 from greedy_sim.tournaments.schedule import Schedule
 from greedy_sim.tournaments.store import Store, journal_files
 from greedy_sim.tournaments.workers import Workers, open_workers
@@ -37,8 +37,10 @@ Scheduled = Sequence[tuple[Field, Schedule]]
 
 
 class Tournament:
+    """Loads the entries, schedules their games, plays them, and writes a results folder."""
+
     def __init__(self, jobs: int | None, scheduler: str | None, is_kept: bool = True) -> None:
-        """None of these changes a result. Only a folder that `is_kept` can have a run after it."""
+        """A folder that `is_kept` gets reuse.log, so that a later run can come `--after` it."""
         self._jobs, self._scheduler, self._is_kept = jobs, scheduler, is_kept
         self._table_keys: dict[tuple[str, str], str] = {}  # By game and entry.
         self.resumable: Path | None = None
@@ -52,7 +54,7 @@ class Tournament:
     def _load(
         self, fields: list[Field], workers: Workers, store: Store | None
     ) -> tuple[list[Field], list[str]]:
-        """An entry whose table is in the store is not run."""
+        """Load every entry, or take its table from the store. Returns the fields, and notes."""
         # The keys are taken first, as loading can lead the game to more files.
         self._table_keys = {
             (field.game.name, entry.label): table_key(field, entry)
@@ -86,6 +88,7 @@ class Tournament:
                 )
 
     def start(self, options: Options, out: Path | None, after: Path | None = None) -> Path:
+        """Run a new tournament to its end, and return its folder."""
         earlier = after and series.earlier_run(
             after, out or results_folder.DEFAULT_PARENT, options.seed
         )
@@ -98,8 +101,8 @@ class Tournament:
         fields = prepare_fields(options, Path(), glance=not self._scheduler)
         if earlier:
             series.check_games(earlier, [field.game.name for field in fields])
-        with self._workers(fields) as workers, _kept_in(after) as kept:
-            fields, said = self._load(fields, workers, kept)
+        with self._workers(fields) as workers, _kept_in(after) as last_run:
+            fields, said = self._load(fields, workers, last_run)
             plans = _plans(fields, options)
             folder = out or results_folder.new_folder(
                 fields[0].game.name if options.game else "tournament"
@@ -113,7 +116,7 @@ class Tournament:
                     run["notes"] = [*run["notes"], *series.changed_rules(earlier, run)]
                     run["after"] = record.path_from(folder, earlier.folder)
                 results_folder.write_run(folder, run)
-                self._play_and_write(folder, run, options, plans, workers, kept)
+                self._play_and_write(folder, run, options, plans, workers, last_run)
         return _tidy(folder)
 
     def resume(self, folder: Path, given: Options) -> Path:
@@ -122,7 +125,7 @@ class Tournament:
             if not (run := results_folder.read_run(folder))["complete"]:
                 fields = record.stored_fields(folder, run, options)
                 after = folder.resolve() / run["after"] if "after" in run else None
-                with self._workers(fields) as workers, _kept_in(after) as kept:
+                with self._workers(fields) as workers, _kept_in(after) as last_run:
                     if record.is_from_an_earlier_release(run):
                         fields, said = self._load(fields, workers, None)
                         run = _afresh(folder, run, options, fields, said)
@@ -131,7 +134,7 @@ class Tournament:
                             fields, _ = self._load(fields, workers, own)
                     record.check_loaded(run, fields)
                     self._play_and_write(
-                        folder, run, options, _plans(fields, options), workers, kept
+                        folder, run, options, _plans(fields, options), workers, last_run
                     )
         return _tidy(folder)
 
@@ -142,7 +145,7 @@ class Tournament:
         options: Options,
         plans: Scheduled,
         workers: Workers,
-        kept: Store | None,
+        last_run: Store | None,
     ) -> None:
         self.resumable = folder if run["resumable"] else None
         with Store.of_a_run(folder, run["journal"]) as store:
@@ -150,11 +153,11 @@ class Tournament:
             for key in sorted(tables.keys() - store.keys()):
                 store.add_table(key, tables[key])
             try:
-                games = [_play(*plan, options, workers, store, kept) for plan in plans]
+                games = [_play_field(*plan, options, workers, store, last_run) for plan in plans]
             except Unbounded:
                 self.resumable = None
                 raise
-            workers.executor.shutdown()  # Writing a large field's tables needs their memory.
+            workers.executor.shutdown()  # Frees memory for writing a large field's results.
             for game in games:
                 if shortage := game.field.shortage(game.totals.failures):
                     self.resumable = None
@@ -193,31 +196,31 @@ def _plans(fields: Sequence[Field], options: Options) -> Scheduled:
     return plans
 
 
-def _play(
+def _play_field(
     field: Field,
     schedule: Schedule,
     options: Options,
     workers: Workers,
     store: Store,
-    kept: Store | None,
+    last_run: Store | None,
 ) -> Played:
-    """A sample that loses an entrant is drawn again without it."""
-    originals, out = Originals(field, workers.are_remote), dict[str, str]()
+    """Play one game's schedule. If it is a sample and an entrant fails, draw another without it."""
+    originals, failed = Originals(field, workers.are_remote), dict[str, str]()
     while True:
-        known = _take_over(kept, schedule, originals, store) if kept else set()
-        totals = runner.play(schedule, workers, store, originals.check)
+        known = _take_over(last_run, schedule, originals, store) if last_run else set()
+        totals = runner.play_schedule(schedule, workers, store, originals.check)
         if not (schedule.is_sampled and totals.failures):
-            totals.failures |= out
+            totals.failures |= failed
             return Played(field, schedule, totals, originals.used, _reused(schedule, totals, known))
-        out |= totals.failures
-        schedule = schedule_for(field, options, schedule.logs, out)
+        failed |= totals.failures
+        schedule = schedule_for(field, options, schedule.logs, failed)
 
 
-def _take_over(kept: Store, schedule: Schedule, originals: Originals, store: Store) -> set[str]:
+def _take_over(last_run: Store, schedule: Schedule, originals: Originals, store: Store) -> set[str]:
     """Copy an earlier run's blocks that still hold. Returns their keys."""
     keys = set()
-    for key in (block.key for block in schedule.blocks() if block.key in kept):
-        if originals.still_hold((outcome := kept.outcome(key)).used):
+    for key in (block.key for block in schedule.blocks() if block.key in last_run):
+        if originals.still_hold((outcome := last_run.outcome(key)).used):
             keys.add(key)
             if key not in store:
                 store.add_outcome(key, outcome)
@@ -227,7 +230,7 @@ def _take_over(kept: Store, schedule: Schedule, originals: Originals, store: Sto
 def _reused(schedule: Schedule, totals: Totals, known: set[str]) -> int:
     """The line-ups of which no block had to be played."""
     is_whole: dict[frozenset[str], bool] = {}
-    for block in filter(totals.counts, schedule.blocks() if known else ()):
+    for block in filter(totals.includes, schedule.blocks() if known else ()):
         line_up = frozenset(block.labels)
         is_whole[line_up] = is_whole.get(line_up, True) and block.key in known
     return sum(is_whole.values())

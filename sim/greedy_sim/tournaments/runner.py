@@ -14,7 +14,7 @@ from greedy_sim.tournaments.workers import Workers
 HERE = Workers(Inline())
 
 
-def play(
+def play_schedule(
     schedule: Schedule,
     workers: Workers = HERE,
     store: Store | None = None,
@@ -28,12 +28,12 @@ def play(
     """
     while True:
         try:
-            return _play(schedule, workers, store, check, title)
+            return _play_blocks(schedule, workers, store, check, title)
         except Wavers as wavering:  # So all its pairings are simulated.
             schedule.members[str(wavering)].player.may_be_stationary = False
 
 
-def _play(
+def _play_blocks(
     schedule: Schedule,
     workers: Workers,
     store: Store | None,
@@ -44,16 +44,17 @@ def _play(
     stored = store.keys() if store else frozenset()
     blocks, ahead = tee(schedule.blocks())
     with progress.task(title, schedule.total_size()) as bar:
-        wanted = (one for one in ahead if one.key not in stored and totals.counts(one))
+        wanted = (one for one in ahead if one.key not in stored and totals.includes(one))
         arriving = _outcomes(schedule, wanted, workers, bar, store)
         for block in blocks:
             bar.done += schedule.size(block)
-            if not totals.counts(block):
+            if not totals.includes(block):
                 continue
             if store and block.key in stored:
                 outcome = store.outcome(block.key)
             else:
-                # None if it was skipped for a failure that turned out not to count.
+                # A worker skips the blocks of an entrant that failed in its task. If that failure
+                # was against somebody who is out, it does not count, and the block is played now.
                 played = next(outcome for key, outcome in arriving if key == block.key)
                 outcome = played or _alone(schedule, block, workers)
             check(outcome)

@@ -14,7 +14,7 @@ from greedy_sim.hosting.hosted import HOSTED_GAMES
 from greedy_sim.tournaments import line_ups
 from greedy_sim.tournaments.blocks import Block, Member, Seating, Task
 from greedy_sim.tournaments.line_ups import LineUp
-from greedy_sim.tournaments.rows import Logs
+from greedy_sim.tournaments.logs import Logs
 
 _LOGGED_ROUNDS = 2_000_000  # At most, in a block, whose log waits in memory.
 _FOLLOWED_GAMES = 10_000  # The same for a ledger.

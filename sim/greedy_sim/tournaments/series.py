@@ -9,7 +9,7 @@ from greedy_sim.core.seeds import seed_from
 from greedy_sim.errors import BadInput, listed
 from greedy_sim.tournaments import folder as results_folder
 from greedy_sim.tournaments.results import Finished
-from greedy_sim.tournaments.tables import Standing
+from greedy_sim.tournaments.summaries import Standing
 
 Run = dict[str, Any]
 

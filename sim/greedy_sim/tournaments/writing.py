@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from greedy_sim.files.text import replacing
 from greedy_sim.tournaments import folder as results_folder
-from greedy_sim.tournaments import tables
+from greedy_sim.tournaments import summaries
 from greedy_sim.tournaments.blocks import Block, Totals
 from greedy_sim.tournaments.fields import Field
 from greedy_sim.tournaments.planning import twins_in
@@ -26,7 +26,7 @@ class Played(NamedTuple):
 
     def blocks(self) -> Iterator[Block]:
         """Those of the entrants that did not fail."""
-        return filter(self.totals.counts, self.schedule.blocks())
+        return filter(self.totals.includes, self.schedule.blocks())
 
 
 def headers(games: Sequence[Played]) -> dict[str, bytes]:
@@ -50,16 +50,18 @@ def write_logs(folder: Path, games: Sequence[Played], store: Store) -> dict[str,
 
 
 def write_results(folder: Path, games: Sequence[Played], rank_by: str) -> dict[str, int]:
-    verdicts: list[tables.Verdict] = []
-    matchups: list[tables.Matchup] = []
-    standings: list[tables.Standing] = []
-    shares: list[tables.MoveShare] = []
+    verdicts: list[summaries.Verdict] = []
+    matchups: list[summaries.Matchup] = []
+    standings: list[summaries.Standing] = []
+    shares: list[summaries.MoveShare] = []
     for field, schedule, totals, *_ in games:
-        rows = tables.matchups(field.game, totals.results())
-        verdicts += tables.verdicts(field, totals.failures)
+        rows = summaries.matchups(field.game, totals.results())
+        verdicts += summaries.verdicts(field, totals.failures)
         matchups += rows
-        shares += tables.move_shares(field.game, totals.results())
-        standings += tables.standings(field, rows, twins_in(schedule), schedule.is_sampled, rank_by)
+        shares += summaries.move_shares(field.game, totals.results())
+        standings += summaries.standings(
+            field, rows, twins_in(schedule), schedule.is_sampled, rank_by
+        )
     in_points = any(game.field.game.scoring.in_points for game in games)
     written: dict[str, list[Any]] = {
         results_folder.ENTRANTS: verdicts,
@@ -68,6 +70,6 @@ def write_results(folder: Path, games: Sequence[Played], rank_by: str) -> dict[s
         **({results_folder.SHARES: shares} if shares else {}),
     }
     for name, some in written.items():
-        columns = tables.columns_of(some[0], in_points)
+        columns = summaries.columns_of(some[0], in_points)
         results_folder.write_table(folder / name, columns, (row[: len(columns)] for row in some))
     return {name: len(some) for name, some in written.items()}

@@ -14,7 +14,7 @@ from greedy_sim.games.odd_even.replay import REPLAY
 from greedy_sim.games.odd_even.strategy import OddEvenView
 from greedy_sim.kinds.finding import game_of
 from greedy_sim.kinds.protocol import RepeatedGame
-from greedy_sim.kinds.repeated.rules import RepeatedView
+from greedy_sim.kinds.repeated.view import RepeatedView
 
 
 class Guessing(ABC):

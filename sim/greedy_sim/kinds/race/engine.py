@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -63,9 +63,9 @@ class RaceMatch(Match):
         self._chance, self._narrate = chance, narrate
         self._step, draw = step, Lottery.draw_in_numpy
         if deal.games > _FEW_GAMES and not all(seat.table for seat in seats):
-            from greedy_sim.solvers.race import kernel as loops
+            from greedy_sim.solvers.race import kernel as compiled
 
-            self._step, draw = loops.step, Lottery.draw
+            self._step, draw = compiled.step, Lottery.draw
         self._throw = throw or partial(draw, self._course.turn.lottery, rng=chance)
         super().__init__(deal, seats, conditions)
 
@@ -165,12 +165,13 @@ class RaceMatch(Match):
             self.board.record(ending, turn + 1, endings == ending, games, totals)
 
     def _between_tables(self) -> None:
+        """Every seat is a table, so `race` in core/kernel.py plays whole games, many at a time."""
         course, board, loops = self._course, self.board, kernel()
         ends = [seat.table.plans.ends for seat in self.seats]
         rows = [_NO_ROWS if e.is_by_score_alone else e.row_of(seat) for seat, e in enumerate(ends)]
-        # The kernel is compiled once, for eight seats.
-        tables = tuple((rows * 4)[:8]), tuple(([one.lottery.arrays for one in ends] * 4)[:8])
+        tables = _for_eight_seats(rows), _for_eight_seats([one.lottery.arrays for one in ends])
         rules = np.array(course.starting_scores, np.int32), course.deciders
+        # Each game in play has a lane. All this lasts from one call of the kernel to the next.
         lanes, live = np.zeros((len(ends) + 2, loops.LANES), "i4"), np.zeros(loops.LANES, "u1")
         counters, endings = np.zeros(5, np.int64), np.zeros(2 ** len(ends), np.int64)
         state = random_key(self._chance), lanes, live, counters, endings
@@ -181,3 +182,8 @@ class RaceMatch(Match):
             loops.race(*tables, *rules, limits, *state, (board.ending, board.rounds, board.totals))
         board.totals *= self._unit
         board.add(endings, int(counters[loops.TURNS_PLAYED]))
+
+
+def _for_eight_seats(by_seat: list[Any]) -> tuple[Any, ...]:
+    """Padded by repeating, so that the kernel is compiled once for any number of seats."""
+    return tuple((by_seat * 4)[:8])

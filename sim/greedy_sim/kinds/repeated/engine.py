@@ -12,7 +12,8 @@ from greedy_sim.core.match import Steps
 from greedy_sim.errors import listed
 from greedy_sim.kinds.repeated.explored import first_sight
 from greedy_sim.kinds.repeated.rounds import Now, RoundsMatch
-from greedy_sim.kinds.repeated.rules import RepeatedRules, RepeatedView
+from greedy_sim.kinds.repeated.rules import RepeatedRules
+from greedy_sim.kinds.repeated.view import RepeatedView
 
 
 class Played(NamedTuple):

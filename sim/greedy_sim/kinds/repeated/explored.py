@@ -15,7 +15,8 @@ from greedy_sim.core.asking import as_mixes
 from greedy_sim.core.scoreboard import UNKNOWN, Tally, won_by
 from greedy_sim.core.strategy import Sweep, view_of
 from greedy_sim.kinds.hidden.explored import HiddenExplored
-from greedy_sim.kinds.repeated.rules import RepeatedRules, RepeatedView, Sight
+from greedy_sim.kinds.repeated.rules import RepeatedRules, Sight
+from greedy_sim.kinds.repeated.view import RepeatedView
 from greedy_sim.kinds.turn.table import TurnTable
 from greedy_sim.kinds.turn.view import TurnView
 from greedy_sim.solvers.graph import Graph, objects

@@ -40,7 +40,8 @@ from greedy_sim.kinds.options import (
 )
 from greedy_sim.kinds.repeated.engine import RepeatedMatch
 from greedy_sim.kinds.repeated.explored import RepeatedExplored, RepeatedSweep
-from greedy_sim.kinds.repeated.rules import OPTIONS, RepeatedRules, RepeatedStrategy, RepeatedView
+from greedy_sim.kinds.repeated.rules import OPTIONS, RepeatedRules
+from greedy_sim.kinds.repeated.view import RepeatedStrategy, RepeatedView
 from greedy_sim.kinds.turn.any_game import Always, always_specs, authors_roster, place_of
 from greedy_sim.kinds.turn.view import authors_asking
 

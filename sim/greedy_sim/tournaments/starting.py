@@ -1,4 +1,4 @@
-"""`greedy_sim.tournament`."""
+"""Starting or resuming a tournament, from Python or from the command line."""
 
 import os
 from contextlib import closing
@@ -54,7 +54,7 @@ def start_or_resume(
     resume: Folder | None,
     after: Folder | None,
 ) -> Path:
-    """The finished folder."""
+    """Run the tournament to its end, and return its folder."""
     if resume is None:
         return contest.start(
             options, None if out is None else Path(out), None if after is None else Path(after)

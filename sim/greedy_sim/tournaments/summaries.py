@@ -11,7 +11,8 @@ from greedy_sim.files.text import AS_TEXT, inert
 from greedy_sim.tournaments import statistics
 from greedy_sim.tournaments.blocks import Result, Seating
 from greedy_sim.tournaments.fields import BETWEEN, Field
-from greedy_sim.tournaments.rows import HOUSE
+from greedy_sim.tournaments.line_ups import LineUp
+from greedy_sim.tournaments.logs import HOUSE
 from greedy_sim.tournaments.statistics import SAME, Cell, Estimate
 
 OPTIMAL = "optimal"
@@ -99,30 +100,45 @@ def columns_of(kind: Any, in_points: bool) -> list[str]:
     return [name for name in kind._fields if in_points or name not in ("scoring", "win_share")]
 
 
-def _rounded(*figures: float) -> list[float]:
-    return [round(figure, _DIGITS) + 0.0 for figure in figures]
+def _rounded(figure: float) -> float:
+    return round(figure, _DIGITS) + 0.0
 
 
 def matchups(game: Game, results: Mapping[Seating, Result]) -> list[Matchup]:
-    rules, rows = game.about.rules, []
-    for (labels, side), (tally, exact) in results.items():
-        lengths = tally.rounds / tally.games, tally.unfinished / tally.games
-        for seat in range(len(labels)) if side is None else [side]:
-            counted = tally.games, tally.wins(seat), tally.unfinished, tally.draws(seat)
-            games, wins, unfinished, draws = (0 if exact else int(count) for count in counted)
-            cell = statistics.cell_of(game, tally, seat, exact)
-            others = BETWEEN.join(labels[seat + 1 :] + labels[:seat]) or HOUSE
-            who = labels[seat], others, game.seats[seat], "exact" if exact else "simulated"
-            counts = games, wins, games - wins - unfinished - draws, unfinished
-            figures: list[Any] = _rounded(*statistics.estimate([cell])[:3], *lengths)
-            share = tally.win_share(seat)
-            figures += (
-                draws,
-                game.scoring.value,
-                *_rounded(share),
-            )
-            rows.append(Matchup(game.name, rules, *who, *counts, *figures))
+    """A row for each seat of each seating."""
+    rows = [
+        _matchup(game, labels, seat, result)
+        for (labels, side), result in results.items()
+        for seat in (range(len(labels)) if side is None else [side])
+    ]
     return sorted(rows, key=lambda row: (row.strategy, row.opponent, game.seats.index(row.seat)))
+
+
+def _matchup(game: Game, labels: LineUp, seat: int, result: Result) -> Matchup:
+    tally, exact = result
+    counted = tally.games, tally.wins(seat), tally.unfinished, tally.draws(seat)
+    games, wins, unfinished, draws = (0 if exact else int(count) for count in counted)
+    estimate = statistics.estimate([statistics.cell_of(game, tally, seat, exact)])
+    return Matchup(
+        game.name,
+        game.about.rules,
+        strategy=labels[seat],
+        opponent=BETWEEN.join(labels[seat + 1 :] + labels[:seat]) or HOUSE,
+        seat=game.seats[seat],
+        method="exact" if exact else "simulated",
+        games=games,
+        wins=wins,
+        losses=games - wins - unfinished - draws,
+        unfinished=unfinished,
+        score=_rounded(estimate.score),
+        ci_low=_rounded(estimate.low),
+        ci_high=_rounded(estimate.high),
+        mean_rounds=_rounded(tally.rounds / tally.games),
+        unfinished_share=_rounded(tally.unfinished / tally.games),
+        draws=draws,
+        scoring=game.scoring.value,
+        win_share=_rounded(tally.win_share(seat)),
+    )
 
 
 def move_shares(game: Game, results: Mapping[Seating, Result]) -> list[MoveShare]:
@@ -134,7 +150,7 @@ def move_shares(game: Game, results: Mapping[Seating, Result]) -> list[MoveShare
             for move, count in zip(moves, counts, strict=False):
                 made[labels[seat], labels[1 - seat]][move] += count * (side in (None, seat))
     return [
-        MoveShare(game.name, *pair, inert(move, AS_TEXT), *_rounded(count / sum(own.values())))
+        MoveShare(game.name, *pair, inert(move, AS_TEXT), _rounded(count / sum(own.values())))
         for pair, own in sorted(made.items())
         for move, count in own.items()
     ]
@@ -214,11 +230,11 @@ def standings(
         if chaser:
             shared = _opposed(mine, played[chaser], seats)
             clear = statistics.lead_is_clear(merits[label], merits[chaser], shared)
-        score, low, high = _rounded(*scores[label][:3])
+        score, low, high = map(_rounded, scores[label][:3])
         counts = {name: sum(getattr(row, name) for row in mine) for name in _COUNTS}
         yield Standing(
             field.game.name, mine[0].rules, place, label, score, low, high, clear,
-            **counts, pairings_won=beaten[label], worst_score=_rounded(worst[label])[0],
+            **counts, pairings_won=beaten[label], worst_score=_rounded(worst[label]),
             scoring=scoring.value,
         )  # fmt: skip
         if chaser and (won[label] > won[chaser] or merit[label] - merit[chaser] > SAME):
