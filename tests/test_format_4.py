@@ -29,7 +29,10 @@ def test_a_series_goes_on_from_a_stored_night():
 
 
 @pytest.mark.filterwarnings("ignore:This run was begun")
-def test_an_interrupted_run_is_finished():
+def test_an_interrupted_run_is_finished(monkeypatch):
+    monkeypatch.setattr(
+        "greedy_sim.tournaments.record.mismatch", lambda _: ""
+    )  # Any numpy will do.
     assert greedy_sim.tournament(resume="interrupted").standings.games.tolist() == [20, 20]
 
 

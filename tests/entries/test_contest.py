@@ -92,7 +92,7 @@ BROKEN = {
         "dies.py line 2: crashed or ended its process (exit status 0), at score=0 opponent=0 pot=3",
     ),
     "crashes.py": (
-        "import faulthandler\ndef hold():\n    faulthandler._read_null()\n",
+        "import faulthandler\ndef hold():\n    faulthandler._sigsegv()\n",
         "crashes.py line 3: crashed",
     ),
     "loops.py": (

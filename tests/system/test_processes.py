@@ -160,7 +160,7 @@ def test_on_windows_only_a_wait_by_choice_is_sleep(monkeypatch):
 
 
 def test_a_crash_is_named(write):
-    code = "import faulthandler\ndef hold():\n    faulthandler._read_null()"
+    code = "import faulthandler\ndef hold():\n    faulthandler._sigsegv()"
     reason = check("coins", write("f.py", code)).reason[0]
     assert reason.startswith("f.py line 3: crashed")
     assert ("(Access violation)" if WINDOWS else "(Segmentation fault") in reason

@@ -5,8 +5,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from itertools import accumulate
-from os.path import commonprefix
+from itertools import accumulate, takewhile
 
 WIDEST_NAME = 36
 _LONGEST_FILE_NAME = 50  # At four bytes a character, this fits every file system.
@@ -54,7 +53,7 @@ def _both_ends(name: str, room: int) -> str:
 
 
 def _from_difference(name: str, group: list[str], room: int) -> str:
-    common = len(commonprefix(group))  # noqa: RUF071
+    common = len(common_start(group))
     head, start = _start(name, room // 6), max(0, common - room // 4)
     shown = f"{head}…{name[start:]}" if start > len(head) else name
     return shown if width(shown) <= room else _start(shown, room - 1) + "…"
@@ -75,3 +74,9 @@ def _stem(name: str) -> str:
     text = unicodedata.normalize("NFKC", name.removesuffix(".py").removesuffix(".ipynb"))
     words = "".join(c if c == "_" or unicodedata.category(c)[0] in "LMN" else " " for c in text)
     return "-".join(words[:_LONGEST_FILE_NAME].split())
+
+
+def common_start(texts: Iterable[str]) -> str:
+    """What they all begin with. Python is dropping `os.path.commonprefix`."""
+    columns = takewhile(lambda letters: len(set(letters)) == 1, zip(*texts, strict=False))
+    return "".join(letters[0] for letters in columns)

@@ -15,6 +15,7 @@ from greedy_sim.entries.folders.listing import Files
 from greedy_sim.entries.strategy_names import has_code_extension
 from greedy_sim.errors import BadInput
 from greedy_sim.files.archives import without_ending
+from greedy_sim.files.names import common_start
 from greedy_sim.files.text import decode
 
 _MOODLE = re.compile(
@@ -61,7 +62,7 @@ class Student:
 
 def shared_start(names: list[str], separator: str) -> str:
     """What they all begin with, up to and including a separator."""
-    shared = os.path.commonprefix(names)  # noqa: RUF071
+    shared = common_start(names)
     return shared[: shared.rfind(separator) + 1]
 
 
