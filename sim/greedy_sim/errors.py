@@ -153,6 +153,7 @@ def explain(error: BaseException, position: str = "") -> str:
 
 def beside(label: str, reason: str) -> str:
     """A reason that is shown next to its entry's label, so need not name that file again."""
+    reason = reason.removeprefix(f"{os.path.basename(label)}: ")
     rest = reason.removeprefix(f"{os.path.basename(label)} ")
     if rest == reason or rest.startswith(("line ", "code cell ")):
         return rest

@@ -29,7 +29,7 @@ def test_ruin_and_the_mean_are_the_reference_values():
     table, paths = risk("bankroll", ["fixed:5", "martingale"], games=40_000, seed=1)
     assert list(table.columns) == [
         *("strategy", "games", "mean", "sd", "p05", "median", "p95"),
-        *("ruin", "rounds_to_ruin", "drawdown"),
+        *("ruin", "rounds_to_ruin", "drawdown", "margin"),
     ]
     assert table["mean"].tolist() == pytest.approx([211.724130, 127.152435], abs=1.5)
     assert table.ruin.tolist() == pytest.approx([0.131675, 0.339242], abs=0.008)
@@ -178,3 +178,19 @@ def test_each_game_of_a_run_has_its_own_log(cli):
     joined = read_results("next").moves
     assert len(joined) == len(coins) + len(bets) and joined.columns[-1] == "change"
     assert Path("both/moves-coins.csv").read_bytes() == Path("next/moves-coins.csv").read_bytes()
+
+
+def test_the_margin_is_the_reach_of_luck_and_a_median_between_two_camps_is_doubted():
+    found = risk("odd-even", "random", games=1000, seed=1)
+    assert found.risk.margin[0] == pytest.approx(1.96 * found.risk.sd[0] / 1000**0.5, rel=1e-3)
+    assert "two camps" in found.notes[0]
+    assert not risk("bankroll", "fixed", games=1000, seed=1).notes
+
+
+def test_a_lopsided_fan_is_drawn_on_a_log_scale(monkeypatch):
+    scales = []
+    drawn = "greedy_sim.analysis.fan_chart.png"
+    monkeypatch.setattr(drawn, lambda axes: scales.append(axes.get_yscale()) or b"")
+    for name, spec in ("steady", "fixed"), ("wild", "proportional:0.4"):
+        risk("bankroll", spec, money=1000, goal=10**8, rounds=100, games=500, seed=1, out=name)
+    assert scales == ["linear", "symlog"]

@@ -58,7 +58,7 @@ def test_a_class_gets_grades_pages_and_pairs(write):
     row = "".join(f"<td>{worst[fact]}</td>" for fact in ("score", "opponent", "pot"))
     assert f'<tbody> <tr>{row}<td class="text">{worst.better}' in page(grades, "dmitri.py")
     gambler = analyse("coins", "random:0.3", target=20).score
-    assert grades.method["farid.py"] == "simulated" and "400 games" in page(grades, "farid.py")
+    assert grades.method["farid.py"] == "simulated" and "4,000 games" in page(grades, "farid.py")
     assert grades.score_against_optimal["farid.py"] == pytest.approx(gambler, abs=0.08)
 
     assert "anna" in grades.reason["greta.py"] and "&lt;script&gt;" in page(grades, "hugo.py")

@@ -189,3 +189,35 @@ def test_the_manuals_scripts_in_a_mock_of_the_folders(write, tmp_path, monkeypat
         subprocess.run(["bash", "-c", script], check=True)
     found = json.loads(Path("autograder/results/results.json").read_text())
     assert len(scripts) == 2 and found["score"] == 6
+
+
+def test_a_mark_does_not_depend_on_how_many_games_the_contest_played(write):
+    write("moody.py", "import random\ndef move():\n    return random.choice('CD')\n")
+    marking = {"marks": "0:1", "against": "tit-for-tat"}
+    tournament("dilemma", ["moody.py", "tit-for-tat"], rounds=5, games=4, out="run")
+    row = feedback("run", **marking).grades.set_index("strategy").loc["moody.py"]
+    assert row.marked_score == check("dilemma", "moody.py", rounds=5, **marking).score[0]
+    assert (row.marked_method, row.marked_against) == ("simulated", "tit-for-tat")
+    assert "against tit-for-tat." in Path("run/feedback", row.page).read_text()
+
+
+def test_steps_on_another_scale_are_pointed_out():
+    tournament("dilemma", ["always:D", "tit-for-tat"], rounds=5, exact=True, out="run")
+    notes = feedback("run", marks="0:2,0.48:10", against="tit-for-tat").notes
+    assert any("same mark, for scores from 9 to 15" in note for note in notes)
+
+
+def test_with_no_marks_a_working_entry_gets_a_point_even_with_no_yardstick():
+    check("dilemma", "tit-for-tat", rounds=5, gradescope="results.json")
+    assert json.loads(Path("results.json").read_text())["score"] == 1
+
+
+def test_an_opponent_that_could_play_with_or_without_the_adapter_must_say_which(write):
+    write("adapter.py", "def move(entry, my_last):\n    return entry.move(my_last)\n")
+    write("house.py", "def move(their_last):\n    return their_last or 'C'\n")
+    options = {"adapter": "adapter.py", "rounds": 5}
+    for command in check, tournament, analyse:
+        with pytest.raises(BadInput, match=r"house\.py:move or house\.py:adapted"):
+            command("dilemma", "always:D", against="house.py", **options)
+    assert analyse("dilemma", "always:D", against="house.py:move", **options).score == 9
+    assert analyse("dilemma", "always:D", against="house.py:adapted", **options).score == 25

@@ -164,9 +164,9 @@ def test_an_agents_rewards_add_up_to_its_money():
     env = greedy_sim.make_env("bankroll", **SMALL)
     for seed in range(10):
         (seen, info), paid, is_over = env.reset(seed=seed), 0, False
-        assert seen.tolist() == [4, 6] and info["action_mask"].all()
+        assert seen.tolist() == [4, 6] and info["action_mask"].nonzero()[0].tolist() == [*range(5)]
         while not is_over:
-            seen, reward, is_over, *_ = env.step(3)
+            seen, reward, is_over, *_ = env.step(min(3, int(seen[0])))
             paid += reward
         assert paid == seen[0]
 
@@ -184,3 +184,8 @@ def test_a_person_plays_with_the_coach(cli):
 def test_a_chance_is_kept_to(chance):
     spread = 4 * np.sqrt(chance * (1 - chance) / 2e6)
     assert happens(chance, 2_000_000, generator(1)).mean() == pytest.approx(chance, abs=spread)
+
+
+def test_a_person_is_told_why_a_win_was_cut(cli):
+    ran = cli("play bankroll --chance 1 --money 4 --goal 6", typed="4\nn\n")
+    assert "You win 2, as nobody may have more than 6." in ran.out

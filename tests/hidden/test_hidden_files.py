@@ -159,3 +159,9 @@ def test_a_slip_gets_its_file_line_and_position(cli, write, method, cause, comma
     ran = cli(f"{command} game.py" + " random random" * (command == "watch"))
     assert ran.status == 2 and cause in ran.err
     assert "game.py" in ran.err and "line 4" in ran.err and "(0, 0)" in ran.err
+
+
+def test_the_coach_names_a_move_that_optimal_makes_and_never_faults_optimal(cli):
+    out = cli("play liars-dice --seed 1 --coach", typed="9\n2\nn\n").out
+    assert 'better to choose "claim one 5"' in out and "the computer's 0.00%" in out
+    assert "the better move is (1, 1)" not in out

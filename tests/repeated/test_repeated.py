@@ -252,3 +252,22 @@ def test_predict_reads_games_of_one_round(write):
 def test_the_head_to_head_plot_of_a_game_for_points_shows_points():
     tournament("dilemma", ["grim", "always:D"], games=2, rounds=3, out="run")
     assert "mean points in its games with the column" in greedy_sim.report("run").read_text()
+
+
+def test_check_tries_steady_opponents_and_doubts_an_entry_that_never_varies(write):
+    def warned(body):
+        entry = write("entry.py", f"def move(history):\n    return {body}\n")
+        return greedy_sim.check("dilemma", entry, rounds=30, noise=0.1).warnings[0]
+
+    assert "returned 'd' at seat=0 round=26" in warned(
+        "'d' if history == [('C', 'C')] * 25 else 'C'"
+    )
+    assert "It played 'C' whatever" in warned("'D' if history and history[-1] == 'D' else 'C'")
+    assert warned("history[-1][1] if history else 'C'") == ""
+
+
+def test_with_self_play_a_population_grows_by_points():
+    field = ["tit-for-tat", "always:D"]
+    rated = greedy_sim.ratings(tournament("dilemma", field, self_play=True, exact=True))
+    rated = rated.set_index("strategy")
+    assert rated.evolved_share["tit-for-tat"] > 0.999 and rated.nash_weight["always:D"] > 0.999

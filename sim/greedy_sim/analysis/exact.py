@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import os
+import textwrap
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -124,7 +125,7 @@ class Solution:
 
         folder.mkdir(parents=True, exist_ok=True)
         title = f"Best response to {shortened(self.against)}" if self.against else "Optimal play"
-        title += f"\n{self.rules[:70]}"
+        title += f"\n{textwrap.fill(self.rules, 70, max_lines=3)}"
         if picture := self._picture(title, axes):
             write_bytes(folder / PICTURE, picture)
         with replacing(folder / LENGTHS) as file:
@@ -218,7 +219,7 @@ def solve(
     ready_to_solve(loading, None, against := unless_alone(loading.game, against))
     if chart is not None:
         _check_chart(loading.game, chart)
-    label, opponent = (None, None) if against is None else table_of(loading, against)
+    label, opponent = (None, None) if against is None else table_of(loading.of_opponents, against)
     solved = loading.game.exact.solver().solve(opponent)
     first, second, *_ = *solved.wins, math.nan
     solution = Solution(
@@ -258,7 +259,9 @@ def analyse(
     loading = loading_for(game, options)
     ready_to_solve(loading, strategy, against := unless_alone(loading.game, against))
     label, table = table_of(loading, strategy)
-    opponent_label, opponent = ("optimal", None) if against is None else table_of(loading, against)
+    opponent_label, opponent = (
+        ("optimal", None) if against is None else table_of(loading.of_opponents, against)
+    )
     solver, seats = loading.game.exact.solver(), len(loading.game.seats)
     with progress.task(f"Analysing {label}"):
         is_optimal = opponent_label == "optimal" and not (opponent and solver.both_can_gain)

@@ -69,7 +69,9 @@ def explain(
         raise BadInput(
             f"{game.name} has no rules of thumb; `greedy-sim solve` prints its best play."
         )
-    opponent_label, opponent = ("optimal", None) if against is None else table_of(loading, against)
+    opponent_label, opponent = (
+        ("optimal", None) if against is None else table_of(loading.of_opponents, against)
+    )
     label, target = (None, None) if strategy is None else table_of(loading, strategy)
     opponent = None if opponent_label == "optimal" else opponent
     study = Study(game, facts, best := solver.solve(opponent), opponent)

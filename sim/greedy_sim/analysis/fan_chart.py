@@ -11,15 +11,18 @@ from greedy_sim.files.names import short_names
 
 _MOST_PANELS, _COLUMNS, _NAME = 24, 3, 30
 _NEARLY_OVER = 0.005  # The share of games still playing. A few long ones would squeeze the rest.
+_LOPSIDED = 10  # Times the highest median. A good game beyond that would flatten the typical ones.
 
 
-def fan_chart(paths: pd.DataFrame, title: str, unit: str) -> bytes:
+def fan_chart(paths: pd.DataFrame, title: str, unit: str, amount: str) -> bytes:
     """From the rows of paths.csv. All the panels have the same scales."""
     labels = list(paths["strategy"].unique())
     if labels[_MOST_PANELS:]:
         labels, title = labels[:_MOST_PANELS], f"{title}: the first {_MOST_PANELS}"
     paths, names = paths[paths["strategy"].isin(labels)], short_names(labels, _NAME)
     last = paths[paths["playing"] <= _NEARLY_OVER].groupby("strategy")["round"].min().max()
+    is_lopsided = paths["p95"].max() > _LOPSIDED * max(paths["median"].max(), 1)
+    is_logarithmic = bool(is_lopsided and paths["p05"].min() >= 0)
     columns = min(len(labels), 2 if len(labels) == 4 else _COLUMNS)
     rows = -(-len(labels) // columns)
     with drawing():
@@ -34,6 +37,11 @@ def fan_chart(paths: pd.DataFrame, title: str, unit: str) -> bytes:
             axes.set(title=names[label], xlim=(0, last))
             axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
             axes.grid()
+        if is_logarithmic:
+            axes.set_yscale("symlog", linthresh=10)  # It is straight near 0, where ruin is.
+            axes.set_ylim(bottom=0)
+            axes.yaxis.set_major_formatter("{x:,.0f}")
+        figure.supylabel(amount + ", on a log scale" * is_logarithmic, size=10)
         for spare in panels[len(labels) :]:
             spare.remove()
         figure.suptitle(textwrap.fill(title, 90, max_lines=3), weight="bold", size=11)

@@ -29,6 +29,7 @@ from greedy_sim.tournaments.loading import load_entries
 from greedy_sim.tournaments.logs import Logs
 from greedy_sim.tournaments.options import Options
 from greedy_sim.tournaments.planning import schedule_for
+from greedy_sim.tournaments.statistics import Z
 from greedy_sim.tournaments.workers import Workers, open_workers
 
 if TYPE_CHECKING:
@@ -170,27 +171,35 @@ def _tables(field: Field, followed: dict[str, Paths], asked: Options, notes: lis
     for label in sorted(followed, key=lambda k: -game.scoring.sign * followed[k].amounts[-1].mean):
         paths = followed[label]
         last, ruins = paths.amounts[-1], paths.rounds_to_ruin
+        sd = math.sqrt(last.squares / (last.size - 1)) if last.size > 1 else math.nan
         rows.append(
             {
                 "strategy": label,
                 "games": int(last.size),
                 "mean": last.mean,
-                "sd": math.sqrt(last.squares / (last.size - 1)) if last.size > 1 else math.nan,
+                "sd": sd,
                 **_quantiles(last),
                 "ruin": ruins.size / last.size if game.about.least_purse else math.nan,
                 "rounds_to_ruin": ruins.quantile(50),
                 "drawdown": paths.drawdowns.mean,
+                "margin": Z * sd / math.sqrt(last.size),
             }
         )
+        if last.quantile(55) - last.quantile(45) > sd:
+            notes = [*notes, f"The games of {label} end in two camps, so its median says little."]
         for number, spread in enumerate(paths.amounts):
             at = min(number * paths.step, int(paths.lengths.values[-1]))
             start = {"strategy": label, "round": at, "mean": spread.mean}
             steps.append(start | _quantiles(spread) | {"playing": paths.lengths.share_above(at)})
     versus = f" against {field.opponent.label}" if field.opponent else ""
-    amount = "Money" if game.about.least_purse else "Points"
-    title = f"{amount} in {game.name}{versus} ({game.about.rules})"
+    title = f"{_amount(game).capitalize()} in {game.name}{versus} ({game.about.rules})"
+    notes = ["Fewer points are better."] * (game.scoring.sign < 0) + notes
     tables = (pd.DataFrame(some).round(9) for some in (rows, steps))
     return Risk(next(tables), next(tables), title, asked.seed or 0, notes)
+
+
+def _amount(game: Game) -> str:
+    return "money" if game.about.least_purse else "points"
 
 
 def _quantiles(spread: Spread) -> dict[str, float]:
@@ -204,4 +213,5 @@ def _write(folder: Path, result: Risk, game: Game) -> None:
     for name, table in zip((RISK, PATHS), result, strict=True):
         with replacing(folder / name) as file:
             table.to_csv(file, index=False, lineterminator="\n", float_format="%.15g")
-    write_bytes(folder / CHART, fan_chart(result.paths, result.title, game.about.round_name))
+    chart = fan_chart(result.paths, result.title, game.about.round_name, _amount(game))
+    write_bytes(folder / CHART, chart)

@@ -99,7 +99,7 @@ def tune(
     if not isinstance(ranges, Mapping | None):
         raise BadInput('ranges takes a dict, such as {"limit": "10..30"}.')
     candidates = Candidates(loading, strategy, ranges or {})
-    trials = Trials(candidates, referee, _field(loading, against), seed)
+    trials = Trials(candidates, referee, _field(loading.of_opponents, against), seed)
     try:
         trials.run(most)
     except KeyboardInterrupt:

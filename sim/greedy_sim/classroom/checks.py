@@ -130,7 +130,7 @@ def judge(
 def _marker(
     loading: Loading, scheme: Scheme | None, against: Spec | None
 ) -> Callable[[Checked, Entrant], Judged]:
-    """With no scheme, an entry gets a point for being accepted."""
+    """With no scheme, an entry gets a point for being accepted, even if none can be scored."""
     from greedy_sim.classroom.strength import opponent_for_marks, scores_against
     from greedy_sim.tournaments.fields import Field
     from greedy_sim.tournaments.options import Options
@@ -138,7 +138,12 @@ def _marker(
 
     game, show = loading.game, loading.game.scoring.show
     marks = Marks(scheme, game.scoring) if scheme is not None else None
-    opponent, home = opponent_for_marks(loading, against), Field(game, loading)
+    try:
+        opponent, home = opponent_for_marks(loading, against), Field(game, loading)
+    except BadInput:
+        if marks or against is not None:
+            raise
+        return lambda checked, _: Judged(checked, None, 0.0 if checked.reason else 1.0)
     versus = f" against {opponent.label}" if opponent else ""
 
     def mark(checked: Checked, entrant: Entrant) -> Judged:
@@ -155,7 +160,7 @@ def _marker(
         remarks = [f"It scores {show(row.score)}{versus}, {'exactly' if row.is_exact else luck}."]
         if not marks:
             return Judged(checked, row.score, 1.0, tuple(remarks))
-        points, _, near_a_step = marks.mark(row, has_failed=False)
+        points, _, near_a_step, _ = marks.mark(row, has_failed=False)
         remarks.append(f"That earns {spelled(points or 0)} of {spelled(marks.most)} points.")
         if near_a_step:
             remarks.append("It is within luck of a step in the marks.")

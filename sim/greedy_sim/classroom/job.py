@@ -271,6 +271,13 @@ def _notes(game: str, again: Reread, measured: Strengths | None, marking: Markin
 
 
 def _notes_on_marks(marked: Mapping[str, Mark]) -> Iterator[str]:
+    scored = [mark for mark in marked.values() if mark.marked_score is not None]
+    scores = sorted({mark.marked_score or 0.0 for mark in scored})
+    if scores[1:] and len({mark.points for mark in scored}) == 1:
+        yield (
+            f"Every working entry gets the same mark, for scores from {scores[0]:.4g} to "
+            f"{scores[-1]:.4g}. See that the steps in --marks are on that scale."
+        )
     if near := [label for label, mark in marked.items() if mark.near_a_step]:
         yield f"Within luck of a step in the marks, as their scores are simulated: {listed(near)}."
     if blank := [label for label, mark in marked.items() if mark.points is None]:

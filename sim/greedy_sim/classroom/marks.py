@@ -21,6 +21,7 @@ class Mark(NamedTuple):
     marked_score: float | None = None
     near_a_step: bool = False
     """Whether other luck could have given other points."""
+    marked_method: str = ""
 
 
 class Marks:
@@ -55,7 +56,8 @@ class Marks:
         if not row or math.isnan(row.score):
             return Mark()
         is_in_doubt = self.points(row.ci_low) != self.points(row.ci_high)
-        return Mark(self.points(row.score), row.score, is_in_doubt)
+        method = "simulated" if row.games else "exact"
+        return Mark(self.points(row.score), row.score, is_in_doubt, method)
 
 
 def _steps(given: Any) -> list[tuple[float, float]]:

@@ -56,6 +56,7 @@ class Part(NamedTuple):
     opponent that is its `measure`, if not optimal play."""
     mark: Mark | None
     full_marks: float
+    marked_against: str
     student_id: str = ""
 
     def grade(self, page: str) -> dict[str, Any]:
@@ -71,6 +72,7 @@ class Part(NamedTuple):
             **verdict,
             "student_id": inert(self.student_id, AS_TEXT),
             **(self.mark._asdict() if self.mark else {"points": None}),
+            **({"marked_against": self.marked_against} if self.mark else {}),
         }
 
 
@@ -96,6 +98,7 @@ def part_for(
     untabled = entrant.move_by_move if entrant else ""
     told = {"reason": verdict.reason, "note": note, "untabled": untabled, "rival": marking.rival}
     told["measure"] = measured.rival if measured else ""
+    classmates = {k: v for k, v in again.entry_of.items() if k == label or k not in again.built_in}
     has_failed = verdict.status != "ok" or label in marking.failures
     return Part(
         game,
@@ -106,12 +109,10 @@ def part_for(
         measured.optimal_score if measured else None,
         measured.mistakes.get(label) if measured else None,
         note,
-        {
-            name: text and without_classmates(text, label, again.entry_of)
-            for name, text in told.items()
-        },
+        {name: text and without_classmates(text, label, classmates) for name, text in told.items()},
         scheme.mark(marking.scores.get(label), has_failed) if scheme else None,
         scheme.most if scheme else 0.0,
+        marking.rival,
     )
 
 

@@ -33,6 +33,7 @@ class Reread:
     """The game and how to load for it, if they are as they were."""
     entry_of: dict[str, str] = field(default_factory=dict)
     """The label of each one's entry, which the strategies of one file share."""
+    built_in: set[str] = field(default_factory=set)
     playing: dict[str, Entrant] = field(default_factory=dict)
     texts: dict[str, list[str]] = field(default_factory=dict)
     """Of each one's code and helpers, even if it was disqualified."""
@@ -83,6 +84,7 @@ class Rereader:
             return again
         again.home = fields[0]
         same = self._unchanged(fields, rows)
+        again.built_in = {one.label for one in same if one.installed and not one.renamed}
         code = {entry.label: entry.source for entry in same if entry.source and not entry.installed}
         needed = {again.entry_of[label] for label in played}
         wanted = [entry for entry in same if entry.label in needed]

@@ -67,7 +67,7 @@ def strengths(
         return None
     game, entrants, rival = home.game, again.playing, None
     if both_can_gain(game):
-        rival = None if against is None else home.loading.one(against)
+        rival = None if against is None else home.loading.of_opponents.one(against)
         if not (rival and rival.table):
             return None
     studies = _Studies(game, rival.table if rival else None)
@@ -95,7 +95,7 @@ def scores_against(
 ) -> tuple[dict[str, summaries.Standing], dict[str, str]]:
     """Exact where they can be; and the reason of each entrant that failed.
 
-    Every entrant gets the same luck in every run, so one file always earns one mark.
+    Every entrant gets the same games and luck in every run, so one file always earns one mark.
     """
     game = home.game
     if opponent and opponent.player and len(game.seats) > 1:
@@ -107,7 +107,7 @@ def scores_against(
     else:
         opponent = None
     contest = replace(home, entrants=list(entrants.values()), opponent=opponent, self_play=False)
-    options = replace(options, exact=game.exact.is_possible, per_game=False, seed=0)
+    options = replace(options, exact=game.exact.is_possible, games=None, per_game=False, seed=0)
     schedule = schedule_for(contest, options, Logs({})).with_the_same_luck()
     totals = runner.play_schedule(schedule, workers, title="Measuring the entries")
     if opponent and opponent.label in totals.failures:
@@ -124,7 +124,7 @@ def opponent_for_marks(loading: Loading, against: Spec | None) -> Entrant | None
             raise BadInput(f"{game.name} is played alone, so it takes no --against.")
         return None
     if against is not None:
-        return loading.one(against)
+        return loading.of_opponents.one(against)
     if both_can_gain(game):
         raise BadInput(f"Marks need an opponent, so name one with --against SPEC: {NO_YARDSTICK}.")
     try:

@@ -99,8 +99,9 @@ class GameCommand(click.Command):
     def _spellings(self, name: str, owners: list[Game], name_them: bool) -> list[click.Option]:
         option = self.options_of(owners[0])[name]
         usual = {game.name: _usual_value(self.options_of(game)[name]) for game in owners}
-        values = dict.fromkeys(filter(None, usual.values()))
-        default = "; ".join(values if len(values) < 2 else map(": ".join, usual.items()))
+        values = set(usual.values())
+        own = (f"{game}: {value or 'none'}" for game, value in usual.items())
+        default = "; ".join(values if len(values) < 2 else own)
         text = (
             f"{', '.join(usual)}: {option.help}"
             if name_them

@@ -11,7 +11,11 @@ from greedy_sim.errors import listed
 from greedy_sim.files.names import short_names
 from greedy_sim.files.terminal import print_table, say
 
-_FORMATS = {"games": ",", "mean": ",.2f", "sd": ",.2f", "ruin": ".2%", "drawdown": ",.2f"}
+_FORMATS = {
+    "games": ",",
+    "ruin": ".2%",
+    **dict.fromkeys(["mean", "sd", "drawdown", "margin"], ",.2f"),
+}
 
 
 @click.command(
@@ -43,6 +47,7 @@ def risk(game: str, strategies: tuple[str, ...], **given: Any) -> None:
     print_table(["strategy", *table], rows, "<" + ">" * len(table.columns))
     say("Nine games in ten end between p05 and p95.")
     say("drawdown is a game's largest fall from a peak, on average.")
+    say("margin is how far luck may have moved the mean (95%).")
     for line in *result.notes, f"Seed: {result.seed}":
         say(line)
     if given["out"]:

@@ -84,7 +84,8 @@ def _say_best(game: str, result: Tuning) -> None:
         say(f"  Score:  {show(result.score, 4)} (exact)")
     if result.cost is not None:
         worse = "less" if scoring.sign > 0 else "more"
-        say(f"  Cost:   {scoring.gap(result.cost)} {worse} than perfect play scores")
+        luck = ", give or take the same luck" * bool(result.games)
+        say(f"  Cost:   {scoring.gap(result.cost)} {worse} than perfect play scores{luck}")
     if result.in_words:
         for line in wrap(
             result.in_words, 90, initial_indent="  Rule:   ", subsequent_indent=" " * 10

@@ -19,7 +19,13 @@ from greedy_sim.entries.answers import Answers, Tabled
 from greedy_sim.entries.entry import Entrant, Entry
 from greedy_sim.entries.folder_options import FolderOptions
 from greedy_sim.entries.rehearsal import TRIAL_GAMES, Rehearsal, require_luck_for_each_game
-from greedy_sim.entries.selection import definitions_in, selected, unused_defaults, why_none
+from greedy_sim.entries.selection import (
+    definitions_in,
+    require_one_reading,
+    selected,
+    unused_defaults,
+    why_none,
+)
 from greedy_sim.entries.specs import Spec, entries
 from greedy_sim.entries.tabulating import tabulate
 from greedy_sim.errors import (
@@ -63,6 +69,12 @@ class Loading:
     """Whether the contest's rule is that users' choices depend on the facts alone."""
     at_a_glance: bool = False
     """Whether to stop at finding the strategies, before any work on the game."""
+    is_for_opponents: bool = False
+
+    @property
+    def of_opponents(self) -> "Loading":
+        """For what `--against` names."""
+        return replace(self, is_for_opponents=True)
 
     def load(self, entry: Entry) -> list[Entrant]:
         """An entrant for each strategy in it."""
@@ -150,6 +162,8 @@ class Loading:
             entrant = replace(entrant, used=link.used)
             loaded: list[Entrant] = []
             adapting = adapter.adapting(entry) if adapter else None
+            if adapting and self.is_for_opponents:
+                require_one_reading(self.game, entry, found, adapting)
             chosen = list(selected(self.game, entry, found, adapting))
             if entry.file and len(chosen) > 1:  # A student has one row.
                 names = listed(one.definition.name for one in chosen)

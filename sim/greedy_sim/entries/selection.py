@@ -15,6 +15,8 @@ from greedy_sim.hosting.connection import Connection, Failure
 from greedy_sim.hosting.definitions import Definition, Search
 
 ENTRY_FACT = "entry"
+ADAPTED = "adapted"
+"""After a file's name, it says that the file is written for the adapter."""
 _NOT_WRITTEN = ". A cell that begins with %%writefile is not run, so hand in the file that it wrote"
 
 
@@ -66,6 +68,8 @@ def named_by(
 ) -> tuple[str, str, list[Definition]]:
     """The name in the entry's selector, if any, its arguments, and the strategies that it means."""
     assert entry.source
+    if adapter and entry.selector == ADAPTED:
+        return "", "", [adapter.definition]
     name, _, arguments = entry.selector.partition(":")
     chosen = [one for one in found.strategies if one.name == name]
     if not chosen:
@@ -83,6 +87,16 @@ def named_by(
         if is_called or not any(_is_ours(game, one) for one in chosen):
             chosen = [adapter.definition._replace(adapts=name)]
     return name, arguments, chosen
+
+
+def require_one_reading(game: Game, entry: Entry, found: Found, adapter: Adapting) -> None:
+    """Students write for the adapter, but an opponent may as well be written for us."""
+    ours = [one.name for one in found.strategies if _is_ours(game, one)]
+    if ours and not entry.selector and not set(found.names).isdisjoint(adapter.calls):
+        raise BadInput(
+            f"The opponent {entry.label} could play as it is or through the adapter; say which, "
+            f"with {entry.label}:{ours[0]} or {entry.label}:{ADAPTED}."
+        )
 
 
 def settable(game: Game, definition: Definition) -> list[Parameter]:

@@ -3,6 +3,7 @@
 import os
 from importlib.resources import files
 from pathlib import Path
+from textwrap import shorten
 from typing import Any
 
 from greedy_sim.core.game import Game
@@ -91,7 +92,10 @@ def _on_facts(game: Game) -> list[str]:
     facts = {name: fact.help for name, fact in game.asking.facts.items() if name != "game"}
     if not all(facts.values()) and (question := first_question(game, generator())):
         values = game.asking.values_at(question.view, 0, [k for k in facts if not facts[k]])
-        facts |= {name: f"such as {quote(value)[:60]}" for name, value in values.items()}
+        facts |= {
+            name: f"at the start, {shorten(quote(value), 60, placeholder=' ...')}"
+            for name, value in values.items()
+        }
     width = max(map(len, facts))
     return [
         "# Name the facts that you want between the brackets above, in any order:",

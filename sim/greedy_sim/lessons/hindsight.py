@@ -15,6 +15,7 @@ from greedy_sim.lessons.trees import inside
 _MOST_CHANGES = 2
 _OF_BEST_PLAY = 10.0
 """One game says little, so a change must also be right in the games that best play has."""
+_LIKENESS = 1e-3  # Among moves of equal worth, this picks one that best play makes.
 
 
 def lessons_of(study: Study, made: Sequence[tuple[View, int]]) -> list[Change]:
@@ -31,7 +32,10 @@ def lessons_of(study: Study, made: Sequence[tuple[View, int]]) -> list[Change]:
         decision = Decisions(sheet, np.ones(1), Decisions.worths_in(sheet, study.best), wanted)
         did = Action("", "", places=np.full(len(facts.values(MOVES)), place))
         own.append((sheet, decision.costs([did, *actions[1:]], did, 0)))
-    parts = [*own, (usual.sheet, _OF_BEST_PLAY * usual.costs(actions, keep, 0))]
+    parts = [
+        *own,
+        (usual.sheet, _OF_BEST_PLAY * usual.costs(actions, keep, _LIKENESS * usual.stakes)),
+    ]
     found = dict[Idea, Change]()
     while own and len(found) < _MOST_CHANGES:
         idea = next_idea(Sample(parts, actions), study.readings, lambda _: True, [*found], splits=2)

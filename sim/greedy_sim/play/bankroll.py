@@ -36,7 +36,10 @@ def _one_game(session: Session, rules: BankrollRules) -> None:
     match = game.start(Deal(1), [Seat(rng)], rng, replace(game.about.conditions, narrated=True))
     for staked in events_of(game, match, {}, _ask):
         assert isinstance(staked, Staked)
-        say(f"You {'win' if staked.won else 'lose'} {abs(staked.money - money):,}.")
+        change = abs(staked.money - money)
+        is_capped = staked.won and change < staked.stake * rules.payout
+        why = f", as nobody may have more than {rules.goal:,}" * is_capped
+        say(f"You {'win' if staked.won else 'lose'} {change:,}{why}.")
         if solved:
             values = solved.move_values(money=money, rounds_left=left)
             if cost := account.charge(True, values, staked.stake):

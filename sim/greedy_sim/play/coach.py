@@ -9,12 +9,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from greedy_sim.core.asking import as_mixes
 from greedy_sim.core.game import Game
 from greedy_sim.core.scoring import Scoring
 from greedy_sim.core.solver import Solved
 from greedy_sim.core.strategy import View
 from greedy_sim.errors import BadInput
 from greedy_sim.files.terminal import say
+from greedy_sim.hosting.local import Local
 from greedy_sim.play.session import Computer, Session
 
 _NOTICEABLE = 1e-7
@@ -110,9 +112,18 @@ class Coach:
             return
         values = dict(enumerate(self._solved.values_in(view)))
         account.made += [(view, place)] * persons
+        usual = self._chances_in(view, len(values))
+        # Where the other has left optimal play, a hidden game's values can go against its own mix.
+        if usual[place] > _NOTICEABLE:
+            return
         if (cost := account.charge(persons, values, place)) and persons:
-            better = in_words(max(values, key=lambda one: account.scoring.sign * values[one]))
+            worth = {one: round(account.scoring.sign * value, 7) for one, value in values.items()}
+            better = in_words(max(values, key=lambda one: (worth[one], usual[one])))
             point_out(Mistake(f'choose "{better}"', cost), account.scoring)
+
+    def _chances_in(self, view: View, moves: int) -> list[float]:
+        """That perfect play makes each move."""
+        return list(as_mixes(Local("", self._game, self._solved.table).ask(view), moves)[0])
 
     def close(self, score: float) -> None:
         self._account.now = score

@@ -249,7 +249,7 @@ def _ranges(rows: Sequence[Standing]) -> Iterator[Plot]:
         axes.figure.legend(loc="outside upper right")
         caption = f"The {top} score is {members[best].strategy}'s, {scoring.show(score[best])}."
         if is_at_the_edge:
-            caption += " That is at the edge of what was tried, so a value beyond it may do better."
+            caption += " That is at the edge of what was tried, so look beyond it if you can."
         yield Plot(f"parameter-{number}", caption, png(axes))
 
 

@@ -14,11 +14,12 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from greedy_sim.core.arrays import Floats
+from greedy_sim.core.scoring import Scoring
 from greedy_sim.core.seeds import generator
 from greedy_sim.errors import BadInput
 from greedy_sim.reports.nash import evolution, nash_weights
 from greedy_sim.tournaments.results import Results, read_results
-from greedy_sim.tournaments.summaries import Matchup, duels
+from greedy_sim.tournaments.summaries import Matchup, duels, mean_points
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -58,6 +59,9 @@ class Rated:
     """(entrant, opponent): the simulated games that one of the two won; 0 if it is exact."""
     weights: Floats
     is_sampled: bool
+    fitness: Floats
+    """(entrant, opponent): what breeding goes by. It is `scores`, unless that is points."""
+    in_points: bool
 
     @cached_property
     def nash_scores(self) -> Floats:
@@ -65,7 +69,7 @@ class Rated:
 
     @cached_property
     def shares(self) -> Floats:
-        return evolution(self.scores)
+        return evolution(self.fitness)
 
     @cached_property
     def elo(self) -> Floats:
@@ -125,7 +129,25 @@ def rate(game: str, labels: Sequence[str], matchups: Sequence[Matchup], seats: i
     decided = np.array([[won[a, b] + won[b, a] for b in labels] for a in labels], float)
     played = {frozenset([row.strategy, *row.opponents(seats)]) for row in matchups}
     is_sampled = len(played) < math.comb(len(labels), seats)
-    return Rated(game, labels, seats, scores, decided, nash_weights(scores), is_sampled)
+    scoring = Scoring(matchups[0].scoring)
+    points = _points(labels, matchups, scoring) if scoring.in_points and seats == 2 else None
+    fitness, weights = scores if points is None else points, nash_weights(scores)
+    return Rated(
+        game, labels, seats, scores, decided, weights, is_sampled, fitness, scoring.in_points
+    )
+
+
+def _points(labels: Sequence[str], matchups: Sequence[Matchup], scoring: Scoring) -> Floats | None:
+    """(entrant, opponent), scaled so that the best is 1 and the worst nearly 0.
+
+    None unless each has met itself, as it will in a population.
+    """
+    met = mean_points(matchups, 2)
+    points = np.array([[met[mine].get(other, np.nan) for other in labels] for mine in labels])
+    if not np.isfinite(points).all():
+        return None
+    above = scoring.sign * points - (scoring.sign * points).min()
+    return np.asarray(above / (above.max() or 1) + _DOUBT)
 
 
 def ratings(results: Results | str | os.PathLike[str]) -> pd.DataFrame:

@@ -31,6 +31,14 @@ def rating_section(rated: Rated, short: Mapping[str, str]) -> RatingSection:
 
 
 def _sentences(rated: Rated, names: list[str]) -> Iterator[str]:
+    by_points = rated.fitness is not rated.scores
+    if rated.in_points:
+        yield (
+            f"{'Nash and Elo' if by_points else 'These ratings'} go by who wins each game, and not "
+            "by how many points. Where both can gain, that favours those who hold the other down."
+            + " With --self-play, the population below would grow by its points."
+            * (not by_points)
+        )
     if rated.weights.max() > 0.9995:
         yield (
             f"No entrant beats {names[rated.weights.argmax()]}, so Nash averaging gives it all the "
@@ -43,12 +51,14 @@ def _sentences(rated: Rated, names: list[str]) -> Iterator[str]:
         )
     shares = rated.shares
     yield (
-        "If the entrants start in equal numbers and the more successful multiply, then after "
+        "If the entrants start in equal numbers and those with more "
+        f"{'points' if by_points else 'wins'} multiply, then after "
         f"{GENERATIONS:,} generations the population is {_largest(shares[-1], names)}."
     )
     # Shares that go round in a cycle can rest for ages, but then someone beats the population.
     moving = np.ptp(shares[GENERATIONS // 2 :], axis=0).max()
-    if max(moving, 10 * ((rated.scores @ shares[-1]).max() - 0.5)) > _SETTLED:
+    fitness = rated.fitness @ shares[-1]
+    if max(moving, 10 * (fitness.max() - fitness @ shares[-1])) > _SETTLED:
         yield "Those shares have not settled, so another number of generations would give others."
     if (moved := rated.weight_moved_by_noise()) > _MUCH_WEIGHT:
         yield (

@@ -60,5 +60,5 @@ def share_plot(standings: Sequence[Standing], shares: Sequence[MoveShare]) -> Pl
         for spare in panels[len(moves) :]:
             spare.remove()
         figure.colorbar(image, ax=panels[: len(moves)], format=PercentFormatter(1))
-        caption = "How often the row makes the move against the column. Both go as the standings."
+        caption = "How often the row makes the move against the column. Both are in order of place."
         return Plot("moves", caption, png(axes))

@@ -186,7 +186,7 @@ def load_fields(fields: Sequence[Field], load: Loader) -> tuple[list[Field], lis
     for field in fields:
         loading, opponent = field.loading, None
         if field.opponent_entry:
-            opponent, *others = loading.load(field.opponent_entry)
+            opponent, *others = loading.of_opponents.load(field.opponent_entry)
             if others:
                 raise BadInput(f"--against takes one strategy; name one, such as {opponent.label}.")
         entrants = []

@@ -20,7 +20,7 @@ from greedy_sim.core.seeds import generator
 from greedy_sim.entries.entry import distinct
 from greedy_sim.entries.options import EntryOptions
 from greedy_sim.entries.specs import Specs, entries, named_specs
-from greedy_sim.errors import BadInput
+from greedy_sim.errors import BadInput, beside
 from greedy_sim.files import progress
 from greedy_sim.files.text import read_text
 from greedy_sim.hosting.limits import TIME_LIMIT
@@ -116,7 +116,9 @@ def accuracies(
     with progress.task("Predicting", len(entrants)) as task:
         for entrant in entrants:
             if not entrant.player:
-                raise BadInput(f"{entrant.label} cannot predict: {entrant.reason}.")
+                raise BadInput(
+                    f"{entrant.label} cannot predict: {beside(entrant.label, entrant.reason)}."
+                )
             task.on = entrant.label
             chances = replay(guessing, entrant.player, read.people, seed)
             rows.append(_score(entrant.label, guessing, read.people, chances))

@@ -32,7 +32,8 @@ class Staked(NamedTuple):
     money: int
 
     def told(self, names: Sequence[str]) -> str:
-        return f"{names[0]} stakes {self.stake} and {'wins' if self.won else 'loses'}: {self.money}"
+        result = "wins" if self.won else "loses"
+        return f"{names[0]} stakes {self.stake:,} and {result}, and now has {self.money:,}."
 
 
 class BankrollMatch(RoundsMatch):
@@ -115,8 +116,8 @@ class Bankroll(Game):
 
 
 class _Stakes(Encoding):
-    def place(self, view: BankrollView, action: int) -> Ints:
-        return np.minimum(view.money, action)
+    def legal(self, view: BankrollView) -> Bools:
+        return np.asarray(np.arange(len(self.actions)) <= view.money)
 
 
 BANKROLL = Bankroll("bankroll", BankrollRules())

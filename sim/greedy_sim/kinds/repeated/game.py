@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -17,6 +18,7 @@ from greedy_sim.core.asking import (
     Example,
     Fact,
     checked_mixes,
+    drawn,
     history,
     one_each,
     require,
@@ -27,7 +29,7 @@ from greedy_sim.core.match import Conditions, Deal, Seat
 from greedy_sim.core.player import Player
 from greedy_sim.core.playing import first_move, first_question
 from greedy_sim.core.scoring import Scoring
-from greedy_sim.errors import NotStationary, quote
+from greedy_sim.errors import NotStationary, listed, plural, quote
 from greedy_sim.kinds.files import GameFile
 from greedy_sim.kinds.hidden.game import HiddenExact
 from greedy_sim.kinds.options import (
@@ -50,6 +52,7 @@ if TYPE_CHECKING:
 
 _USUAL_OUTCOMES = 2_000_000  # For tables, unless exact answers are wanted.
 _ROUNDS_A_PAIRING, _MOST_ALWAYS = 2_000_000, 3
+_ROUNDS_REVIEWED = 1_000
 _EXAMPLE = Example(
     "their_last, moves",
     "Return one of the moves.",
@@ -114,8 +117,8 @@ class Repeated(Game):
             "score": Fact("your points so far", in_position=False),
             "opponent": Fact("your opponent's points so far", in_position=False),
             "seat": Fact("0 for the first seat, and 1 for the second"),
-            "my_place": Fact("the place of `my_last` in `moves`, or -1"),
-            "their_place": Fact("the place of `their_last` in your opponent's moves, or -1"),
+            "my_place": Fact("the index of `my_last` in `moves`, or -1"),
+            "their_place": Fact("the index of `their_last` in your opponent's moves, or -1"),
         }
         whole = (
             "history",
@@ -182,6 +185,34 @@ class Repeated(Game):
     def review(self, player: Player, rng: np.random.Generator, code: str) -> Iterator[Remark]:
         if question := first_question(self, rng):
             yield Remark(f"At the start {first_move(self.asking, player, question.view)}.")
+        # The trial games were against chance, which never keeps to one move as entries often do.
+        made = {
+            move: self._replies(player, move, rng) for move in self.rules.moves[1][:_MOST_ALWAYS]
+        }
+        for move, replies in made.items():
+            counts = listed(
+                f"{reply} in {plural(count, 'round')}" for reply, count in replies.most_common(3)
+            )
+            yield Remark(f"Against always:{move} it plays {counts}.")
+        (only, _), *others = sum(made.values(), Counter()).most_common()
+        if code and not others and min(self.rules.rounds, *map(len, self.rules.moves)) > 1:
+            yield Remark(
+                f"It played {only!r} whatever its opponent did. If that is a slip, see what you "
+                f"compare: `history` holds pairs, and the moves are {quote(self.rules.moves[1])}.",
+                True,
+            )
+
+    def _replies(self, player: Player, move: Any, rng: np.random.Generator) -> Counter[Any]:
+        """Its moves in one game with no noise or early end, against one who keeps to that move."""
+        plain = {"rounds": self.rules.rounds, "noise": 0, "stop_chance": 0}
+        rules, made = RepeatedRules(self.rules.game, plain), Counter[Any]()
+        match = RepeatedMatch(rules, rng, Deal(1), [Seat(rng)] * 2, Conditions(_ROUNDS_REVIEWED))
+        player.start(1, rng)
+        while question := match.question:
+            match.step(places := drawn(player.ask(question.view), rng))
+            match.step(np.array([rules.moves[1].index(move)]))
+            made[rules.moves[0][places[0]]] += 1
+        return made
 
 
 def _last_round(view: RepeatedView) -> Any:
