@@ -1,5 +1,6 @@
 """Entries' processes, on whichever system this is."""
 
+import faulthandler
 import os
 import pickle
 import subprocess
@@ -160,7 +161,8 @@ def test_on_windows_only_a_wait_by_choice_is_sleep(monkeypatch):
 
 
 def test_a_crash_is_named(write):
-    code = "import faulthandler\ndef hold():\n    faulthandler._sigsegv()"
+    crash = "_read_null" if hasattr(faulthandler, "_read_null") else "_sigsegv"  # Until 3.15.
+    code = f"import faulthandler\ndef hold():\n    faulthandler.{crash}()"
     reason = check("coins", write("f.py", code)).reason[0]
     assert reason.startswith("f.py line 3: crashed")
     assert ("(Access violation)" if WINDOWS else "(Segmentation fault") in reason
