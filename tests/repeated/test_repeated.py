@@ -271,3 +271,8 @@ def test_with_self_play_a_population_grows_by_points():
     rated = greedy_sim.ratings(tournament("dilemma", field, self_play=True, exact=True))
     rated = rated.set_index("strategy")
     assert rated.evolved_share["tit-for-tat"] > 0.999 and rated.nash_weight["always:D"] > 0.999
+
+
+def test_a_missing_return_is_suggested(write):
+    entry = write("entry.py", "def move(their_last):\n    if their_last:\n        return 'D'\n")
+    assert "lack a `return`" in greedy_sim.check("dilemma", entry, rounds=3).reason[0]

@@ -248,7 +248,8 @@ class Menu:
                 return place
         legal = [*map(quote, self._moves[:_MOVES_SHOWN]), "..."][: len(self._moves)]
         rule = f"the legal moves there are {', '.join(legal)}"
-        raise IllegalMove(f"returned {shown(value)}", row, rule)
+        hint = " (does a path through it lack a `return`?)" * (value is None)
+        raise IllegalMove(f"returned {shown(value)}", row, rule + hint)
 
 
 def move_among(menus: Callable[[Any], Any]) -> PlainFunction:

@@ -348,7 +348,7 @@ def why_optimal_trails(ranked: Sequence[Standing], seats: int) -> str:
         or max(best.ci_low, ranked[0].ci_low) <= min(best.ci_high, ranked[0].ci_high) + SAME
     ):
         return ""
-    why = "Nothing beats it, but those above it win more from the weaker entrants."
+    why = "Nothing beats it, but it does not exploit weak play, so others gain more from that."
     if best.scoring != Scoring.WINS:
         why = "It is the best reply to itself, but those above it get more out of this field."
     return f"{OPTIMAL} is in place {best.place}. {why}"
