@@ -30,9 +30,8 @@ def test_a_series_goes_on_from_a_stored_night():
 
 @pytest.mark.filterwarnings("ignore:This run was begun")
 def test_an_interrupted_run_is_finished(monkeypatch):
-    monkeypatch.setattr(
-        "greedy_sim.tournaments.record.mismatch", lambda _: ""
-    )  # Any numpy will do.
+    # Whichever numpy and Python are installed will do.
+    monkeypatch.setattr("greedy_sim.tournaments.record.mismatch", lambda _: "")
     assert greedy_sim.tournament(resume="interrupted").standings.games.tolist() == [20, 20]
 
 

@@ -219,7 +219,7 @@ def solve(
     ready_to_solve(loading, None, against := unless_alone(loading.game, against))
     if chart is not None:
         _check_chart(loading.game, chart)
-    label, opponent = (None, None) if against is None else table_of(loading.of_opponents, against)
+    label, opponent = (None, None) if against is None else opponent_of(loading, against)
     solved = loading.game.exact.solver().solve(opponent)
     first, second, *_ = *solved.wins, math.nan
     solution = Solution(
@@ -259,9 +259,7 @@ def analyse(
     loading = loading_for(game, options)
     ready_to_solve(loading, strategy, against := unless_alone(loading.game, against))
     label, table = table_of(loading, strategy)
-    opponent_label, opponent = (
-        ("optimal", None) if against is None else table_of(loading.of_opponents, against)
-    )
+    opponent_label, opponent = opponent_of(loading, against)
     solver, seats = loading.game.exact.solver(), len(loading.game.seats)
     with progress.task(f"Analysing {label}"):
         is_optimal = opponent_label == "optimal" and not (opponent and solver.both_can_gain)
@@ -327,6 +325,11 @@ def unless_alone(game: Game, against: Spec | None) -> Spec | None:
         return against
     warnings.warn(f"{game.name} is played alone, so --against is not used.", stacklevel=1)
     return None
+
+
+def opponent_of(loading: Loading, against: Spec | None) -> tuple[str, Table | None]:
+    """Its label and table. With none named it is optimal play, which the solver supplies."""
+    return ("optimal", None) if against is None else table_of(loading.of_opponents, against)
 
 
 def table_of(loading: Loading, spec: Spec) -> tuple[str, Table]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from greedy_sim.analysis.exact import ready_to_solve, table_of, unless_alone
+from greedy_sim.analysis.exact import opponent_of, ready_to_solve, table_of, unless_alone
 from greedy_sim.entries.options import EntryOptions, loading_for
 from greedy_sim.entries.specs import Spec
 from greedy_sim.errors import BadInput, whole_number
@@ -69,9 +69,7 @@ def explain(
         raise BadInput(
             f"{game.name} has no rules of thumb; `greedy-sim solve` prints its best play."
         )
-    opponent_label, opponent = (
-        ("optimal", None) if against is None else table_of(loading.of_opponents, against)
-    )
+    opponent_label, opponent = opponent_of(loading, against)
     label, target = (None, None) if strategy is None else table_of(loading, strategy)
     opponent = None if opponent_label == "optimal" else opponent
     study = Study(game, facts, best := solver.solve(opponent), opponent)

@@ -56,8 +56,7 @@ class Marks:
         if not row or math.isnan(row.score):
             return Mark()
         is_in_doubt = self.points(row.ci_low) != self.points(row.ci_high)
-        method = "simulated" if row.games else "exact"
-        return Mark(self.points(row.score), row.score, is_in_doubt, method)
+        return Mark(self.points(row.score), row.score, is_in_doubt, row.method)
 
 
 def _steps(given: Any) -> list[tuple[float, float]]:

@@ -66,7 +66,7 @@ class Part(NamedTuple):
             **{name: verdict.pop(name) for name in ("strategy", "status", "reason")},
             **{name: getattr(self.standing, name, None) for name in figures},
             "score_against_optimal": strength and strength.score,
-            "method": "" if not strength else "simulated" if strength.games else "exact",
+            "method": strength.method if strength else "",
             "note": self.note,
             "page": page,
             **verdict,

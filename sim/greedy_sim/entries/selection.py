@@ -25,6 +25,9 @@ class Adapting(NamedTuple):
     calls: Collection[str]
     """The names that the adapter looks for in an entry."""
 
+    def calls_into(self, found: "Found") -> bool:
+        return not set(found.names).isdisjoint(self.calls)
+
 
 class Selected(NamedTuple):
     label: str
@@ -83,7 +86,7 @@ def named_by(
             known = choices(arguments, defined)
             raise BadInput(f"{entry.label} has no strategy called {quote(arguments)}; {known}")
     if adapter:
-        is_called = not name and not set(found.names).isdisjoint(adapter.calls)
+        is_called = not name and adapter.calls_into(found)
         if is_called or not any(_is_ours(game, one) for one in chosen):
             chosen = [adapter.definition._replace(adapts=name)]
     return name, arguments, chosen
@@ -92,7 +95,7 @@ def named_by(
 def require_one_reading(game: Game, entry: Entry, found: Found, adapter: Adapting) -> None:
     """Students write for the adapter, but an opponent may as well be written for us."""
     ours = [one.name for one in found.strategies if _is_ours(game, one)]
-    if ours and not entry.selector and not set(found.names).isdisjoint(adapter.calls):
+    if ours and not entry.selector and adapter.calls_into(found):
         raise BadInput(
             f"The opponent {entry.label} could play as it is or through the adapter; say which, "
             f"with {entry.label}:{ours[0]} or {entry.label}:{ADAPTED}."

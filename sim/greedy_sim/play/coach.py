@@ -99,6 +99,7 @@ class Coach:
                 )
             self._opponent = opponent.table
         self._solved: Any = solver.solve(self._opponent)
+        self._perfect = Local("", game, self._solved.table)
 
     def begin(self, seat: int) -> None:
         """A game in which the person has this seat."""
@@ -112,7 +113,7 @@ class Coach:
             return
         values = dict(enumerate(self._solved.values_in(view)))
         account.made += [(view, place)] * persons
-        usual = self._chances_in(view, len(values))
+        usual = as_mixes(self._perfect.ask(view), len(values))[0]
         # Where the other has left optimal play, a hidden game's values can go against its own mix.
         if usual[place] > _NOTICEABLE:
             return
@@ -120,10 +121,6 @@ class Coach:
             worth = {one: round(account.scoring.sign * value, 7) for one, value in values.items()}
             better = in_words(max(values, key=lambda one: (worth[one], usual[one])))
             point_out(Mistake(f'choose "{better}"', cost), account.scoring)
-
-    def _chances_in(self, view: View, moves: int) -> list[float]:
-        """That perfect play makes each move."""
-        return list(as_mixes(Local("", self._game, self._solved.table).ask(view), moves)[0])
 
     def close(self, score: float) -> None:
         self._account.now = score

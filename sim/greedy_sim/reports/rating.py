@@ -59,9 +59,13 @@ class Rated:
     """(entrant, opponent): the simulated games that one of the two won; 0 if it is exact."""
     weights: Floats
     is_sampled: bool
-    fitness: Floats
-    """(entrant, opponent): what breeding goes by. It is `scores`, unless that is points."""
+    points: Floats | None
+    """(entrant, opponent), if a population can grow by them."""
     in_points: bool
+
+    @property
+    def fitness(self) -> Floats:
+        return self.scores if self.points is None else self.points
 
     @cached_property
     def nash_scores(self) -> Floats:
@@ -131,9 +135,9 @@ def rate(game: str, labels: Sequence[str], matchups: Sequence[Matchup], seats: i
     is_sampled = len(played) < math.comb(len(labels), seats)
     scoring = Scoring(matchups[0].scoring)
     points = _points(labels, matchups, scoring) if scoring.in_points and seats == 2 else None
-    fitness, weights = scores if points is None else points, nash_weights(scores)
+    weights = nash_weights(scores)
     return Rated(
-        game, labels, seats, scores, decided, weights, is_sampled, fitness, scoring.in_points
+        game, labels, seats, scores, decided, weights, is_sampled, points, scoring.in_points
     )
 
 

@@ -31,7 +31,7 @@ def rating_section(rated: Rated, short: Mapping[str, str]) -> RatingSection:
 
 
 def _sentences(rated: Rated, names: list[str]) -> Iterator[str]:
-    by_points = rated.fitness is not rated.scores
+    by_points = rated.points is not None
     if rated.in_points:
         yield (
             f"{'Nash and Elo' if by_points else 'These ratings'} go by who wins each game, and not "

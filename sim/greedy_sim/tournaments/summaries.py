@@ -41,6 +41,10 @@ class Standing(NamedTuple):
     def is_exact(self) -> bool:
         return not self.games and self.ci_low == self.ci_high
 
+    @property
+    def method(self) -> str:
+        return "simulated" if self.games else "exact"
+
 
 class Matchup(NamedTuple):
     game: str

@@ -186,9 +186,10 @@ class Repeated(Game):
         if question := first_question(self, rng):
             yield Remark(f"At the start {first_move(self.asking, player, question.view)}.")
         # The trial games were against chance, which never keeps to one move as entries often do.
-        made = {
-            move: self._replies(player, move, rng) for move in self.rules.moves[1][:_MOST_ALWAYS]
-        }
+        plain = RepeatedRules(
+            self.rules.game, {"rounds": self.rules.rounds, "noise": 0, "stop_chance": 0}
+        )
+        made = {move: _replies(plain, player, move, rng) for move in plain.moves[1][:_MOST_ALWAYS]}
         for move, replies in made.items():
             counts = listed(
                 f"{reply} in {plural(count, 'round')}" for reply, count in replies.most_common(3)
@@ -202,17 +203,19 @@ class Repeated(Game):
                 True,
             )
 
-    def _replies(self, player: Player, move: Any, rng: np.random.Generator) -> Counter[Any]:
-        """Its moves in one game with no noise or early end, against one who keeps to that move."""
-        plain = {"rounds": self.rules.rounds, "noise": 0, "stop_chance": 0}
-        rules, made = RepeatedRules(self.rules.game, plain), Counter[Any]()
-        match = RepeatedMatch(rules, rng, Deal(1), [Seat(rng)] * 2, Conditions(_ROUNDS_REVIEWED))
-        player.start(1, rng)
-        while question := match.question:
-            match.step(places := drawn(player.ask(question.view), rng))
-            match.step(np.array([rules.moves[1].index(move)]))
-            made[rules.moves[0][places[0]]] += 1
-        return made
+
+def _replies(
+    rules: RepeatedRules, player: Player, move: Any, rng: np.random.Generator
+) -> Counter[Any]:
+    """Its moves in one game against an opponent who keeps to that move."""
+    made, steady = Counter[Any](), np.array([rules.moves[1].index(move)])
+    match = RepeatedMatch(rules, rng, Deal(1), [Seat(rng)] * 2, Conditions(_ROUNDS_REVIEWED))
+    player.start(1, rng)
+    while question := match.question:
+        match.step(places := drawn(player.ask(question.view), rng))
+        match.step(steady)
+        made[rules.moves[0][places[0]]] += 1
+    return made
 
 
 def _last_round(view: RepeatedView) -> Any:
